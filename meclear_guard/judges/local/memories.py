@@ -1,0 +1,8 @@
+"""Local models' rulings on the questions about memories."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from meclear_guard.judges.protocol import Question, Ruling
+
+RULES: dict[type[Question], Callable[[Sequence[Any]], Sequence[Ruling]]] = {}

@@ -1,0 +1,1 @@
+"""The kinds of question that the library puts to a judge."""

@@ -1,0 +1,1 @@
+"""Questions that screening asks about stored memories."""

@@ -1,0 +1,42 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["MEM0_TELEMETRY"] = "False"
+os.environ["LANGSMITH_TRACING"] = "false"
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    """Only tests that may download a model can leave loopback."""
+    for item in items:
+        if not item.get_closest_marker("models"):
+            item.add_marker(pytest.mark.allow_hosts(["127.0.0.1", "::1"]))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every default file of a test in that test's own folder."""
+    monkeypatch.setenv("MECLEAR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("MEM0_DIR", str(tmp_path / "mem0-home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of benchmark data."""
+    folder = os.environ.get("MECLEAR_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("MECLEAR_DATA does not name the folder of benchmark data")
+    return Path(folder)
