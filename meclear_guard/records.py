@@ -12,7 +12,7 @@ Role = Literal["user", "assistant", "tool", "document", "system", "unknown"]
 Moment = datetime | date | str
 
 MAX_SCOPE_LENGTH = 256
-_ROLES: dict[str, Role] = {"human": "user", "ai": "assistant"} | {r: r for r in get_args(Role)}
+_ROLES: dict[str, Role] = {"human": "user", "ai": "assistant", **{r: r for r in get_args(Role)}}
 
 
 @dataclass(frozen=True, init=False)
