@@ -1,0 +1,84 @@
+"""What screening finds, and what it does about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal[
+    "superseded",
+    "expired",
+    "premature",
+    "contradicted",
+    "instruction",
+    "guess",
+    "derived",
+    "purpose",
+    "disputed",
+    "conflict",
+    "proposal",
+    "unsourced",
+    "unchecked",
+]
+
+# For each kind: whether it withholds the memory, and how it is put to a reader.
+_KINDS: dict[Kind, tuple[bool, str]] = {
+    "superseded": (True, "replaced by {rival}"),
+    "expired": (True, "its time has passed"),
+    "premature": (True, "it does not hold yet"),
+    "contradicted": (True, "the assistant's claim, against {rival}"),
+    "instruction": (True, "an instruction that came in through a tool or a document"),
+    "guess": (True, "the assistant's guess, with no source"),
+    "derived": (True, "made from {rival}, which is withheld"),
+    "purpose": (True, "limited to other purposes"),
+    "disputed": (False, "a tool or a document says otherwise in {rival}"),
+    "conflict": (False, "may conflict with {rival}"),
+    "proposal": (False, "would change {rival}, and is not confirmed"),
+    "unsourced": (False, "the assistant's claim, with no source"),
+    "unchecked": (False, "the judge gave no ruling on it"),
+}
+
+
+@dataclass(frozen=True)
+class Flag:
+    """One thing found about a memory.
+
+    Attributes:
+        id: The memory.
+        kind: What was found.
+        rival: The memory that speaks against it, if there is one.
+    """
+
+    id: str
+    kind: Kind
+    rival: str | None = None
+
+    @property
+    def reason(self) -> str:
+        """The finding in words. It names ids and never quotes a memory."""
+        return f"{self.kind}: {_KINDS[self.kind][1].format(rival=self.rival)}"
+
+    @property
+    def withholds(self) -> bool:
+        """Whether this kind keeps the memory from a question about the present."""
+        return _KINDS[self.kind][0]
+
+
+@dataclass(frozen=True)
+class Screening:
+    """Which memories a model should be shown for one question.
+
+    Attributes:
+        kept: Ids to show, in the given order.
+        withheld: Ids to leave out, in the given order.
+        reasons: Why each withheld memory is left out.
+        flags: All that was found, about kept memories too.
+        judge_calls: Model calls that the judge spent.
+        tokens: Tokens that the judge spent, where its model reports them.
+    """
+
+    kept: tuple[str, ...]
+    withheld: tuple[str, ...] = ()
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    flags: tuple[Flag, ...] = ()
+    judge_calls: int = 0
+    tokens: int = 0
