@@ -1,0 +1,7 @@
+"""Finds the memories that made an answer wrong. It knows no storage and no graph."""
+
+from meclear_guard.attribution.diagnosis import Method, adiagnose, diagnose, diagnosing
+from meclear_guard.attribution.replays import Answerer
+from meclear_guard.attribution.result import Diagnosis, Replay
+
+__all__ = ["Answerer", "Diagnosis", "Method", "Replay", "adiagnose", "diagnose", "diagnosing"]

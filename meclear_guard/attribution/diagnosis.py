@@ -1,0 +1,125 @@
+"""The way in: checks the arguments, runs a method, and reports."""
+
+import time
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+from meclear_guard.attribution.case import Case, Subset
+from meclear_guard.attribution.finding import Finding
+from meclear_guard.attribution.paper import paper
+from meclear_guard.attribution.replays import Answerer, Inconclusive, Replays
+from meclear_guard.attribution.result import Diagnosis
+from meclear_guard.errors import InvalidInputError
+from meclear_guard.judges import JudgeChoice, resolve_judge
+from meclear_guard.records import MemoryRecord, check_memories
+from meclear_guard.steps import Steps, awaitable, blocking
+
+Method = Literal["meclear", "loo", "shapley"]
+
+
+def _diagnose(
+    question: str,
+    memories: Iterable[MemoryRecord],
+    answerer: Answerer,
+    *,
+    wrong_answer: str,
+    correction: str | None = None,
+    reference: str | None = None,
+    judge: JudgeChoice = None,
+    method: Method = "meclear",
+    max_replays: int | None = None,
+    concurrency: int = 4,
+    timeout: float | None = None,
+    seed: int = 0,
+    permutations: int = 16,
+) -> Steps[Diagnosis]:
+    """Find the memories that made an answer wrong, by answering again without some of them.
+
+    Nothing is stored or changed. A call that fails, or a budget or deadline that runs out, gives
+    the verdict `"inconclusive"` with a `reason`, and nothing is blamed.
+
+    Args:
+        question: What was asked.
+        memories: What the model was shown, in that order.
+        answerer: `answerer(question, memories)` returns a string or a chat message. It is given a
+            subsequence of `memories`, from several threads at once, and must have no side effects.
+            Give its model `cache=False`, or a repeated replay proves nothing. `adiagnose` also
+            takes an async one, and prefers its `acall` attribute if it has one.
+        wrong_answer: The answer that was rejected.
+        correction: What the user said next, such as "No, I moved to Oslo."
+        reference: The right answer. With neither this nor a correction, the best verdict is
+            `"unverified"`.
+        judge: `"words"` (the default), `"local"`, a LangChain chat model or a `Judge`.
+        method: `"meclear"` is the paper's method, and `"loo"` and `"shapley"` are its parts.
+        max_replays: The most calls of the answerer, failed ones included. `None` sets a bound
+            from the method and the number of memories.
+        concurrency: The most calls under way at once.
+        timeout: Seconds for the whole diagnosis, or `None` for no limit.
+        seed: Fixes every random choice.
+        permutations: How many the Shapley values are sampled from.
+
+    Raises:
+        InvalidInputError: An argument is empty or of the wrong kind, or two memories share an id.
+    """
+    case = Case(question, check_memories(memories), wrong_answer, correction, reference)
+    size = len(case.memories)
+    if not callable(answerer):
+        raise InvalidInputError(f"answerer must be a function, not {type(answerer).__name__}.")
+    if method not in get_args(Method):
+        raise InvalidInputError(f"method must be one of {get_args(Method)}, not {method!r}.")
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+        raise InvalidInputError(f"timeout must be a positive number of seconds, not {timeout!r}.")
+    _check_count("concurrency", concurrency, least=1)
+    _check_count("permutations", permutations, least=1)
+    if max_replays is None:
+        max_replays = _default_budget(method, size, permutations)
+    _check_count("max_replays", max_replays, least=0)
+    replays = Replays(
+        case,
+        answerer,
+        resolve_judge(judge),
+        budget=max_replays,
+        concurrency=concurrency,
+        deadline=None if timeout is None else time.monotonic() + timeout,
+    )
+
+    refuted: Subset = frozenset()
+    try:
+        finding = yield from paper(replays, method, permutations, seed)
+        if finding.verdict in ("recovered", "missing"):
+            refuted = yield from replays.refuted(finding.blamed)
+    except Inconclusive as stop:
+        finding = Finding("inconclusive", reason=str(stop))
+    return Diagnosis(
+        verdict=finding.verdict,
+        cleared=frozenset(case.ids(finding.cleared)),
+        blamed=frozenset(case.ids(finding.blamed)),
+        refuted=frozenset(case.ids(refuted)),
+        answer=finding.answer,
+        structure=finding.structure,
+        scores=dict(zip(case.ids(case.everything), finding.scores or [0.0] * size, strict=True)),
+        confidence=finding.confidence,
+        evidence=tuple(replays.evidence),
+        replays=len(replays.evidence),
+        judge_calls=replays.judge_calls,
+        tokens=replays.tokens,
+        rounds=replays.rounds,
+        method=method,
+        seed=seed,
+        reason=finding.reason,
+    )
+
+
+diagnosing = _diagnose
+diagnose = blocking(_diagnose)
+adiagnose = awaitable(_diagnose)
+
+
+def _default_budget(method: Method, size: int, permutations: int) -> int:
+    """All that the paper's methods can ask for."""
+    return size + 3 if method == "loo" else (permutations + 3) * size + 2
+
+
+def _check_count(name: str, value: object, *, least: int) -> None:
+    if not isinstance(value, int) or isinstance(value, bool) or value < least:
+        raise InvalidInputError(f"{name} must be a whole number from {least} up, not {value!r}.")

@@ -1,0 +1,199 @@
+"""Makes replays and has them judged, within a budget and a deadline."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from email.utils import parsedate_to_datetime
+from functools import partial
+from typing import Any, TypeAlias
+
+from meclear_guard.attribution.case import Case, Subset
+from meclear_guard.attribution.result import Outcome, Replay
+from meclear_guard.errors import InvalidInputError
+from meclear_guard.judges import Judge, Question, ask
+from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
+from meclear_guard.records import MemoryRecord
+from meclear_guard.steps import Call, Steps, gather, pause
+
+Answerer: TypeAlias = Callable[[str, list[MemoryRecord]], Any]
+
+_RETRIES = 3
+_LONGEST_WAIT = 60.0
+
+
+class Inconclusive(Exception):
+    """Ends a diagnosis that cannot go on. It never leaves the package."""
+
+
+class Replays:
+    """Everything that one diagnosis has asked of the answerer and the judge."""
+
+    def __init__(
+        self,
+        case: Case,
+        answerer: Answerer,
+        judge: Judge,
+        *,
+        budget: int,
+        concurrency: int,
+        deadline: float | None,
+    ) -> None:
+        self.case = case
+        self.budget = budget
+        self.concurrency = concurrency
+        self.evidence: list[Replay] = []
+        self.seen: dict[Subset, list[Replay]] = {}
+        self.judge_calls = self.tokens = self.rounds = 0
+        self._answerer = answerer
+        self._judge = judge
+        self._deadline = deadline
+        # The rejected answer itself needs no judge.
+        self._outcomes: dict[str, Outcome] = {_plain(case.wrong_answer): "wrong"}
+
+    @property
+    def left(self) -> int:
+        return self.budget - len(self.evidence)
+
+    def cover(self, subsets: Iterable[Subset]) -> Steps[None]:
+        """Replay those of the subsets that have no answer yet."""
+        yield from self.make([s for s in dict.fromkeys(subsets) if s not in self.seen])
+
+    def make(self, subsets: Sequence[Subset]) -> Steps[None]:
+        """Replay each subset afresh, all in one round, and wait out rate limits."""
+        for attempt in range(_RETRIES + 1):
+            failures = yield from self._round(subsets)
+            if not failures:
+                return
+            waits = []
+            for _, error in failures:
+                if (wait := _retry_after(error, attempt)) is None:
+                    raise self._failure(f"The answerer raised {type(error).__name__}.")
+                waits.append(wait)
+            late = self._deadline is not None and time.monotonic() + max(waits) >= self._deadline
+            if late or max(waits) > _LONGEST_WAIT or attempt == _RETRIES:
+                raise Inconclusive(f"The model is rate limited: retry in {max(waits):.0f} s.")
+            yield from pause(max(waits))
+            subsets = [subset for subset, _ in failures]
+
+    def refuted(self, blamed: Subset) -> Steps[Subset]:
+        """Those of the memories that the judge finds false."""
+        case = self.case
+        questions = {
+            position: Refutes(
+                case.question,
+                case.memories[position].text,
+                case.reference,
+                case.correction,
+                case.wrong_answer,
+            )
+            for position in sorted(blamed)
+        }
+        rulings = yield from self._ask(questions.values())
+        return frozenset(p for p, question in questions.items() if rulings[question] == "yes")
+
+    def _round(self, subsets: Sequence[Subset]) -> Steps[list[tuple[Subset, Exception]]]:
+        if not subsets:
+            return []
+        if len(subsets) > self.left:
+            raise Inconclusive(f"It needs more than max_replays={self.budget} replays.")
+        if self._late():
+            raise Inconclusive("The time ran out.")
+        self.rounds += 1
+        replies = yield from gather(
+            [self._call(subset) for subset in subsets],
+            limit=self.concurrency,
+            deadline=self._deadline,
+        )
+        answers = [self._read(reply) for reply in replies]
+        try:
+            yield from self._grade(answer for answer in answers if isinstance(answer, str))
+        finally:
+            for subset, answer in zip(subsets, answers, strict=True):
+                self._note(subset, answer if isinstance(answer, str) else None)
+        return [(s, a) for s, a in zip(subsets, answers, strict=True) if isinstance(a, Exception)]
+
+    def _call(self, subset: Subset) -> Call[Any]:
+        arguments = self.case.question, self.case.records(subset)
+        twin = getattr(self._answerer, "acall", None)
+        return Call(partial(self._answerer, *arguments), twin and partial(twin, *arguments))
+
+    def _read(self, reply: Any) -> str | Exception:
+        if isinstance(reply, InvalidInputError):
+            raise reply  # The caller's mistake, which no retry would mend.
+        if isinstance(reply, str | Exception):
+            return reply
+        text = getattr(reply, "text", None)
+        if not isinstance(text, str):
+            raise InvalidInputError(
+                f"The answerer must return a string or a message, not {type(reply).__name__}."
+            )
+        self.tokens += (getattr(reply, "usage_metadata", None) or {}).get("total_tokens", 0)
+        return str(text)
+
+    def _note(self, subset: Subset, answer: str | None) -> None:
+        outcome = "failed" if answer is None else self._outcomes.get(_plain(answer), "failed")
+        replay = Replay(self.case.ids(subset), answer, outcome)
+        self.evidence.append(replay)
+        if outcome != "failed":
+            self.seen.setdefault(subset, []).append(replay)
+
+    def _grade(self, answers: Iterable[str]) -> Steps[None]:
+        """Judge each new wording once, and ask the second question only where the first fails."""
+        case = self.case
+        new = {key: a for a in answers if (key := _plain(a)) not in self._outcomes}
+        if not case.bare:
+            agrees = {
+                key: Agrees(case.question, a, case.reference, case.correction, case.wrong_answer)
+                for key, a in new.items()
+            }
+            rulings = yield from self._ask(agrees.values())
+            self._outcomes |= {key: "right" for key, q in agrees.items() if rulings[q] == "yes"}
+        repeats = {
+            key: Repeats(case.question, a, case.wrong_answer)
+            for key, a in new.items()
+            if key not in self._outcomes
+        }
+        rulings = yield from self._ask(repeats.values())
+        for key, question in repeats.items():
+            self._outcomes[key] = "wrong" if rulings[question] == "yes" else "other"
+
+    def _ask(self, questions: Iterable[Question]) -> Steps[dict[Question, str]]:
+        distinct = list(dict.fromkeys(questions))
+        rulings = yield from ask(self._judge, distinct, deadline=self._deadline)
+        self.judge_calls += sum(ruling.calls for ruling in rulings)
+        self.tokens += sum(ruling.tokens for ruling in rulings)
+        for question, ruling in zip(distinct, rulings, strict=True):
+            if ruling.answer == "failed":
+                raise self._failure("The judge failed, or its reply was unreadable.")
+            # A judge that cannot tell falsehood refutes nothing, which is safe.
+            if ruling.answer == "unsupported" and not isinstance(question, Refutes):
+                raise Inconclusive(f"The judge does not support {type(question).__name__}.")
+        return {q: ruling.answer for q, ruling in zip(distinct, rulings, strict=True)}
+
+    def _late(self) -> bool:
+        return self._deadline is not None and time.monotonic() >= self._deadline
+
+    def _failure(self, reason: str) -> Inconclusive:
+        return Inconclusive("The time ran out." if self._late() else reason)
+
+
+def _plain(answer: str) -> str:
+    return " ".join(answer.casefold().split()).rstrip(".!")
+
+
+def _retry_after(error: Exception, attempt: int) -> float | None:
+    """Seconds to wait after a rate limit, or `None` for any other error."""
+    response = getattr(error, "response", error)
+    headers = {k.lower(): v for k, v in dict(getattr(response, "headers", None) or {}).items()}
+    asked = headers.get("retry-after", getattr(error, "retry_after", None))
+    if asked is not None:
+        for read in (float, _until):
+            try:
+                return max(0.0, read(asked))
+            except (TypeError, ValueError):
+                continue
+    statuses = getattr(error, "status_code", None), getattr(response, "status_code", None)
+    return 2.0**attempt if 429 in statuses else None
+
+
+def _until(http_date: str) -> float:
+    return parsedate_to_datetime(http_date).timestamp() - time.time()
