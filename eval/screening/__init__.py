@@ -1,0 +1,1 @@
+"""Measures screening: `python -m eval.screening`."""
