@@ -51,7 +51,13 @@ def proxyspex(size: int, values: Values, *, masks: int = MASKS, seed: int = 0) -
         if 2**size < _LEAST_MASKS:
             terms = shapiq.ExactComputer(n_players=size, game=game)("FBII", order=min(2, size))
         else:
-            terms = _approximator(shapiq, size, seed).approximate(min(masks, 2**size), game)
+            try:
+                terms = _approximator(shapiq, size, seed).approximate(min(masks, 2**size), game)
+            except ValueError as error:
+                # How shapiq fails when no tree has split, as when every mask has one value.
+                if "empty sequence" not in str(error):
+                    raise
+                return [0.0] * size
     scores = [0.0] * size
     for members, term in terms.dict_values.items():
         for position in members:
