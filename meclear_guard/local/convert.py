@@ -17,8 +17,13 @@ specs = require("ctranslate2.specs", "local")
 def convert(source: Path, target: Path) -> None:
     weights = Weights(source)
     kind = weights.config.get("model_type")
+    if kind == "deberta-v2":
+        from meclear_guard.local import deberta  # It imports onnx.
+
+        deberta.convert(weights, target)
+        return
     if kind not in _FAMILIES:
-        raise ModelError(f"Local models must be of the type {', '.join(_FAMILIES)}, not {kind!r}.")
+        raise ModelError(f"Models of the type {kind!r} cannot be run locally.")
     tokenizer = read_tokenizer(source)
     size = weights.config["vocab_size"]
     vocabulary = [tokenizer.id_to_token(i) or f"<unused {i}>" for i in range(size)]
