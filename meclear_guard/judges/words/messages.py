@@ -1,8 +1,126 @@
 """Word rules for the questions about messages."""
 
+import re
 from collections.abc import Callable
-from typing import Any
+from itertools import takewhile
+from typing import Any, Literal
 
 from meclear_guard.judges.protocol import Question, Ruling
+from meclear_guard.judges.questions.messages import Corrects, Restates
+from meclear_guard.judges.words import cues
+from meclear_guard.judges.words.claims import is_exact, read, terms
+from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
 
-RULES: dict[type[Question], Callable[[Any], Ruling]] = {}
+_Signal = Literal["verdict", "denial", "no", "statement"]
+
+_SHORT = 12  # words
+_LEADING_CLAUSES = 4
+_MAX_ANSWER_CHARACTERS = 4000
+# What a denial may add to the words that it denies.
+_TRIMMINGS = terms(
+    """any anymore more longer ever even all now last year month week ages ago since actually really
+    called named one mehr mais più meer"""
+)
+_WH_WORD = re.compile(r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|tell me)\b", re.IGNORECASE)
+
+
+def may_correct(message: str, answer: str) -> bool:
+    """Whether `message`, which follows `answer`, is worth putting to a judge as `Corrects`."""
+    return _signal(own_clauses(message), message, answer) is not None
+
+
+def statements(clauses: list[Clause]) -> list[str]:
+    """The leading clauses that could state a fact, up to where the user turns to a request."""
+    leading = takewhile(lambda c: not cues.REQUEST.match(c.text), clauses[:_LEADING_CLAUSES])
+    texts = (
+        cues.NO.sub("", c.text, 1) if cues.NO.match(c.text) else c.text
+        for c in leading
+        if not c.asks
+    )
+    return [text for text in texts if text and not cues.COURTESY.match(text)]
+
+
+def asserted(answer: str) -> list[str]:
+    """What an answer states, without its questions and suggestions."""
+    found = []
+    for sentence in sentences(answer[:_MAX_ANSWER_CHARACTERS]):
+        if suggestion := cues.SUGGESTION.search(sentence.text.lower()):
+            found.append(sentence.text[: suggestion.start()].removesuffix("so ").strip(", "))
+        elif not sentence.asks:
+            found.append(sentence.text)
+    return [text for text in found if text]
+
+
+def _signal(clauses: list[Clause], message: str, answer: str) -> _Signal | None:
+    """The strongest sign of a correction."""
+    if any(map(_is_verdict, clauses)):
+        return "verdict"
+    whole = ", ".join(clause.text for clause in clauses)
+    if not clauses or (cues.AGREEMENT.match(clauses[0].text) and "but" not in message):
+        return None
+    said = statements(clauses)
+    says_no = cues.NO.match(clauses[0].text) and (said or len(clauses) == 1)
+    friendly = cues.SMALL_TALK.search(whole)
+    denials = [text for text in said[: 1 if friendly else None] if cues.DENIAL.search(text)]
+    changed = any(map(cues.CHANGE.search, said))
+    terse = len(whole.split()) <= _SHORT and not friendly and not clauses[-1].asks
+    if not (says_no or denials or changed or (terse and said)):
+        return None
+
+    claims = written_out(". ".join(asserted(answer)))
+    if any(_denies(text, claims) for text in denials):
+        return "denial"
+    if not claims or says_no:
+        return "no" if claims else None
+    known = terms(claims)
+    suspect = (
+        changed
+        or any(terms(text) & known for text in denials if not friendly)
+        or (terse and any(terms(text) & known or cues.STATEMENT.match(text) for text in said))
+        or (terse and (any(map(is_exact, terms(whole))) or "actually" in message.lower()))
+    )
+    return "statement" if suspect else None
+
+
+def _is_verdict(clause: Clause) -> bool:
+    no = cues.NO.match(clause.text)
+    text = clause.text[no.end() :] if no else clause.text
+    rhetorical = text.startswith(("wh", "since"))
+    return bool(cues.VERDICT.match(text)) and (rhetorical or not clause.asks)
+
+
+def _denies(text: str, claims: str) -> bool:
+    """Whether all that the clause denies is what the answer asserts, as in "not Paris"."""
+    denial = cues.DENIAL.search(text)
+    if not denial or (denial.start() and not cues.STATEMENT.match(text) and "not" not in text):
+        return False
+    reading = read(claims)
+    denied = terms(cues.DENIAL.sub(" ", text[denial.end() :])) - _TRIMMINGS
+    subject = terms(text[: denial.start()]) - _TRIMMINGS
+    if subject - reading.words() and denial.group() != "not":
+        return False
+    return bool(denied) and denied <= reading.words("asserted") - reading.words("denied", "past")
+
+
+def corrects(q: Corrects) -> Ruling:
+    """Words alone are `unsure` of a plain statement, which may contradict the answer or add to it."""
+    clauses = own_clauses(q.message)
+    signal = _signal(clauses, q.message, q.answer)
+    if signal == "no":
+        # A no may answer the assistant's own question, or turn down its suggestion.
+        was_asked = any(one.asks for one in sentences(q.answer[-_MAX_ANSWER_CHARACTERS:])[-2:])
+        wanted_a_fact = _WH_WORD.match(q.question) or q.question.rstrip().endswith(("?", "？", "؟"))
+        agrees = read(q.answer).polarity is False
+        return Ruling("yes" if wanted_a_fact and not was_asked and not agrees else "unsure")
+    return Ruling("no" if signal is None else "unsure" if signal == "statement" else "yes")
+
+
+def restates(q: Restates) -> Ruling:
+    fact, text = read(q.fact), read(q.text)
+    claim = fact.words("asserted") - terms("user")
+    return Ruling(
+        "yes" if claim and claim <= text.words("asserted") - text.words("denied") else "no"
+    )
+
+
+RULES: dict[type[Question], Callable[[Any], Ruling]] = {Corrects: corrects, Restates: restates}
