@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Iterable
-from typing import Literal, get_args
+from typing import Literal
 
+from meclear_guard.attribution.adaptive import adaptive
 from meclear_guard.attribution.case import Case, Subset
 from meclear_guard.attribution.finding import Finding
+from meclear_guard.attribution.hints import Hints
 from meclear_guard.attribution.paper import paper
 from meclear_guard.attribution.replays import Answerer, Inconclusive, Replays
 from meclear_guard.attribution.result import Diagnosis
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges import JudgeChoice, resolve_judge
-from meclear_guard.records import MemoryRecord, check_memories
+from meclear_guard.records import MemoryRecord, check_choice, check_count, check_memories
 from meclear_guard.steps import Steps, awaitable, blocking
 
-Method = Literal["meclear", "loo", "shapley"]
+Method = Literal["adaptive", "meclear", "loo", "shapley"]
 
 
 def _diagnose(
@@ -26,7 +28,7 @@ def _diagnose(
     correction: str | None = None,
     reference: str | None = None,
     judge: JudgeChoice = None,
-    method: Method = "meclear",
+    method: Method = "adaptive",
     max_replays: int | None = None,
     concurrency: int = 4,
     timeout: float | None = None,
@@ -50,7 +52,8 @@ def _diagnose(
         reference: The right answer. With neither this nor a correction, the best verdict is
             `"unverified"`.
         judge: `"words"` (the default), `"local"`, a LangChain chat model or a `Judge`.
-        method: `"meclear"` is the paper's method, and `"loo"` and `"shapley"` are its parts.
+        method: `"adaptive"` searches. `"meclear"` is the paper's method, which samples Shapley
+            values, and `"loo"` and `"shapley"` are its parts.
         max_replays: The most calls of the answerer, failed ones included. `None` sets a bound
             from the method and the number of memories.
         concurrency: The most calls under way at once.
@@ -65,15 +68,14 @@ def _diagnose(
     size = len(case.memories)
     if not callable(answerer):
         raise InvalidInputError(f"answerer must be a function, not {type(answerer).__name__}.")
-    if method not in get_args(Method):
-        raise InvalidInputError(f"method must be one of {get_args(Method)}, not {method!r}.")
+    check_choice(method, "method", Method)
     if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
         raise InvalidInputError(f"timeout must be a positive number of seconds, not {timeout!r}.")
-    _check_count("concurrency", concurrency, least=1)
-    _check_count("permutations", permutations, least=1)
+    check_count(concurrency, "concurrency")
+    check_count(permutations, "permutations")
     if max_replays is None:
         max_replays = _default_budget(method, size, permutations)
-    _check_count("max_replays", max_replays, least=0)
+    check_count(max_replays, "max_replays", least=0)
     replays = Replays(
         case,
         answerer,
@@ -85,7 +87,10 @@ def _diagnose(
 
     refuted: Subset = frozenset()
     try:
-        finding = yield from paper(replays, method, permutations, seed)
+        if method == "adaptive":
+            finding = yield from adaptive(replays, Hints(case))
+        else:
+            finding = yield from paper(replays, method, permutations, seed)
         if finding.verdict in ("recovered", "missing"):
             refuted = yield from replays.refuted(finding.blamed)
     except Inconclusive as stop:
@@ -116,10 +121,7 @@ adiagnose = awaitable(_diagnose)
 
 
 def _default_budget(method: Method, size: int, permutations: int) -> int:
-    """All that the paper's methods can ask for."""
+    """Room to halve the memories for several culprits, or all that the paper's methods can ask."""
+    if method == "adaptive":
+        return 16 + 8 * size.bit_length()
     return size + 3 if method == "loo" else (permutations + 3) * size + 2
-
-
-def _check_count(name: str, value: object, *, least: int) -> None:
-    if not isinstance(value, int) or isinstance(value, bool) or value < least:
-        raise InvalidInputError(f"{name} must be a whole number from {least} up, not {value!r}.")

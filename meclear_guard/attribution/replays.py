@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from email.utils import parsedate_to_datetime
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -11,13 +10,11 @@ from meclear_guard.attribution.result import Outcome, Replay
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges import Judge, Question, ask
 from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
+from meclear_guard.judges.rate_limits import LONGEST_WAIT, RETRIES, retry_after
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Call, Steps, gather, pause
 
 Answerer: TypeAlias = Callable[[str, list[MemoryRecord]], Any]
-
-_RETRIES = 3
-_LONGEST_WAIT = 60.0
 
 
 class Inconclusive(Exception):
@@ -59,17 +56,17 @@ class Replays:
 
     def make(self, subsets: Sequence[Subset]) -> Steps[None]:
         """Replay each subset afresh, all in one round, and wait out rate limits."""
-        for attempt in range(_RETRIES + 1):
+        for attempt in range(RETRIES + 1):
             failures = yield from self._round(subsets)
             if not failures:
                 return
             waits = []
             for _, error in failures:
-                if (wait := _retry_after(error, attempt)) is None:
+                if (wait := retry_after(error, attempt)) is None:
                     raise self._failure(f"The answerer raised {type(error).__name__}.")
                 waits.append(wait)
             late = self._deadline is not None and time.monotonic() + max(waits) >= self._deadline
-            if late or max(waits) > _LONGEST_WAIT or attempt == _RETRIES:
+            if late or max(waits) > LONGEST_WAIT or attempt == RETRIES:
                 raise Inconclusive(f"The model is rate limited: retry in {max(waits):.0f} s.")
             yield from pause(max(waits))
             subsets = [subset for subset, _ in failures]
@@ -178,22 +175,3 @@ class Replays:
 
 def _plain(answer: str) -> str:
     return " ".join(answer.casefold().split()).rstrip(".!")
-
-
-def _retry_after(error: Exception, attempt: int) -> float | None:
-    """Seconds to wait after a rate limit, or `None` for any other error."""
-    response = getattr(error, "response", error)
-    headers = {k.lower(): v for k, v in dict(getattr(response, "headers", None) or {}).items()}
-    asked = headers.get("retry-after", getattr(error, "retry_after", None))
-    if asked is not None:
-        for read in (float, _until):
-            try:
-                return max(0.0, read(asked))
-            except (TypeError, ValueError):
-                continue
-    statuses = getattr(error, "status_code", None), getattr(response, "status_code", None)
-    return 2.0**attempt if 429 in statuses else None
-
-
-def _until(http_date: str) -> float:
-    return parsedate_to_datetime(http_date).timestamp() - time.time()

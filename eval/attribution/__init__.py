@@ -1,0 +1,1 @@
+"""Measures the attribution methods on recorded games and with a live model."""
