@@ -15,21 +15,26 @@ __all__ = ["Judge", "JudgeChoice", "Question", "Ruling", "ask", "resolve_judge"]
 
 
 def resolve_judge(choice: JudgeChoice) -> Judge:
-    """Turn a `judge=` argument into a judge. `None` means `"words"`."""
+    """Turn a `judge=` argument into a judge. `None` means `"words"`.
+
+    A `LocalChatModel` means `"local"`: so small a model cannot follow the chat judge's prompts.
+    """
     if choice is None or choice == "words":
         return WordsJudge()
-    if choice == "local":
-        from meclear_guard.judges.local import LocalJudge
-
-        return LocalJudge()
     if isinstance(choice, Judge):
         return choice
-    from langchain_core.language_models import BaseChatModel
+    if choice != "local":
+        from langchain_core.language_models import BaseChatModel
 
-    if isinstance(choice, BaseChatModel):
         from meclear_guard.judges.chat import ChatJudge
+        from meclear_guard.local.chat import LocalChatModel
 
-        return ChatJudge(choice)
-    raise InvalidInputError(
-        f"judge must be 'words', 'local', a LangChain chat model or a Judge, not {choice!r}."
-    )
+        if not isinstance(choice, BaseChatModel):
+            raise InvalidInputError(
+                f"judge must be 'words', 'local', a chat model or a Judge, not {choice!r}."
+            )
+        if not isinstance(choice, LocalChatModel):
+            return ChatJudge(choice)
+    from meclear_guard.judges.local import LocalJudge
+
+    return LocalJudge()
