@@ -1,10 +1,11 @@
-"""Writes a DeBERTa-v3 classifier as an 8-bit ONNX graph, since CTranslate2 has no DeBERTa.
+"""Writes a DeBERTa-v3 classifier as an ONNX graph, since CTranslate2 has no DeBERTa.
 
 The graph reads one text. Its inputs are the word vectors, which stay in a file of their own so
 that only the rows in use are ever read, and the relative positions.
 """
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,15 @@ from meclear_guard.local.weights import Weights, np, to_int8, with_progress
 
 onnx = require("onnx", "local")
 
-# DeBERTa has outlying activations that one scale for a whole tensor would flatten.
-_BLOCK = 128
-
 
 def convert(weights: Weights, target: Path) -> None:
     words, scales = to_int8(weights["deberta.embeddings.word_embeddings.weight"])
     np.save(target / "words.npy", words)
     np.save(target / "scales.npy", scales)
     (target / "config.json").write_text(json.dumps(weights.config))
-    onnx.save(_Graph(weights).build(), target / "model.onnx")
+    graph = _Graph(weights).build()
+    onnx.save(graph, target / "model.onnx", save_as_external_data=True, location="layers.bin")
+    shutil.copymode(target / "model.onnx", target / "layers.bin")  # onnx makes it private.
 
 
 class _Graph:
@@ -104,20 +104,9 @@ class _Graph:
         return self._op("LayerNormalization", values, gain, bias, epsilon=epsilon)
 
     def _linear(self, values: str, name: str) -> str:
-        matrix = self._weights[f"{name}.weight"]
-        blocks, scales = to_int8(matrix.reshape(len(matrix), -1, _BLOCK))
-        product = self._op(
-            "MatMulNBits",
-            values,
-            (blocks.astype(np.int16) + 128).astype(np.uint8),
-            1 / scales,
-            domain="com.microsoft",
-            N=matrix.shape[0],
-            K=matrix.shape[1],
-            bits=8,
-            block_size=_BLOCK,
-            accuracy_level=4,
-        )
+        # Not in 8 bits: DeBERTa's outlying activations need a scale for each block, and with
+        # AVX2 such a product takes twice as long as this one.
+        product = self._op("MatMul", values, self._weights[f"{name}.weight"].T)
         return self._op("Add", product, self._weights[f"{name}.bias"])
 
     def _op(self, kind: str, *inputs: Any, **attributes: Any) -> str:

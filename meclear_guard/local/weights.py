@@ -42,10 +42,12 @@ class Weights:
 
 
 def to_int8(rows: Any) -> tuple[Any, Any]:
-    """The rows as int8, and the factor by which each was multiplied."""
-    peak = np.abs(rows).max(axis=-1)
+    """The rows as int8, and the factor by which each was multiplied. `rows` is overwritten."""
+    # A vocabulary's rows can take most of a gigabyte, so nothing here copies them.
+    peak = np.maximum(rows.max(axis=-1), -rows.min(axis=-1))
     scale = 127 / np.where(peak > 1e-30, peak, np.float32(127))
-    return np.rint(rows * scale[..., None]).astype(np.int8), scale
+    rows *= scale[..., None]
+    return np.rint(rows, out=rows).astype(np.int8), scale
 
 
 def with_progress(layers: Sequence[T]) -> Iterable[T]:
