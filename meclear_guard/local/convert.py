@@ -3,6 +3,7 @@
 CTranslate2's own converter needs PyTorch, though its model specifications do not.
 """
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +15,21 @@ from meclear_guard.local.weights import Weights, np, to_int8, with_progress
 specs = require("ctranslate2.specs", "local")
 
 
+def family(source: Path) -> str:
+    """The type of the model, for which its configuration is enough."""
+    kind = str(json.loads((source / "config.json").read_bytes()).get("model_type"))
+    if kind not in (*_FAMILIES, "deberta-v2"):
+        raise ModelError(f"Models of the type {kind!r} cannot be run locally.")
+    return kind
+
+
 def convert(source: Path, target: Path) -> None:
-    weights = Weights(source)
-    kind = weights.config.get("model_type")
+    weights, kind = Weights(source), family(source)
     if kind == "deberta-v2":
         from meclear_guard.local import deberta  # It imports onnx.
 
         deberta.convert(weights, target)
         return
-    if kind not in _FAMILIES:
-        raise ModelError(f"Models of the type {kind!r} cannot be run locally.")
     tokenizer = read_tokenizer(source)
     size = weights.config["vocab_size"]
     vocabulary = [tokenizer.id_to_token(i) or f"<unused {i}>" for i in range(size)]

@@ -16,7 +16,6 @@ from meclear_guard.extras import require
 T = TypeVar("T")
 
 _FORMAT = "v1"  # A change to any conversion needs a new one.
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _loaded: dict[tuple[Path, str, Callable[[Path], Any]], Any] = {}
 _locks: dict[str, threading.Lock] = {}
@@ -86,13 +85,15 @@ def _prepare(name: str) -> Path:
 
 
 def _build(name: str, folder: Path) -> None:
-    from meclear_guard.local.convert import convert  # It imports the runtime.
+    from meclear_guard.local.convert import convert, family  # It imports the runtime.
 
     source, draft = Path(f"{folder}.download"), Path(f"{folder}.draft")
     download = require("huggingface_hub", "local").hf_hub_download
     print(f"Fetching {name} into {cache_folder()}. This happens once.", file=sys.stderr)
     with failing_as(f"{name} cannot be downloaded from Hugging Face"):
-        for file in _FILES:
+        download(name, "config.json", local_dir=source)
+        family(source)  # Refuses a model before its gigabytes are fetched.
+        for file in ("tokenizer.json", "model.safetensors"):
             download(name, file, local_dir=source)
     try:
         with failing_as(f"{name} cannot be converted"):
