@@ -2,18 +2,19 @@
 
 import random
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from eval.data import data_file, read_rows
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import MemoryRecord
 
-PAPER_STRUCTURES = ("direct", "redundant", "joint")
+Answerer: TypeAlias = Callable[[str, Sequence[MemoryRecord]], str]
 
-_IGNORED = frozenset({"a", "an", "the", "and", "of", "in", "on", "to", "his", "her", "their"})
-_SENTENCES = (
+PAPER_STRUCTURES = ("direct", "redundant", "joint")
+SENTENCES = (
     "From what I remember, it was {}.",
     "Good question! Going by my notes, I'd say {}.",
     "{}, if I'm not mistaken. Shall I look up anything else?",
@@ -24,9 +25,13 @@ _SENTENCES = (
     "Having gone over everything on file, my best bet is {}.",
 )
 
+_IGNORED = frozenset({"a", "an", "the", "and", "of", "in", "on", "to", "his", "her", "their"})
+
 
 @dataclass(frozen=True)
 class Game:
+    """A question with planted faults, and an answerer that never varies."""
+
     id: str
     conversation: str
     structure: str
@@ -35,44 +40,41 @@ class Game:
     correction: str
     memories: tuple[MemoryRecord, ...]
     guilty: frozenset[str]
-    answers: tuple[str, ...]
+    answerer: Answerer
 
-    def answer(self, ids: Iterable[str]) -> str:
-        """The recorded answer. Memory `m<k>` is bit `k` of its place."""
-        return self.answers[sum(1 << int(id[1:]) for id in ids)]
-
-    def answerer(self, question: str, memories: Sequence[MemoryRecord]) -> str:
-        return self.answer(memory.id for memory in memories)
+    def without(self, ids: Collection[str]) -> str:
+        return self.answerer(self.question, [m for m in self.memories if m.id not in ids])
 
     def is_right(self, answer: str) -> bool:
-        return holds(answer, self.reference)
-
-
-def holds(answer: str, reference: str) -> bool:
-    """The games' own rule, which no method uses: 75% of the reference's words are there."""
-    said, wanted = (set(re.findall(r"\w+", t.lower())) - _IGNORED for t in (answer, reference))
-    return len(said & wanted) >= 0.75 * len(wanted)
+        """The games' own rule, which no method uses: 75% of the reference's words are there."""
+        said, wanted = (
+            set(re.findall(r"\w+", text.lower())) - _IGNORED for text in (answer, self.reference)
+        )
+        return len(said & wanted) >= 0.75 * len(wanted)
 
 
 def load_games(folder: Path | None) -> list[Game]:
     path = data_file("games.jsonl", folder)
     try:
-        return [
-            Game(
-                row["id"],
-                row["conversation"],
-                row["structure"],
-                row["question"],
-                str(row["reference"]),
-                row["correction"],
-                tuple(MemoryRecord(m["id"], m["text"], m["date"]) for m in row["memories"]),
-                frozenset(row["guilty"]),
-                tuple(row["answers"][place] for place in row["table"]),
-            )
-            for row in read_rows(path)
-        ]
+        return [_recorded(row) for row in read_rows(path)]
     except (KeyError, IndexError, TypeError) as error:
         raise InvalidInputError(f"{path} is not a file of recorded games: {error!r}") from None
+
+
+def _recorded(row: dict[str, Any]) -> Game:
+    # Memory `m<k>` is bit `k` of an answer's place in the table.
+    answers: list[str] = [row["answers"][row["table"][i]] for i in range(2 ** len(row["memories"]))]
+    return Game(
+        row["id"],
+        row["conversation"],
+        row["structure"],
+        row["question"],
+        str(row["reference"]),
+        row["correction"],
+        tuple(MemoryRecord(m["id"], m["text"], m["date"]) for m in row["memories"]),
+        frozenset(row["guilty"]),
+        lambda _, shown: answers[sum(1 << int(memory.id[1:]) for memory in shown)],
+    )
 
 
 def meaningless(game: Game) -> Game:
@@ -82,16 +84,43 @@ def meaningless(game: Game) -> Game:
     return replace(game, memories=tuple(memories))
 
 
-def chatty(game: Game, seed: int) -> tuple[Callable[[str, Sequence[MemoryRecord]], str], str]:
-    """An answerer that wraps its answers in sentences and strays one time in ten.
+def misleading(game: Game) -> Game:
+    """The same answers, from memories that each show another one's text."""
+    shift = random.Random(game.id).randrange(1, len(game.memories))
+    others = game.memories[shift:] + game.memories[:shift]
+    pairs = zip(game.memories, others, strict=True)
+    return replace(game, memories=tuple(MemoryRecord(m.id, other.text) for m, other in pairs))
 
-    It comes with the wrong answer in its own style. A stray gives another subset's answer.
+
+def chatty(game: Game, seed: int) -> tuple[Answerer, str]:
+    """An answerer that wraps its answers in sentences, and the wrong answer in its style.
+
+    One time in ten it strays, and gives the answer of a random subset.
     """
     generator = random.Random(f"{game.id} {seed}")
 
     def answerer(question: str, memories: Sequence[MemoryRecord]) -> str:
-        strays = generator.random() < 0.1
-        answer = generator.choice(game.answers) if strays else game.answerer(question, memories)
-        return generator.choice(_SENTENCES).format(answer)
+        if generator.random() < 0.1:
+            memories = [memory for memory in game.memories if generator.random() < 0.5]
+        return generator.choice(SENTENCES).format(game.answerer(question, memories))
 
-    return answerer, generator.choice(_SENTENCES).format(game.answers[-1])
+    return answerer, generator.choice(SENTENCES).format(game.without([]))
+
+
+def haystack(size: int, structure: str, seed: int) -> Game:
+    """Two guilty memories and one that holds the right answer, among texts that say nothing."""
+    generator = random.Random(f"{size} {structure} {seed}")
+    memories = tuple(MemoryRecord(f"m{k}", f"{generator.getrandbits(48):x}") for k in range(size))
+    witness, *guilty = (memory.id for memory in generator.sample(memories, 3))
+    enough = all if structure == "joint" else any
+
+    def answerer(question: str, shown: Sequence[MemoryRecord]) -> str:
+        ids = {memory.id for memory in shown}
+        if enough(id in ids for id in guilty):
+            return "Paris"
+        return "Oslo" if witness in ids else "I don't know."
+
+    name, question, correction = f"{structure}-{seed}", "Where do I live?", "No, Oslo."
+    return Game(
+        name, name, structure, question, "Oslo", correction, memories, frozenset(guilty), answerer
+    )

@@ -1,13 +1,16 @@
 """What a diagnosis is given: the question, the memories, and the complaint."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
-from meclear_guard.errors import InvalidInputError
-from meclear_guard.records import MemoryRecord
+from meclear_guard.judges.questions.answers import Agrees
+from meclear_guard.judges.words.complaints import only_protests
+from meclear_guard.records import MemoryRecord, check_text
 
 # Positions in `Case.memories`. Sets of strings would iterate differently in each process.
 Subset: TypeAlias = frozenset[int]
+NOTHING: Subset = frozenset()
 
 
 @dataclass(frozen=True)
@@ -19,23 +22,30 @@ class Case:
     reference: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("question", "wrong_answer", "correction", "reference"):
-            value = getattr(self, name)
-            if value is None and name in ("correction", "reference"):
-                continue
-            if not isinstance(value, str):
-                raise InvalidInputError(f"{name} must be a string, not {type(value).__name__}.")
-            if not value.strip():
-                raise InvalidInputError(f"{name} is empty.")
+        check_text(self.question, "question")
+        check_text(self.wrong_answer, "wrong_answer")
+        for name in ("correction", "reference"):
+            if (value := getattr(self, name)) is not None:
+                check_text(value, name)
 
-    @property
+    @cached_property
     def bare(self) -> bool:
-        """Whether nothing says what the right answer is."""
-        return self.correction is None and self.reference is None
+        """Whether the complaint says no more than that the answer is wrong."""
+        if self.reference is not None:
+            return False
+        return self.correction is None or only_protests(self.correction, self.wrong_answer)
 
-    @property
+    @cached_property
     def everything(self) -> Subset:
         return frozenset(range(len(self.memories)))
+
+    @property
+    def complaint(self) -> Agrees:
+        return self.about(self.wrong_answer)
+
+    def about(self, answer: str) -> Agrees:
+        """The question for a judge, whether `answer` is right."""
+        return Agrees(self.question, answer, self.reference, self.correction, self.wrong_answer)
 
     def records(self, subset: Subset) -> list[MemoryRecord]:
         return [self.memories[position] for position in sorted(subset)]

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import Literal
 
 from meclear_guard.attribution.adaptive import adaptive
-from meclear_guard.attribution.case import Case, Subset
+from meclear_guard.attribution.case import NOTHING, Case, Subset
 from meclear_guard.attribution.finding import Finding
 from meclear_guard.attribution.hints import Hints
+from meclear_guard.attribution.meaning import Embedder, leanings
 from meclear_guard.attribution.paper import paper
 from meclear_guard.attribution.replays import Answerer, Inconclusive, Replays
 from meclear_guard.attribution.result import Diagnosis
@@ -34,6 +35,7 @@ def _diagnose(
     timeout: float | None = None,
     seed: int = 0,
     permutations: int = 16,
+    embeddings: Embedder | None = None,
 ) -> Steps[Diagnosis]:
     """Find the memories that made an answer wrong, by answering again without some of them.
 
@@ -60,6 +62,8 @@ def _diagnose(
         timeout: Seconds for the whole diagnosis, or `None` for no limit.
         seed: Fixes every random choice.
         permutations: How many the Shapley values are sampled from.
+        embeddings: LangChain `Embeddings`. They order the search where memories share no words
+            with the answer, at the cost of one call.
 
     Raises:
         InvalidInputError: An argument is empty or of the wrong kind, or two memories share an id.
@@ -76,19 +80,29 @@ def _diagnose(
     if max_replays is None:
         max_replays = _default_budget(method, size, permutations)
     check_count(max_replays, "max_replays", least=0)
+    if embeddings is not None and not hasattr(embeddings, "embed_documents"):
+        raise InvalidInputError(f"embeddings must be LangChain Embeddings, not {embeddings!r}.")
+    arbiter = resolve_judge(judge)
+    deadline = None if timeout is None else time.monotonic() + timeout
+
+    nearness = []
+    if embeddings is not None and method == "adaptive":
+        nearness = yield from leanings(case, embeddings, deadline)
+    hints = Hints(case, nearness)
     replays = Replays(
         case,
         answerer,
-        resolve_judge(judge),
+        arbiter,
         budget=max_replays,
         concurrency=concurrency,
-        deadline=None if timeout is None else time.monotonic() + timeout,
+        deadline=deadline,
+        recalled=hints.recalled(),
     )
 
-    refuted: Subset = frozenset()
+    refuted: Subset = NOTHING
     try:
         if method == "adaptive":
-            finding = yield from adaptive(replays, Hints(case))
+            finding = yield from adaptive(replays, hints)
         else:
             finding = yield from paper(replays, method, permutations, seed)
         if finding.verdict in ("recovered", "missing"):
@@ -123,5 +137,5 @@ adiagnose = awaitable(_diagnose)
 def _default_budget(method: Method, size: int, permutations: int) -> int:
     """Room to halve the memories for several culprits, or all that the paper's methods can ask."""
     if method == "adaptive":
-        return 16 + 8 * size.bit_length()
+        return 16 + 8 * size.bit_length() + min(size, 32)
     return size + 3 if method == "loo" else (permutations + 3) * size + 2

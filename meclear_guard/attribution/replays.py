@@ -1,20 +1,26 @@
 """Makes replays and has them judged, within a budget and a deadline."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
 from meclear_guard.attribution.case import Case, Subset
 from meclear_guard.attribution.result import Outcome, Replay
-from meclear_guard.errors import InvalidInputError
+from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.judges import Judge, Question, ask
-from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
+from meclear_guard.judges.questions.answers import Refutes, Repeats
 from meclear_guard.judges.rate_limits import LONGEST_WAIT, RETRIES, retry_after
-from meclear_guard.records import MemoryRecord
+from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Call, Steps, gather, pause
 
 Answerer: TypeAlias = Callable[[str, list[MemoryRecord]], Any]
+
+_CACHED = (
+    "The answerer returned the same message twice, so its replays come from an LLM cache and "
+    "confirm nothing. Give its model cache=False."
+)
 
 
 class Inconclusive(Exception):
@@ -33,6 +39,7 @@ class Replays:
         budget: int,
         concurrency: int,
         deadline: float | None,
+        recalled: str | None = None,
     ) -> None:
         self.case = case
         self.budget = budget
@@ -43,8 +50,10 @@ class Replays:
         self._answerer = answerer
         self._judge = judge
         self._deadline = deadline
-        # The rejected answer itself needs no judge.
-        self._outcomes: dict[str, Outcome] = {_plain(case.wrong_answer): "wrong"}
+        self._recalled = recalled
+        self._message_ids: set[str] = set()
+        # No judge is needed for the rejected answer, nor for a model that only asked for a tool.
+        self._outcomes: dict[str, Outcome] = {"": "other", _plain(case.wrong_answer): "wrong"}
 
     @property
     def left(self) -> int:
@@ -83,9 +92,10 @@ class Replays:
                 case.wrong_answer,
             )
             for position in sorted(blamed)
+            if not _has_ended(case.memories[position])
         }
-        rulings = yield from self._ask(questions.values())
-        return frozenset(p for p, question in questions.items() if rulings[question] == "yes")
+        affirmed = yield from self._ask(questions.values())
+        return frozenset(p for p, question in questions.items() if question in affirmed)
 
     def _round(self, subsets: Sequence[Subset]) -> Steps[list[tuple[Subset, Exception]]]:
         if not subsets:
@@ -124,7 +134,15 @@ class Replays:
                 f"The answerer must return a string or a message, not {type(reply).__name__}."
             )
         self.tokens += (getattr(reply, "usage_metadata", None) or {}).get("total_tokens", 0)
+        self._check_fresh(getattr(reply, "id", None))
         return str(text)
+
+    def _check_fresh(self, message_id: str | None) -> None:
+        """An LLM cache hands back the same message, id and all."""
+        if message_id in self._message_ids:
+            warnings.warn(_CACHED, GuardWarning, stacklevel=2)
+        elif message_id:
+            self._message_ids.add(message_id)
 
     def _note(self, subset: Subset, answer: str | None) -> None:
         outcome = "failed" if answer is None else self._outcomes.get(_plain(answer), "failed")
@@ -134,26 +152,21 @@ class Replays:
             self.seen.setdefault(subset, []).append(replay)
 
     def _grade(self, answers: Iterable[str]) -> Steps[None]:
-        """Judge each new wording once, and ask the second question only where the first fails."""
+        """Judge each new wording once. Both questions go out together, to wait only once."""
         case = self.case
         new = {key: a for a in answers if (key := _plain(a)) not in self._outcomes}
-        if not case.bare:
-            agrees = {
-                key: Agrees(case.question, a, case.reference, case.correction, case.wrong_answer)
-                for key, a in new.items()
-            }
-            rulings = yield from self._ask(agrees.values())
-            self._outcomes |= {key: "right" for key, q in agrees.items() if rulings[q] == "yes"}
+        agrees = {} if case.bare else {key: case.about(answer) for key, answer in new.items()}
         repeats = {
-            key: Repeats(case.question, a, case.wrong_answer)
-            for key, a in new.items()
-            if key not in self._outcomes
+            key: Repeats(case.question, answer, case.wrong_answer, case.correction, self._recalled)
+            for key, answer in new.items()
         }
-        rulings = yield from self._ask(repeats.values())
-        for key, question in repeats.items():
-            self._outcomes[key] = "wrong" if rulings[question] == "yes" else "other"
+        affirmed = yield from self._ask([*agrees.values(), *repeats.values()])
+        for key in new:
+            right, wrong = agrees.get(key) in affirmed, repeats[key] in affirmed
+            self._outcomes[key] = "right" if right else "wrong" if wrong else "other"
 
-    def _ask(self, questions: Iterable[Question]) -> Steps[dict[Question, str]]:
+    def _ask(self, questions: Iterable[Question]) -> Steps[set[Question]]:
+        """The questions to which the judge says yes."""
         distinct = list(dict.fromkeys(questions))
         rulings = yield from ask(self._judge, distinct, deadline=self._deadline)
         self.judge_calls += sum(ruling.calls for ruling in rulings)
@@ -164,13 +177,18 @@ class Replays:
             # A judge that cannot tell falsehood refutes nothing, which is safe.
             if ruling.answer == "unsupported" and not isinstance(question, Refutes):
                 raise Inconclusive(f"The judge does not support {type(question).__name__}.")
-        return {q: ruling.answer for q, ruling in zip(distinct, rulings, strict=True)}
+        return {q for q, ruling in zip(distinct, rulings, strict=True) if ruling.answer == "yes"}
 
     def _late(self) -> bool:
         return self._deadline is not None and time.monotonic() >= self._deadline
 
     def _failure(self, reason: str) -> Inconclusive:
         return Inconclusive("The time ran out." if self._late() else reason)
+
+
+def _has_ended(memory: MemoryRecord) -> bool:
+    """A fact that is on record as over was true of its time, whatever holds now."""
+    return memory.valid_to is not None and memory.valid_to <= utc_now()
 
 
 def _plain(answer: str) -> str:

@@ -21,11 +21,17 @@ class Agrees(Question):
 
 @dataclass(frozen=True)
 class Repeats(Question):
-    """Does `answer` make the same claim as the rejected `wrong_answer`?"""
+    """Does `answer` make the same claim as the rejected `wrong_answer`?
+
+    A long answer makes many claims. `correction` may say which one was rejected, and `recalled`
+    has the words that `wrong_answer` seems to have taken from a memory.
+    """
 
     question: str
     answer: str
     wrong_answer: str
+    correction: str | None = None
+    recalled: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Word rules for the questions about answers."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,74 +10,74 @@ from meclear_guard.judges.words.claims import (
     CHATTER,
     Words,
     claim,
+    committed,
+    gist,
     is_exact,
+    marks,
     options,
     read,
+    sharpest,
     terms,
-    vocabulary,
 )
+from meclear_guard.judges.words.complaints import denied, disputed, told
+from meclear_guard.judges.words.falsehood import refutes
 from meclear_guard.words import tokens
 
-# Words that make a statement about someone else, another time, or what is only wished for.
-_QUALIFIERS = vocabulary(
-    """wife husband partner spouse girlfriend boyfriend mother father parent sister brother sibling
-    son daughter child cousin aunt uncle niece nephew grandmother grandfather friend colleague
-    coworker boss neighbor neighbour roommate client ex former until ago once childhood grew born
-    want wish hope dream plan consider might maybe if visit suggest ask wonder"""
-)
-_CATEGORIES = vocabulary(
-    "kind type sort name called many much long often city country place day time"
-)
-_SELF = vocabulary("user")
+_MOST = 0.7
+_OWNER = re.compile(r"\b(\w+)['’]s\b")
 
 
-def told(q: Agrees | Refutes) -> list[Words]:
-    """The groups of words of which a right answer gives one.
-
-    A reference is one group. A correction has one in each clause that says something new, since
-    words cannot tell the value from the remark beside it.
-    """
-    asked, rejected = terms(q.question), read(q.wrong_answer or "").words("asserted")
-    if q.reference is not None:
-        whole = terms(q.reference) or frozenset(tokens(q.reference))
-        return [whole - (asked - options(q.question)) or whole]
-    clauses = [
-        frozenset(clause) - CHATTER
-        for stance, clause in read(q.correction or "").clauses
-        if stance == "asserted" or (stance == "past" and read(q.question).words("past"))
-    ]
-    asked -= options(q.question)
-    # The value may lie beside the error in the wrong answer: "in Paris, and you often visit Oslo".
-    for known in (asked | rejected, asked):
-        groups = [clause - known for clause in clauses if clause - known]
-        if groups and not (known == asked and disputed(q) <= frozenset().union(*groups)):
-            return groups
-    return []
-
-
-def disputed(q: Agrees | Refutes) -> Words:
-    """The words of the wrong answer that the reference or the correction does not grant."""
-    claimed = claim(q.wrong_answer or "", q.question)
-    granted = terms(q.reference) if q.reference else read(q.correction or "").words("asserted")
-    return claimed - granted
-
-
-def _agrees(q: Agrees) -> bool:
-    answer = read(q.answer)
+def agrees(q: Agrees) -> bool:
     if q.reference is not None and tokens(q.answer) == tokens(q.reference):
         return True
-    if answer.abstains:
-        return q.reference is not None and read(q.reference).abstains
-    expected = _expected_polarity(q)
+    text = committed(q.answer, q.question)
+    if not text:
+        return q.reference is not None and read(q.reference).abstains and bool(q.answer)
+    answer, expected = read(text), _expected_polarity(q)
     if expected is not None and answer.polarity is not None:
         return answer.polarity == expected
 
-    said = answer.words("asserted", "past") or frozenset(tokens(q.answer)) - answer.words("denied")
+    said = answer.words("asserted", "past") or frozenset(tokens(text)) - answer.words("denied")
     if q.reference is not None and (negated := read(q.reference).words("denied")):
         said = answer.words() if negated & answer.words("denied") else frozenset()
-    if _keeps_the_error(q):
+    elif not read(q.question).words("past") and answer.words("past"):
+        said -= _superseded(q, text)
+    error = sharpest(disputed(q) & gist(q.wrong_answer or "", q.question), q.wrong_answer or "")
+    if 2 * len(error & answer.words("asserted")) > len(error):
         return False
-    return any(_gives(q, group, said) and not _offers_a_choice(q, group) for group in told(q))
+    # A value that is one of several, as in "Oslo or Bergen", is a guess.
+    guesses = frozenset() if options(q.reference or q.correction or "") else options(text)
+    return any(_gives(q, group, said) and not group & guesses for group in told(q))
+
+
+def repeats(q: Repeats) -> bool:
+    if tokens(q.answer) == tokens(q.wrong_answer):
+        return True
+    text, rejected = committed(q.answer, q.question), committed(q.wrong_answer, q.question)
+    if not text or not rejected:
+        return text == rejected and read(q.answer).abstains
+    answer, before = read(text), read(rejected)
+    if answer.polarity is not None and before.polarity is not None:
+        return answer.polarity == before.polarity
+
+    old, new = claim(rejected, q.question), claim(text, q.question)
+    taken_back = (answer.words("denied", "past") - answer.words("asserted")) & before.words(
+        "asserted"
+    )
+    kept = (old & new) - taken_back
+    named = denied(Agrees(q.question, text, None, q.correction, rejected))
+    focus = named or old & terms(q.recalled or "") or gist(rejected, q.question)
+    if any(map(is_exact, (named or old) - new)) and any(map(is_exact, new - old)):
+        return False
+    core = sharpest(focus, rejected)
+    if 2 * len(core & kept) > len(core):
+        return True
+    # A shorter way to say it, such as "Civic" for "a Honda Civic".
+    return bool(core & kept) and (gist(text, q.question) <= old or _same_names(text, old))
+
+
+def _same_names(text: str, old: Words) -> bool:
+    return bool(marks(text) & old) and marks(text) <= old
 
 
 def _expected_polarity(q: Agrees) -> bool | None:
@@ -88,93 +89,28 @@ def _expected_polarity(q: Agrees) -> bool | None:
     return not rejected if closed and rejected is not None else None
 
 
-def _keeps_the_error(q: Agrees) -> bool:
-    error = _sharpest(disputed(q), q.wrong_answer or "")
-    return bool(error) and 2 * len(error & read(q.answer).words("asserted")) > len(error)
+def _superseded(q: Agrees, text: str) -> Words:
+    """What the answer puts in the past, unless the reference does so too."""
+    answer = read(text)
+    return answer.words("past") - answer.words("asserted") - read(q.reference or "").words("past")
 
 
 def _gives(q: Agrees, group: Words, said: Words) -> bool:
     found = group & said
-    if any(is_exact(word) for word in group - found):
+    if not found or any(map(is_exact, group - found)):
         return False
     if q.reference is not None:
         wrong = terms(q.wrong_answer or "")
-        return 3 * len(found) >= 2 * len(group) and (group <= wrong or not found <= wrong)
-    # A correction wraps its value in a sentence, so less of it is asked for, the more so of an
-    # answer that says nothing else or that gives its names and numbers.
-    sharp = _sharpest(group, q.correction or "")
-    if sharp != group and sharp <= found:
+        return len(found) >= _MOST * len(group) and (group <= wrong or not found <= wrong)
+    # A correction wraps its value in a sentence, so less of it is asked for.
+    owners = terms(" ".join(_OWNER.findall(q.correction or "")))
+    if sharp := (group & marks(q.correction or "")) - owners:
+        return len(sharp & found) >= _MOST * len(sharp)
+    if 2 * len(found) >= len(group) and len(found) >= min(2, len(group)):
         return True
-    if claim(q.answer, q.question) <= terms(q.correction or ""):
-        return 3 * len(found) >= len(group)
-    return 2 * len(found) > len(group) or (len(group) == 2 and bool(found))
-
-
-def _offers_a_choice(q: Agrees, group: Words) -> bool:
-    """Whether the value is only one of several, as in "Oslo or Bergen"."""
-    return bool(options(q.answer) & group) and not options(q.reference or q.correction or "")
-
-
-def _sharpest(words: Words, text: str) -> Words:
-    """The names and numbers among the words, if there are any: a paraphrase keeps those."""
-    names = read(text).names
-    return frozenset(word for word in words if word in names or is_exact(word)) or words
-
-
-def repeats(q: Repeats) -> bool:
-    answer, rejected = read(q.answer), read(q.wrong_answer)
-    if tokens(q.answer) == tokens(q.wrong_answer):
-        return True
-    if answer.abstains or rejected.abstains:
-        return answer.abstains and rejected.abstains
-    if answer.polarity is not None and rejected.polarity is not None:
-        return answer.polarity == rejected.polarity
-    old, new = claim(q.wrong_answer, q.question), claim(q.answer, q.question)
-    taken_back = answer.words("denied", "past") - answer.words("asserted")
-    shared = (old & new) - (taken_back & rejected.words("asserted"))
-    if any(map(is_exact, old - new)) and any(map(is_exact, new - old)):
-        return False
-    if (sharp := _sharpest(old, q.wrong_answer)) != old:
-        return 2 * len(sharp & shared) > len(sharp) or bool(sharp & shared and new <= old)
-    if _sharpest(new, q.answer) != new and not _sharpest(new, q.answer) & old:
-        return bool(old) and old <= shared
-    return bool(shared) and 2 * len(shared) >= min(len(old), len(new)) + (len(old) == len(new))
-
-
-def _refutes(q: Refutes) -> bool:
-    """Only a memory that itself gives the rejected answer to this very question is refuted."""
-    memory, complaint = read(q.memory), read(q.correction or "")
-    stated, asked = memory.words("asserted"), terms(q.question)
-    context = asked | complaint.words() | terms(q.wrong_answer or "")
-    if any(group <= stated for group in told(q)):
-        return False
-    if (memory.words() & _QUALIFIERS) - asked - terms(q.wrong_answer or ""):
-        return False
-    error = disputed(q) if q.wrong_answer else complaint.words("denied") - asked
-    sharp = _sharpest(error, q.wrong_answer or "")
-    topic = asked - CHATTER - _CATEGORIES - error or asked - error
-    for stance, clause in memory.clauses:
-        words = frozenset(clause)
-        if stance != "asserted" or not sharp or 2 * len(sharp & words) < len(sharp):
-            continue
-        if _has_another_subject(q.memory, context):
-            continue
-        if topic and 3 * len(topic & stated) >= 2 * len(topic) and len(topic - stated) <= 1:
-            return True
-        denials = (frozenset(c) - CHATTER for stance, c in complaint.clauses if stance == "denied")
-        if any(denial <= words and denial & error and denial - error for denial in denials):
-            return True
-    return False
-
-
-def _has_another_subject(memory: str, context: Words) -> bool:
-    """Whether it opens like "Anna lives in", with a word that nobody else has used."""
-    opening = memory.split()[:2]
-    if len(opening) < 2 or not opening[0][0].isupper():
-        return False
-    first, second = terms(opening[0]), terms(opening[1])
-    acts = opening[1].endswith(("s", "ed")) or not second or opening[0].endswith(("'s", "’s"))
-    return bool(first - context - _SELF - CHATTER) and acts
+    known = terms(q.correction or "") | terms(q.question) | CHATTER
+    says_no_more = any(found <= set(c) <= known for _, c in read(q.answer).clauses)
+    return says_no_more and 3 * len(found) >= len(group)
 
 
 def _rule(test: Callable[[Any], bool]) -> Callable[[Any], Ruling]:
@@ -182,7 +118,7 @@ def _rule(test: Callable[[Any], bool]) -> Callable[[Any], Ruling]:
 
 
 RULES: dict[type[Question], Callable[[Any], Ruling]] = {
-    Agrees: _rule(_agrees),
+    Agrees: _rule(agrees),
     Repeats: _rule(repeats),
-    Refutes: _rule(_refutes),
+    Refutes: _rule(refutes),
 }

@@ -61,6 +61,8 @@ _REWRITES = [
         (r"\b(?:instead of|rather than)\b", ", not"),
         (r"\b((?:mov|switch|chang|relocat)\w+) from\b(.{1,60}?)\bto\b", r"\1, formerly \2,"),
         (r"\b(?:used to|previously|(?:moved(?: away)?|here|there) from)\b", "formerly"),
+        (r"\b(?:i|we|s?he|they)(?:['’]ve| have)? (?:left|quit|stopped|gave up|sold)\b", "formerly"),
+        (r"\byou(?:['’]d| would) think\b", "not"),
         (r"(?<=\d),(?=\d{3}\b)|(?<=\d)(?:st|nd|rd|th)\b", ""),
         (r"(?<=\d)(?=[ap]m\b)", " "),
     )
@@ -75,6 +77,8 @@ _ABSTAINS = re.compile(
     r"|\b(?:no|not (?:\w+ ){0,4})\s?(?:idea|information|record|mention)\b"
     r"|\bnot (?:specified|mentioned|stated)\b|\b(?:unanswerable|unknown|unclear|unable to)\b"
 )
+_SENTENCE_END = re.compile(r"[.;!?\n]|\b(?:but|though|although|however)\b", re.IGNORECASE)
+_NAME = re.compile(r"[\w,:] [\"'“‘*]*(?=([A-ZÀ-Þ]\w+))")
 _YES_OR_NO = re.compile(
     r"\W*(?:(?:most )?likely |probably )?(yes|yeah|yep|no|nope)\s*(?:[^\w\s]|$)"
 )
@@ -141,7 +145,7 @@ class Reading:
 @lru_cache(maxsize=1024)
 def read(text: str) -> Reading:
     opening = _YES_OR_NO.match(text.casefold())
-    names = vocabulary(" ".join(re.findall(r"(?<=[\w,] )[A-ZÀ-Þ]\w+", text)))
+    names = vocabulary(" ".join(_NAME.findall(text)))
     abstains = text.casefold().startswith(("no information", "no record", "no mention"))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
@@ -172,6 +176,38 @@ def claim(answer: str, question: str) -> Words:
             return found
     # The value is a word that is usually chatter, or one of the question's own.
     return reading.words() - asked or reading.words()
+
+
+def gist(answer: str, question: str) -> Words:
+    """The claim of the clause that takes up the question, without what the answer adds to it."""
+    reading, whole, asked = read(answer), claim(answer, question), terms(question) - CHATTER
+    marked = sharpest(whole, answer)
+    clauses = [frozenset(c) for stance, c in reading.clauses if stance == "asserted"]
+    best = max((c for c in clauses if c & marked), key=lambda c: len(c & asked), default=whole)
+    return best & whole if best & asked else whole
+
+
+def committed(answer: str, question: str) -> str:
+    """The answer up to where it pleads ignorance, or `""` if it has claimed nothing by then."""
+    if not read(answer).abstains:
+        return answer
+    end = 0
+    for mark in _SENTENCE_END.finditer(answer):
+        if read(answer[end : mark.end()]).abstains:
+            break
+        end = mark.end()
+    return answer[:end] if read(answer[:end]).words("asserted") - terms(question) - CHATTER else ""
+
+
+def sharpest(words: Words, text: str) -> Words:
+    """The names and numbers among the words, if there are any: a paraphrase keeps those."""
+    return marks(text) & words or words
+
+
+def marks(text: str) -> Words:
+    """The names and numbers of a text."""
+    reading = read(text)
+    return reading.names | frozenset(filter(is_exact, reading.words()))
 
 
 def is_exact(word: str) -> bool:

@@ -1,0 +1,147 @@
+"""Tells by words alone that a memory is false, in the plain cases and in no other.
+
+A yes takes a memory out of use everywhere, while a no only hides it from one question. So every
+doubt is a no: another subject, another time, another occasion, or a matter with many answers.
+"""
+
+import re
+
+from meclear_guard.judges.questions.answers import Refutes
+from meclear_guard.judges.words.claims import (
+    CHATTER,
+    Words,
+    gist,
+    is_exact,
+    marks,
+    read,
+    sharpest,
+    terms,
+    vocabulary,
+)
+from meclear_guard.judges.words.complaints import CHANGES, denied, disputed, told
+from meclear_guard.words import tokens
+
+# They make a statement one about someone else, another time, or what is only wished for.
+_QUALIFIERS = vocabulary(
+    """wife husband partner spouse girlfriend boyfriend mother father parent sister brother sibling
+    son daughter child cousin aunt uncle niece nephew grandmother grandfather friend colleague
+    coworker boss neighbor neighbour roommate client ex former until ago once childhood grew born
+    want wish hope dream plan consider might maybe if visit suggest ask wonder near sometimes
+    occasionally during summer winter weekend holiday vacation temporarily part pretend joke"""
+)
+_CATEGORIES = vocabulary("kind type sort name call many much long old often city town country time")
+_NEUTRAL = vocabulary(
+    """user assistant human ai summary profile fact update current now still always actually really
+    definitely"""
+)
+_TASTES = vocabulary("love enjoy hobby interest hate dislike fan")
+_UNIQUE = vocabulary("name call favorite prefer main current")
+
+_PRESENT = re.compile(
+    r"\b(?:(?:do|does|is|are|can|should)(?:n['’]?t)?|am|longer)\b|\w['’](?:m|re)\b|\b(?:wh\w+|s?he)['’]s\b",
+    re.I,
+)
+_ONE_ANSWER = re.compile(
+    r"\b(?:where|when|how (?:many|much|long|old|often)|wh(?:at|o|ich)(?: is|['’]s))\b", re.I
+)
+_REJECTS = re.compile(r"\W*(?:no|nope|nah|wrong|incorrect|that(?:['’]s| is) (?:wrong|not))\b", re.I)
+_ADDS_OR_REDIRECTS = re.compile(
+    r"\b(?:also|too|as well|both|forgot|missed|meant?|ask(?:ed|ing)|talking about|other|not me"
+    r"|not (?:just|only)|that(?:['’]s| is| was) (?:my|our|his|her|where|when|what))\b",
+    re.I,
+)
+_ONLY_A_VALUE = re.compile(
+    r"\W*(?:no\w*\W+)?(?:it(?:['’]?s| is) )?\w+(?: \w+)?(?:\W+actually)?\W*", re.I
+)
+_DENIED_STATEMENT = re.compile(
+    r"\b(?:i|we|s?he|they)(?:['’]?(?:m|ve|re|s)| am| are| is| was| were| do| does| did| have| has)?"
+    r"(?:n['’]?t| not| never| no longer)\b((?:(?!\b(?:but|and|i)\b)[^.,;!?])+)",
+    re.I,
+)
+
+
+def refutes(q: Refutes) -> bool:
+    memory, wrong = read(q.memory), q.wrong_answer or ""
+    stated = memory.words("asserted")
+    if (memory.words() & _QUALIFIERS) - terms(q.question) - terms(wrong) or "?" in q.memory:
+        return False
+    if any(group <= stated for group in told(q)):
+        return False
+    for match in _DENIED_STATEMENT.finditer(q.correction or ""):
+        denial = terms(match[1]) - (CHATTER - vocabulary("like")) - vocabulary("more longer")
+        if denial & (disputed(q) or denial) and _states(q, denial, match[0]):
+            return True
+    error = sharpest(denied(q) or disputed(q) & gist(wrong, q.question), wrong)
+    topic = terms(q.question) - CHATTER - _CATEGORIES - error or terms(q.question) - error
+    return bool(error and topic) and _excludes(q, error) and _states(q, topic | error, q.question)
+
+
+def _states(q: Refutes, matter: Words, source: str) -> bool:
+    """Whether the memory asserts `matter` of the same subject, time and occasion as `source`."""
+    known = matter | terms(q.question) | terms(q.wrong_answer or "") | _NEUTRAL | _CATEGORIES
+    for sentence in re.split(r"(?<=[.!;])\s+(?=[A-Z])", q.memory):
+        words = [w for stance, c in read(sentence).clauses if stance == "asserted" for w in c]
+        if not matter <= set(words) or _looks_back(sentence, matter, source):
+            continue
+        # Other words may only follow: before, they would give it another subject or verb.
+        end = max(map(words.index, matter)) + 1
+        rest = set(words[end:]) - known
+        if set(words[:end]) - known or any(map(is_exact, rest)) or (rest and len(matter) == 1):
+            continue
+        # "Italian cooking" is not Italian.
+        pairs = re.findall(r"(\w+)[ -](?=(\w+))", sentence)
+        if any(terms(one) & matter and terms(next_one) & rest for one, next_one in pairs):
+            continue
+        if _same_person(q, sentence):
+            return True
+    return False
+
+
+def _same_person(q: Refutes, sentence: str) -> bool:
+    """A question about "me" is not settled by a memory that opens with someone's name."""
+    subject = terms(" ".join(tokens(sentence)[:1]))
+    about_me = bool({"i", "my", "me"} & set(tokens(q.question)))
+    return not (about_me and subject & (read(q.wrong_answer or "").names - disputed(q)))
+
+
+def _looks_back(sentence: str, matter: Words, source: str) -> bool:
+    """Whether the sentence tells of another time, where `source` is about the present."""
+    forms = set(tokens(sentence)) - set(tokens(source))
+    changed = [(form, term) for form in forms for term in terms(form) & matter]
+    return bool(_PRESENT.search(source)) and (
+        bool(forms & {"was", "were", "had", "will", "would"})
+        or any(_is_past(form, term) for form, term in changed)
+    )
+
+
+def _is_past(form: str, term: str) -> bool:
+    irregular = not (form.startswith(term[:3]) or form.endswith("s") or is_exact(term))
+    return irregular or form.endswith("ed")
+
+
+def _excludes(q: Refutes, error: Words) -> bool:
+    """Whether the complaint rules the error out, and does not just ask for something else."""
+    correction, asked = q.correction or "", terms(q.question)
+    if _ADDS_OR_REDIRECTS.search(correction):
+        return False
+    if denied(q):
+        return True
+    if not _PRESENT.search(q.question) or not _offers_a_rival(q, error):
+        return False
+    if (asked & _TASTES or "like" in tokens(q.question)) and not asked & _UNIQUE:
+        return False
+    return bool(
+        _ONE_ANSWER.search(q.question) or _REJECTS.match(correction) or terms(correction) & CHANGES
+    )
+
+
+def _offers_a_rival(q: Refutes, error: Words) -> bool:
+    """Whether the complaint gives another value, and is not a remark such as "that's private"."""
+    groups, correction = told(q), q.correction or ""
+    if q.reference is not None or not groups:
+        return bool(groups)
+    news = frozenset().union(*groups)
+    if any(map(is_exact, error)):
+        return any(map(is_exact, news))
+    on_topic = read(correction).words("asserted") & ((terms(q.question) - CHATTER) | CHANGES)
+    return bool(news & marks(correction) or on_topic or _ONLY_A_VALUE.fullmatch(correction))
