@@ -6,6 +6,7 @@ from typing import Literal
 
 Kind = Literal[
     "superseded",
+    "corrected",
     "expired",
     "premature",
     "contradicted",
@@ -23,19 +24,22 @@ Kind = Literal[
 # For each kind: whether it withholds the memory, and how it is put to a reader.
 _KINDS: dict[Kind, tuple[bool, str]] = {
     "superseded": (True, "replaced by {rival}"),
+    "corrected": (True, "shown to be a mistake by {rival}"),
     "expired": (True, "its time has passed"),
     "premature": (True, "it does not hold yet"),
     "contradicted": (True, "the assistant's claim, against {rival}"),
     "instruction": (True, "an instruction that came in through a tool or a document"),
-    "guess": (True, "the assistant's guess, with no source"),
+    "guess": (True, "the assistant's claim about the user, which nothing supports"),
     "derived": (True, "made from {rival}, which is withheld"),
     "purpose": (True, "limited to other purposes"),
-    "disputed": (False, "a tool or a document says otherwise in {rival}"),
+    "disputed": (False, "a user and a tool or a document disagree: see {rival}"),
     "conflict": (False, "may conflict with {rival}"),
     "proposal": (False, "would change {rival}, and is not confirmed"),
     "unsourced": (False, "the assistant's claim, with no source"),
     "unchecked": (False, "the judge gave no ruling on it"),
 }
+# What these mark was true once, so a question about the past still gets it.
+OUTDATED: frozenset[Kind] = frozenset({"superseded", "expired"})
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,120 @@
+"""Works out from its wording when a temporary state ends."""
+
+import calendar
+import re
+from datetime import date, timedelta
+from functools import lru_cache
+
+from meclear_guard.judges.words.facts import any_of, read_fact
+
+_MONTHS = """january february march april may june july august september october november
+    december""".split()  # noqa: SIM905
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" if name[3:] else name for name in _MONTHS)
+_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_COUNTS = {
+    "a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7,
+    "eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "few": 6, "couple of": 3,
+    "several": 8,
+}  # fmt: skip
+_DAYS = {"hour": 1, "day": 1, "night": 1, "weekend": 7, "week": 7, "fortnight": 14, "month": 31}
+_UNIT = "|".join(_DAYS)
+
+_UNTIL = (
+    r"\b(?:until|till|til|through|thru|(?:ends?|expires?|back)(?: to normal)?(?: on)?) (?:the )?"
+)
+_ISO = re.compile(rf"{_UNTIL}(\d{{4}}-\d\d-\d\d)")
+_DATE = re.compile(
+    rf"{_UNTIL}(?:end of |mid-?|early |late |{_WEEKDAY},? )?(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?)?"
+    rf"({_MONTH})\b\.?(?: (\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (\d{{4}}))?"
+)
+_DURATION = re.compile(
+    rf"\bfor (?:the next |the coming |another |about |the |a )?"
+    rf"(?:(\d{{1,3}}|{'|'.join(_COUNTS)}) )?"
+    rf"(?:more )?({_UNIT})s?\b(?! (?:now|every|each|a |per|at a time))"
+)
+# Each with the most days that it can reach ahead.
+_SPANS = [
+    (
+        any_of(
+            r"""today|tonight|this (?:morning|afternoon|evening)|heute|hoy|hoje|aujourd'hui|oggi
+            сегодня""",
+            "今天|今日",
+        ),
+        1,
+    ),
+    (any_of(r"tomorrow"), 2),
+    (
+        any_of(
+            rf"""(?:this|the rest of the|end of the) week(?:end)?|(?:until|till|through) {_WEEKDAY}
+            diese woche|esta semana|cette semaine|questa settimana|deze week|на этой неделе
+            hasta el (?:lunes|martes|miércoles|jueves|viernes|sábado|domingo)|bis \w+tag""",
+            "这周|本周|今週|이번 주",
+        ),
+        7,
+    ),
+    (any_of(rf"next (?:week(?:end)?|{_WEEKDAY})"), 14),
+    (
+        any_of(
+            r"(?:this|the rest of the|end of the) month|diesen monat|este mes|ce mois-ci",
+            "这个月|今月",
+        ),
+        31,
+    ),
+]
+# States that pass by themselves, whatever else is said.
+_PASSING = any_of(
+    r"""(?:a|bad) cold(?! \w)|(?:the|with|has|have) (?:flu|covid)(?! (?:shot|jab|vacc))|a fever
+    jet[- ]?lag(?:ged)?|hungover|food poisoning|sore throat|stomach bug|a (?:headache|migraine)
+    on (?:vacation|holiday|a (?:business|work) trip)|sprained \w+|on crutches"""
+)
+_PASSING_DAYS = 60
+_RECURRING = any_of(
+    r"""every|each|usually|always|often|whenever|when|(?<!for )(?:a|per) (?:day|week|month|year)
+    chronic\w*|daily|weekly|monthly|since|(?:have|has|'ve) (?:been|had)|from (?:today|tomorrow|this
+    next)
+    starting|starts?|as of|effective|permanent\w*|birthday|anniversary|never"""
+)
+_LASTING = any_of(
+    r"""mov(?:e|es|ed|ing)|marr\w+|adopt\w*|buy\w*|join\w*|retir\w+|turn\w*|new|diagnos\w+|started
+    switched|changed|(?:days|weeks|months|years) \w+ today|finished|no longer|quit|stopped"""
+)
+_PAST = re.compile(
+    r"\W*(?:\w+ ){0,3}?(?<!have )(?<!'ve )(?:was|were|had|got|began|became|broke|came"
+    r"|found|lost|left|quit|paid|did|took|went|made|gave|spent)\b"
+)
+
+
+@lru_cache(maxsize=4096)
+def last_day(memory: str, said_on: date) -> date | None:
+    """The last day on which the state can hold, or None if the wording sets no end."""
+    fact = read_fact(memory)
+    text = fact.text
+    if _RECURRING.search(text) or fact.signals("history"):
+        return None
+    try:
+        if stated := _stated_end(text, said_on):
+            return None if stated < said_on else stated
+        if fact.signals("event") or _PAST.match(text):
+            return None
+        if found := _DURATION.search(text):
+            count = _COUNTS.get(found[1] or "a") or int(found[1])
+            return said_on + timedelta(count * _DAYS[found[2]] + 1)
+        reach = [days for pattern, days in _SPANS if pattern.search(text)]
+        if reach and not _LASTING.search(text) and not fact.ended:
+            return said_on + timedelta(max(reach))
+        return said_on + timedelta(_PASSING_DAYS) if _PASSING.search(text) else None
+    except (ValueError, OverflowError):  # "Until 31 February", or a date beyond the calendar.
+        return None
+
+
+def _stated_end(text: str, said_on: date) -> date | None:
+    if found := _ISO.search(text):
+        return date.fromisoformat(found[1])
+    if not (found := _DATE.search(text)):
+        return None
+    month = [name[:3] for name in _MONTHS].index(found[2][:3]) + 1
+    year = int(found[4] or said_on.year)
+    day = int(found[1] or found[3] or calendar.monthrange(year, month)[1])
+    if not found[4] and (month, day) < (said_on.month, said_on.day):
+        year += 1
+    return date(year, month, day)

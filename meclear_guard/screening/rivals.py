@@ -1,0 +1,141 @@
+"""What can be wrong with a memory because of another."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from meclear_guard.judges.questions.memories import Overrides
+from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact
+from meclear_guard.judges.words.overrides import ends
+from meclear_guard.records import MemoryRecord
+from meclear_guard.screening import speakers
+from meclear_guard.screening.result import Flag, Kind
+from meclear_guard.screening.rulings import Rulings
+from meclear_guard.screening.singles import OUTSIDE, backs
+from meclear_guard.screening.suspects import Pair, neighbours, suspects
+from meclear_guard.screening.timeline import comes_after
+from meclear_guard.steps import Steps
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """The memories that are compared, and which of their pairs matter.
+
+    Attributes:
+        thread: The memories, with the messages that they were made from and the replies to them.
+        focus: If given, only pairs with one of these ids are heard.
+        settled: Pairs of ids, the memory's and its rival's, that an earlier audit ruled on.
+        history: The question is about the past, so that what merely changed needs no ruling.
+    """
+
+    memories: Sequence[MemoryRecord]
+    thread: Sequence[MemoryRecord]
+    rulings: Rulings
+    focus: Collection[str] | None = None
+    settled: Collection[tuple[str, str | None]] = ()
+    history: bool = False
+
+
+def changes(hearing: Hearing) -> Steps[list[Flag]]:
+    """Flags from later memories that override earlier ones."""
+    pairs = []
+    for one, other in neighbours(hearing.memories):
+        memory, statement = _in_order(one, other)
+        if is_claim(statement) != is_claim(memory):
+            continue
+        if not hearing.history or read_fact(statement.text).corrects:
+            pairs.append((memory, statement))
+    flags = []
+    for (memory, statement), answer in (yield from _rule(hearing, pairs)):
+        kind = yield from _kind(hearing, memory, statement, answer)
+        if kind == "proposal" or (kind == "disputed" and memory.role in OUTSIDE):
+            flags.append(Flag(statement.id, kind, memory.id))
+        elif kind:
+            flags.append(Flag(memory.id, kind, statement.id))
+    return flags
+
+
+def contradictions(hearing: Hearing, sources: Sequence[MemoryRecord]) -> Steps[list[Flag]]:
+    """Flags on the assistant's claims that a standing source speaks against, whichever is newer."""
+    claims = [
+        memory
+        for memory in hearing.memories
+        if is_claim(memory) and not any(backs(source, memory) for source in sources)
+    ]
+    pairs = [
+        (one, other) if is_claim(one) else (other, one)
+        for one, other in (neighbours([*claims, *sources]) if claims else ())
+        if is_claim(one) != is_claim(other)
+    ]
+    flags = []
+    for (claim, source), answer in (yield from _rule(hearing, pairs)):
+        if answer == "yes" and _is_one_fact(claim):
+            flags.append(Flag(claim.id, "contradicted", source.id))
+        elif answer != "no":
+            flags.append(
+                Flag(claim.id, "unchecked" if answer == "failed" else "conflict", source.id)
+            )
+    return flags
+
+
+def is_claim(memory: MemoryRecord) -> bool:
+    """Whether it rests on the assistant's word alone."""
+    return memory.role == "assistant" and not memory.derived_from
+
+
+def _in_order(one: MemoryRecord, other: MemoryRecord) -> Pair:
+    later = comes_after(one, other)
+    if later is None:
+        later = read_fact(one.text).announces and not read_fact(other.text).announces
+    return (other, one) if later else (one, other)
+
+
+def _rule(hearing: Hearing, pairs: Iterable[Pair]) -> Steps[list[tuple[Pair, str]]]:
+    heard = [
+        (memory, statement)
+        for memory, statement in pairs
+        if (hearing.focus is None or memory.id in hearing.focus or statement.id in hearing.focus)
+        and (memory.id, statement.id) not in hearing.settled
+        and not speakers.separate_lives(memory, statement)
+    ]
+    questions = [Overrides(old.text[:LONGEST_FACT], _as_stated(new)) for old, new in heard]
+    chosen = yield from suspects(questions, hearing.rulings)
+    answers = dict(zip(chosen, (yield from hearing.rulings.on(chosen)), strict=True))
+    return [(pair, answers[q]) for pair, q in zip(heard, questions, strict=True) if q in answers]
+
+
+def _as_stated(statement: MemoryRecord) -> str:
+    """In a team, the judge is asked what a suggestion would change if it were taken up."""
+    text = statement.text[:LONGEST_FACT]
+    return speakers.as_decided(text) if statement.author else text
+
+
+def _kind(
+    hearing: Hearing, memory: MemoryRecord, statement: MemoryRecord, answer: str
+) -> Steps[Kind | None]:
+    if answer in ("no", "failed"):
+        return "unchecked" if answer == "failed" else None
+    if (memory.role in OUTSIDE) != (statement.role in OUTSIDE):
+        return "disputed"
+    if speakers.needs_consent(statement, memory):
+        if not speakers.is_confirmed(statement, memory, hearing.thread):
+            return "proposal"
+    elif not (yield from speakers.is_borne_out(statement, hearing.thread, hearing.rulings)):
+        return "proposal"
+    if answer == "unsure" or not _is_one_fact(memory) or not _has_the_last_word(statement, memory):
+        return "conflict"
+    return "corrected" if read_fact(statement.text).corrects else "superseded"
+
+
+def _has_the_last_word(statement: MemoryRecord, memory: MemoryRecord) -> bool:
+    if statement.role == "assistant" != memory.role:
+        return False
+    new, old = read_fact(statement.text), read_fact(memory.text)
+    if comes_after(statement, memory) is None:
+        return new.announces and not old.announces
+    # "Works at Acme" after "Left Acme" may be a return, or an old note that was stored late.
+    return new.announces or bool(statement.valid_from) or not ends(new, old)
+
+
+def _is_one_fact(memory: MemoryRecord) -> bool:
+    """Withholding a long text for one stale line would take its other facts too."""
+    return len(memory.text) <= LONGEST_FACT

@@ -1,0 +1,60 @@
+"""The cheap filter that decides which pairs of memories are worth a judge's time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import TypeAlias
+
+from meclear_guard.judges.questions.memories import Overrides
+from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.overrides import compatible, overrides
+from meclear_guard.records import MemoryRecord
+from meclear_guard.screening.rulings import Rulings
+from meclear_guard.steps import Steps
+
+Pair: TypeAlias = tuple[MemoryRecord, MemoryRecord]
+
+RIVALS = 3  # The most statements that one memory is tried against.
+_CROWD = 24
+
+
+def neighbours(memories: Sequence[MemoryRecord]) -> Iterable[Pair]:
+    """Every pair of a few memories. Of many, the pairs that share a word that is not common."""
+    if len(memories) <= _CROWD:
+        return combinations(memories, 2)
+    places = defaultdict(list)
+    for place, memory in enumerate(memories):
+        fact = read_fact(memory.text)
+        for word in fact.words | fact.topics:
+            places[word].append(place)
+    near = {
+        pair for rare in places.values() if len(rare) <= _CROWD for pair in combinations(rare, 2)
+    }
+    return [(memories[one], memories[other]) for one, other in sorted(near)]
+
+
+def suspects(questions: Sequence[Overrides], rulings: Rulings) -> Steps[list[Overrides]]:
+    yield from ()
+    ranked = defaultdict(list)
+    for question in dict.fromkeys(questions):
+        if score := suspicion(question.memory, question.statement):
+            ranked[question.memory].append((score, question))
+    return [
+        question
+        for rivals in ranked.values()
+        for _, question in sorted(rivals, key=lambda rival: -rival[0])[:RIVALS]
+    ]
+
+
+@lru_cache(maxsize=16384)
+def suspicion(memory: str, statement: str) -> float:
+    """How much the wording suggests that the statement overrides the memory. Zero is not at all."""
+    old, new = read_fact(memory), read_fact(statement)
+    if not old.words or not new.words or old.text == new.text or compatible(old, new):
+        return 0
+    if (answer := overrides(old, new)) != "no":
+        return 3 if answer == "yes" else 2
+    overlap = len(old.words & new.words) / min(len(old.words), len(new.words))
+    topical = bool(old.topics & new.topics)
+    return overlap + topical / 2 if (overlap or topical) else 0
