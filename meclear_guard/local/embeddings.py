@@ -42,7 +42,7 @@ class LocalEmbeddings(Embeddings):
             return []
         encoder = hub.load(self.model_name, _Encoder)
         distinct = sorted(dict.fromkeys(texts), key=len)  # Like lengths need little padding.
-        found = {}
+        found: dict[str, Any] = {}
         with hub.failing_as(f"{self.model_name} failed"):
             for start in range(0, len(distinct), _BATCH_SIZE):
                 batch = distinct[start : start + _BATCH_SIZE]

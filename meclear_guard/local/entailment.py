@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from meclear_guard.extras import require
 from meclear_guard.local import hub
+from meclear_guard.local.language import is_english
 
 MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 ENGLISH = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
@@ -22,16 +23,22 @@ class Entailment(NamedTuple):
     contradicts: float
 
 
-def entailment(
-    pairs: Sequence[tuple[str, str]], model_name: str = MULTILINGUAL
-) -> list[Entailment]:
-    """Score each (premise, hypothesis), cut to 512 tokens. The first call downloads the model."""
-    if not pairs:
-        return []
-    model = hub.load(model_name, _Classifier)
-    with hub.failing_as(f"{model_name} failed"):
-        scores = {pair: model.score(*pair) for pair in dict.fromkeys(pairs)}
+def entailment(pairs: Sequence[tuple[str, str]], model_name: str | None = None) -> list[Entailment]:
+    """Score each (premise, hypothesis), cut to 512 tokens. A model's first use downloads it.
+
+    With no `model_name`, each pair goes to the model for its language.
+    """
+    scores = {}
+    for pair in dict.fromkeys(pairs):
+        name = model_name or model_for(*pair)
+        with hub.failing_as(f"{name} failed"):
+            scores[pair] = hub.load(name, _Classifier).score(*pair)
     return [scores[pair] for pair in pairs]
+
+
+def model_for(*texts: str) -> str:
+    """The English model is the smaller one, and on English the better."""
+    return ENGLISH if all(map(is_english, texts)) else MULTILINGUAL
 
 
 class _Classifier:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 else:
     np = require("numpy", "local")
 
+__all__ = ["Weights", "np", "to_int8", "with_progress"]
+
 T = TypeVar("T")
 
 

@@ -1,11 +1,14 @@
 """The judge that runs small models in this process, with no key."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from meclear_guard.errors import ModelError
 from meclear_guard.extras import require
 from meclear_guard.judges.local import answers, memories, messages
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.words import WordsJudge
+from meclear_guard.log import carry_on
 
 _RULES = answers.RULES | messages.RULES | memories.RULES
 
@@ -19,8 +22,16 @@ class LocalJudge:
         require("ctranslate2", "local")
 
     def decide(self, questions: Sequence[Question]) -> list[Ruling]:
-        rulings: dict[Question, Ruling] = {}
+        found: dict[Question, Ruling] = {}
         for kind in dict.fromkeys(map(type, questions)):
-            batch = [question for question in questions if type(question) is kind]
-            rulings.update(zip(batch, _RULES.get(kind, WordsJudge().decide)(batch), strict=True))
-        return [rulings[question] for question in questions]
+            batch = [question for question in dict.fromkeys(questions) if type(question) is kind]
+            try:
+                found.update(zip(batch, _RULES.get(kind, WordsJudge().decide)(batch), strict=True))
+            except ModelError as error:
+                carry_on("the local judge failed", error)
+                found.update(dict.fromkeys(batch, Ruling("failed")))
+        rulings = []
+        for question in questions:
+            rulings.append(found[question])
+            found[question] = replace(found[question], calls=0)
+        return rulings

@@ -1,8 +1,106 @@
-"""Local models' rulings on the questions about answers."""
+"""Local models' rulings on the questions about answers.
 
+Words decide first. The entailment model then adds the yeses that other wording hides from them.
+"""
+
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from meclear_guard.judges.local.inference import Answer, Infer, by_words, with_inference
+from meclear_guard.judges.local.wording import part_with, spans_of, statement
 from meclear_guard.judges.protocol import Question, Ruling
+from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
+from meclear_guard.judges.words.claims import Words, claim, gist, is_exact, options, read, terms
+from meclear_guard.judges.words.complaints import denied, told
+from meclear_guard.judges.words.messages import protests
+from meclear_guard.judges.words.restating import qualifies, tells_of_the_past
+from meclear_guard.judges.words.voice import first_person
 
-RULES: dict[type[Question], Callable[[Sequence[Any]], Sequence[Ruling]]] = {}
+_SAME = 0.9
+_STATES = 0.9
+_CLASHES = 0.05
+_VALUES = 2
+_REDIRECTS = re.compile(
+    r"\b(?:also|too|as well|both|forgot to mention|missed|meant?|ask(?:ed|ing)|talking about"
+    r"|not (?:just|only))\b",
+    re.IGNORECASE,
+)
+
+
+def agrees(q: Agrees, infer: Infer) -> Answer:
+    if by_words(q) == "yes":
+        return "yes"
+    if q.wrong_answer and by_words(Repeats(q.question, q.answer, q.wrong_answer)) == "yes":
+        return "no"
+    same = (_gives(q.question, q.answer, value, infer) for value in _right_values(q))
+    return "yes" if any(same) else "no"
+
+
+def repeats(q: Repeats, infer: Infer) -> Answer:
+    if by_words(q) == "yes":
+        return "yes"
+    complaint = Agrees(q.question, q.answer, None, q.correction, q.wrong_answer)
+    rejected = _rejected(complaint)
+    return "yes" if _gives(q.question, q.answer, rejected, infer) else "no"
+
+
+def refutes(q: Refutes, infer: Infer) -> Answer:
+    """A memory is false if it states the rejected answer itself, and the truth excludes it.
+
+    A true memory that was misread fails the first test. One that gives a second good answer, as
+    to "What do I like?", fails the other.
+    """
+    if by_words(q) == "yes":
+        return "yes"
+    if not q.wrong_answer or _REDIRECTS.search(q.correction or ""):
+        return "no"
+    memory, rejected = first_person(q.memory), statement(q.question, _rejected(q))
+    context = f"{q.question} {q.wrong_answer}"
+    passage = part_with(gist(q.wrong_answer, q.question), memory)
+    in_the_past = any(map(tells_of_the_past, (q.question, rejected)))
+    if (
+        qualifies(context, passage)
+        or (tells_of_the_past(passage) and not in_the_past)
+        or infer(memory, rejected).entails < _STATES
+    ):
+        return "no"
+    if denied(q) or (told(q) and protests(q.correction or "")):
+        return "yes"
+    truths = [statement(q.question, value) for value in _right_values(q)]
+    truths += [q.correction] if q.correction and truths else []
+    clash = any(infer(memory, truth).contradicts > _CLASHES for truth in truths)
+    return "yes" if clash else "no"
+
+
+def _gives(question: str, answer: str, value: str, infer: Infer) -> bool:
+    """Whether `answer` is at least as specific as `value`, and no other."""
+    if read(answer).abstains or read(value).abstains or options(answer) - options(value):
+        return False
+    # The model takes one date for another.
+    if _exact(claim(value, question)) - terms(answer):
+        return False
+    return infer(statement(question, answer), statement(question, value)).entails > _SAME
+
+
+def _right_values(q: Agrees | Refutes) -> list[str]:
+    if q.reference is not None:
+        return [q.reference]
+    return spans_of(frozenset().union(*told(q)), q.correction or "")[:_VALUES]
+
+
+def _rejected(q: Agrees | Refutes) -> str:
+    """The part of the wrong answer that the complaint is about."""
+    wrong = q.wrong_answer or ""
+    return part_with(denied(q) or gist(wrong, q.question), wrong)
+
+
+def _exact(words: Words) -> Words:
+    return frozenset(filter(is_exact, words))
+
+
+RULES: dict[type[Question], Callable[[Sequence[Any]], Sequence[Ruling]]] = {
+    Agrees: with_inference(agrees),
+    Repeats: with_inference(repeats),
+    Refutes: with_inference(refutes),
+}

@@ -20,9 +20,11 @@ _STOP = r"(?=\W*$| (?:at all|any ?more|though|either|again|and|but|lol|sorry|i|i
 
 # What comes before the point of a clause.
 PREAMBLE = _any(
-    r"""h+m+|u+[mh]+|e+r+m*|o+h+(?! no)|a+h+|ugh|oops|huh|well|wait|hang on|hold on|sorry|lol|haha|ok(?:ay)?
+    r"""h+m+|u+[mh]+|e+r+m*|o+h+(?! no)|a+h+|ugh|oops|huh|well|wait|hang on|hold on|sorry|lol|haha
+    ok(?:ay)?
     hey|dude|but|and|so|also|btw|by the way|actually|honestly|i am afraid|i (?:think|believe)
-    (?:i am )?pretty sure|i am sure|close|almost|thanks(?= but)|pero|aber|mais|mas|ma|maar|но|euh|ähm?""",
+    (?:i am )?pretty sure|i am sure|close|almost|thanks(?= but)|pero|aber|mais|mas|ma|maar|но|euh
+    ähm?""",
     then=r"\b\W*",
 )
 
@@ -33,9 +35,12 @@ VERDICT = _any(
     (?:{_IT} (?:is|was) )?{_VERY}(?:not|no longer) {_VERY}{_GOOD}{_STOP}
     {_IT} (?:can not be|does not (?:sound|seem|look)) {_GOOD}|not (?:quite|exactly)$
     i do not (?:think|believe) {_IT} is {_GOOD}|(?:that is (?:the|my) )?wrong \w+$|correction$
-    you (?:have )?(?:\w+ly )?(?:got|have|had|remember\w*) (?:\w+ ){{0,4}}(?:wrong|incorrectly|backwards|mixed up)
-    you (?:are|have|must be|must have|may be|might be|keep) (?:been )?(?:mix\w+|confus\w+|thinking of)
-    you (?:\w+ )?(?:mixed|confused|misremember\w*|made (?:that|it|this) up|made a mistake|hallucinat\w+)
+    you (?:have )?(?:\w+ly )?(?:got|have|had|remember\w*) (?:\w+ ){{0,4}}(?:wrong|incorrectly
+    backwards|mixed up)
+    you (?:are|have|must be|must have|may be|might be|keep) (?:been )?(?:mix\w+|confus\w+
+    thinking of)
+    you (?:\w+ )?(?:mixed|confused|misremember\w*|made (?:that|it|this) up|made a mistake
+    hallucinat\w+)
     i (?:have |did )?(?:never|not) (?:said|say|told you|tell you)\b|who (?:told you|said)\b
     where did you get (?:that|this)(?: idea)?(?: from)?$|since when (?:do|am|did|have) (?:i|we)\b
     (?:that|this) (?:has )?(?:changed|never happened)|not any ?more|that was (?:\w+ ){{1,2}}ago""",
@@ -43,13 +48,16 @@ VERDICT = _any(
     (?:eso |esto )?(?:es |está |estás )?(?:fals[oa]|incorrect[oa]|equivocad[oa])$|eso está mal
     (?:isso |isto )?(?:não (?:é|está) (?:verdade|certo|correto)|(?:você )?(?:está )?errad[oa]$)
     você (?:se enganou|errou|está enganad)
-    c'est (?:faux|incorrect|inexact)|faux$|(?:ce n'est|c'est) (?:pas|plus) (?:vrai|correct|exact|ça|le cas)
+    c'est (?:faux|incorrect|inexact)|faux$|(?:ce n'est|c'est) (?:pas|plus) (?:vrai|correct|exact|ça
+    le cas)
     tu te trompes|vous vous trompez|tu as tort|vous avez tort|tu confonds
     (?:das )?stimmt (?:so |leider |doch |gar )*nicht|(?:das ist )?(?:leider )?(?:falsch|veraltet)$
-    das ist (?:so )?nicht (?:mehr )?(?:richtig|korrekt|wahr)|(?:da )?(?:irrst du|du irrst) dich|du verwechselst
+    das ist (?:so )?nicht (?:mehr )?(?:richtig|korrekt|wahr)|(?:da )?(?:irrst du|du irrst) dich
+    du verwechselst
     non è (?:vero|corretto|giusto|così)|ti sbagli|(?:è |hai )?sbagliato$
     (?:dat )?klopt niet|dat is (?:fout|onjuist|niet (?:waar|juist))|je vergist je
-    (?:det )?stämmer inte|det är fel|(?:to )?nieprawda|mylisz się|(?:bu )?(?:yanlış$|doğru değil)|yanılıyorsun
+    (?:det )?stämmer inte|det är fel|(?:to )?nieprawda|mylisz się|(?:bu )?(?:yanlış$|doğru değil)
+    yanılıyorsun
     (?:это )?(?:не ?правда|не ?верно|неправильно|не так$)|(?:ты|вы) (?:ошиб|не ?прав|(?:пере)?пута)
     [你您]?(?:[记記说說搞弄][错錯]|[错錯]了)|[这這那]?不(?:[对對](?![吗嗎])|正[确確]|是[这這][样樣])
     (?:それは)?(?:違います|違う|ちがいます|間違(?:って|い)(?!な|あり))|(?:그건 )?틀렸
@@ -68,16 +76,21 @@ COURTESY = _any(
     r"""(?:no+ |nah |not )?(?:thanks|thank you|thx|cheers)\b
     no (?:problem|prob|worries|need|rush|wonder|kidding|idea|further|more q|biggie|matter)
     not (?:at all|bad|a problem|yet|now|right now|today|for now|really|sure|necessary)$|never ?mind
-    (?:i am|we are|that is|it is|all) (?:all )?(?:good|fine|ok|okay|set|alright|all|enough)\b|maybe later
+    (?:i am|we are|that is|it is|all) (?:all )?(?:good|fine|ok|okay|set|alright|all|enough)\b
+    maybe later
     (?:no )?gracias|no (?:hace falta|pasa nada|hay problema|te preocupes|importa)|(?:não )?obrigad
-    não (?:precisa|tem problema)|(?:non )?merci|pas (?:de (?:souci|problème)|maintenant|besoin|grave)
+    não (?:precisa|tem problema)|(?:non )?merci
+    pas (?:de (?:souci|problème)|maintenant|besoin|grave)
     (?:nein )?danke|kein problem|nicht nötig|schon gut|(?:no )?grazie|nessun problema|non importa
-    (?:nee )?(?:bedankt|dank je)|geen probleem|(?:nej )?tack|dzięk|teşekkür|(?:нет )?спасибо|не (?:надо|нужно)
-    不用|[谢謝][谢謝]|[没沒](?:关系|關係|问题|問題|事)|結構です|大丈夫|ありがと|問題[あな]|괜찮|고마|감사|धन्यवाद|कोई बात नहीं|شكرا"""
+    (?:nee )?(?:bedankt|dank je)|geen probleem|(?:nej )?tack|dzięk|teşekkür|(?:нет )?спасибо
+    не (?:надо|нужно)
+    不用|[谢謝][谢謝]|[没沒](?:关系|關係|问题|問題|事)|結構です|大丈夫|ありがと|問題[あな]|괜찮|고마
+    감사|धन्यवाद|कोई बात नहीं|شكرا"""
 )
 
 AGREEMENT = _any(
-    r"""(?:yes|yeah|yep|yup|right|correct|exactly|true|indeed|good|great|perfect|cool|nice|sure|got it
+    r"""(?:yes|yeah|yep|yup|right|correct|exactly|true|indeed|good|great|perfect|cool|nice|sure
+    got it
     (?:that is|you are) (?:right|correct|true|it|not wrong)|i know|of course
     sí|si|exacto|sim|isso mesmo|oui|ja|genau|stimmt|richtig|sì|esatto|klopt|tak|evet|да|верно
     [对對]|是的|[没沒][错錯]|はい|そうです|맞아요?|네|हाँ|نعم)$""",
@@ -86,36 +99,50 @@ AGREEMENT = _any(
 
 # Marks a message as friendly talk, unless something in it plainly says otherwise.
 SMALL_TALK = _any(
-    r"""\b(?:thank\w*|appreciat\w+|glad|wow|aw+|awesome|amazing|great|cool|nice|lovely|beautiful|cute|fun
-    perfect|good(?!\w)|happy|excit\w+|inspir\w+|hope\w*|luck|welcome|congrat\w+|definitely|can ?(?:no|')t wait
+    r"""\b(?:thank\w*|appreciat\w+|glad|wow|aw+|awesome|amazing|great|cool|nice|lovely|beautiful
+    cute|fun
+    perfect|good(?!\w)|happy|excit\w+|inspir\w+|hope\w*|luck|welcome|congrat\w+|definitely
+    can ?(?:no|')t wait
     sounds|looks|see you|bye|hello|hi|sorry to hear|agree\w*|too(?=\W*$)|also|as well)\b"""
 )
 
 # Where an assistant stops stating and starts to suggest.
 SUGGESTION = _any(
     r"""(?:^|(?<=, )|(?<=so ))(?:try|consider|maybe|perhaps|go|visit|check|let)\b
-    \b(?:how about|what about|why not|you (?:could|should|might|may)|i(?:'d| would)? (?:suggest|recommend))\b"""
+    \b(?:how about|what about|why not|you (?:could|should|might|may)
+    i(?:'d| would)? (?:suggest|recommend))\b"""
 )
 
 # A clause that asks for something, changes the task, or takes the blame.
 REQUEST = _any(
-    r"""(?:(?:please|just|now|then) )*(?:let us|let me|make|give|show|try|use|change|switch|move|book|set|add
-    write|rewrite|draft|send|find|tell|put|go with|go for|do(?! not (?:have|live|work))|keep|leave|skip|cancel
-    stop|start|pick|take|translate|explain|suggest|recommend|remind|schedule|call|play|order|scratch|forget it
-    (?:can|could|would|will|shall|should) (?:you|we|i)|how about|what about|something|another|shorter|longer
-    on second thoughts?|i (?:have )?changed my mind|i (?:would|will)|we (?:would|will)|i meant?|i (?:do not )?(?:want|need|feel like)
-    i was (?:wrong|mistaken|asking)|my (?:mistake|bad|fault)|i (?:gave|sent|typed|misspoke|made a)|too \w+
-    mejor|prefiero|quiero|hazlo|cambia|busca|puedes|prefiro|quero|melhor|plutôt|je (?:préfère|veux|voudrais)|fais
-    peux-tu|finalement|lieber|mach|lass|kannst du|ich (?:möchte|will|meinte)|preferisco|voglio|facciamo|liever
+    r"""(?:(?:please|just|now|then) )*(?:let us|let me|make|give|show|try|use|change|switch|move
+    book|set|add
+    write|rewrite|draft|send|find|tell|put|go with|go for|do(?! not (?:have|live|work))|keep|leave
+    skip|cancel
+    stop|start|pick|take|translate|explain|suggest|recommend|remind|schedule|call|play|order|scratch
+    forget it
+    (?:can|could|would|will|shall|should) (?:you|we|i)|how about|what about|something|another
+    shorter|longer
+    on second thoughts?|i (?:have )?changed my mind|i (?:would|will)|we (?:would|will)|i meant?
+    i (?:do not )?(?:want|need|feel like)
+    i was (?:wrong|mistaken|asking)|my (?:mistake|bad|fault)|i (?:gave|sent|typed|misspoke|made a)
+    too \w+
+    mejor|prefiero|quiero|hazlo|cambia|busca|puedes|prefiro|quero|melhor|plutôt
+    je (?:préfère|veux|voudrais)|fais
+    peux-tu|finalement|lieber|mach|lass|kannst du|ich (?:möchte|will|meinte)|preferisco|voglio
+    facciamo|liever
     давай|лучше|сделай|я хочу)\b""",
     r".*(?:\b(?:please|instead|lieber|plutôt|por favor|bitte)$|ください|にして|改成|换成|吧$)",
 )
 
 # Someone else's words, from the verb that reports them to the end of the sentence or pasted text.
 REPORTED = _any(
-    r"""(?<!\byou )(?<!\bi )(?<!\bwho )(?<!\bnever )(?<!\bjust )(?<!\balready )(?<!\bhave )\b(?:says|said|saying
-    tells? me|told me|telling me|wrote|writes|replied|replies|insists?|insisted|claims|thinks|printed|prints
-    returned|returns|shows|reads|output|error|dice|dijo|diz|disse|dit|sagte?|meint|schreibt|zegt|говорит|сказала?)\b""",
+    r"""(?<!\byou )(?<!\bi )(?<!\bwho )(?<!\bnever )(?<!\bjust )(?<!\balready )(?<!\bhave )\b(?:says
+    said|saying
+    tells? me|told me|telling me|wrote|writes|replied|replies|insists?|insisted|claims|thinks
+    printed|prints
+    returned|returns|shows|reads|output|error|dice|dijo|diz|disse|dit|sagte?|meint|schreibt|zegt
+    говорит|сказала?)\b""",
     then=r"(?:[^.!?\n:]{0,40}:[\s\S]*|[^.!?\n]*)",
 )
 QUOTED = _any(
@@ -125,13 +152,16 @@ QUOTED = _any(
 
 # Words after which a clause names what is not, or no longer, so.
 DENIAL = _any(
-    r"""\b(?:not|never|no longer|no|stopped|quit|left|sold|gave up|given up|dropped|closed|cancell?ed|used to
-    (?:moved|migrated|switched) (?:away from|out of|from|off)|nunca|não|nicht|keine?n?|nie|pas|plus|jamais
+    r"""\b(?:not|never|no longer|no|stopped|quit|left|sold|gave up|given up|dropped|closed
+    cancell?ed|used to
+    (?:moved|migrated|switched) (?:away from|out of|from|off)|nunca|não|nicht|keine?n?|nie|pas|plus
+    jamais
     non|niet|geen|inte|не)\b""",
     r"不|没有|沒有",
 )
 CHANGE = _any(
-    r"""\b(?:any ?more|no longer|(?:i|we) (?:have )?(?:moved|switched|changed|upgraded|relocated) (?:to|jobs)
+    r"""\b(?:any ?more|no longer|(?:i|we) (?:have )?(?:moved|switched|changed|upgraded
+    relocated) (?:to|jobs)
     ya no|nicht mehr|não \w+ mais|non \w+ più|niet meer|больше не)\b"""
 )
 
@@ -140,4 +170,39 @@ STATEMENT = _any(
     r"""(?:(?:it|that|he|she|they) (?:is|was|are|were)|i|we|my|our|his|her|their
     es|soy|tengo|mi|ich|mein\w*|je|j'ai|c'est|mon|eu|sou|meu|minha|sono|ho|ik|mijn|я|у меня)\b""",
     r"我|私",
+)
+
+# Words by which a text calls a claim false, or holds it at a distance.
+DISOWNING = _any(
+    r"""\b(?:wrong\w*|incorrect\w*|false\w*|untrue|not (?:true|correct|right|the case)|mistak\w+
+    erro\w+
+    den(?:y|ies|ied)|correction|corrected|outdated|retract\w*|lied?|myth|rumou?r\w*|no longer
+    any ?more
+    fals[oa]|faux|fausse|falsch\w*|irrt\w+|erreur|sbagliat\w|errad\w|onjuist|неправда|неверно
+    ошиб\w+)\b""",
+    r"[错錯]|間違",
+)
+
+OTHER_PERSON = _any(
+    r"""\b(?:wife|husband|partner|spouse|(?:girl|boy)?friend
+    (?:grand)?(?:mother|father|parent|son|daughter)
+    m[uo]m|dad|grand[mp]a|sister|brother|sibling|cousin|aunt|uncle|niece|nephew|colleague|co-?worker
+    neighbou?r
+    roommate|client|herman[oa]|espos[oa]|marido|[mp]adre|hij[oa]|amig[oa]|vecin[oa]|frère
+    s(?:oe|œ)ur|[mp]ère
+    mari|fils|fille|amie?|bruder|schwester|mutter|vater|sohn|tochter|freund(?:in)?|fratello|sorella
+    irmão?
+    брат|сестра|муж|жена|мама|папа|друг|сын|дочь)(?=s?\b)"""
+)
+
+# The past that is over, and what is only wished for, planned or supposed.
+NOT_SO_NOW = _any(
+    r"""\b(?:former|previous|used to|until|once|ago\b|as a (?:child|kid|student)|childhood|grew up
+    almost|nearly
+    on (?:mon|tues|wednes|thurs|fri|satur|sun|week)days|(?:on|at) weekends|sometimes|occasionally
+    want|wish|hop(?=e[sd]?\b|ing)|dream|plan(?=s? to|ning|ned)|consider|think(?=\w* (?:of|about))
+    thought|might|maybe|perhaps
+    if\b|whether|would|wonder|pretend|jok|quiere|quer\b|veut|voudrait|möchte|vuole|хочет|antes
+    früher|раньше)
+    \bex\b"""
 )

@@ -9,6 +9,7 @@ from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions.messages import Corrects, Restates
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import is_exact, read, terms
+from meclear_guard.judges.words.restating import restates_plainly
 from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
 
 _Signal = Literal["verdict", "denial", "no", "statement"]
@@ -27,6 +28,12 @@ _WH_WORD = re.compile(r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|tell me)\b", r
 def may_correct(message: str, answer: str) -> bool:
     """Whether `message`, which follows `answer`, is worth putting to a judge as `Corrects`."""
     return _signal(own_clauses(message), message, answer) is not None
+
+
+def protests(message: str) -> bool:
+    """Whether it opens with a no, or calls something wrong in so many words."""
+    clauses = own_clauses(message)
+    return any(map(_is_verdict, clauses)) or any(cues.NO.match(c.text) for c in clauses[:1])
 
 
 def statements(clauses: list[Clause]) -> list[str]:
@@ -103,7 +110,7 @@ def _denies(text: str, claims: str) -> bool:
 
 
 def corrects(q: Corrects) -> Ruling:
-    """Words alone are `unsure` of a plain statement, which may contradict the answer or add to it."""
+    """Words are `unsure` of a plain statement, which may contradict the answer or add to it."""
     clauses = own_clauses(q.message)
     signal = _signal(clauses, q.message, q.answer)
     if signal == "no":
@@ -116,11 +123,7 @@ def corrects(q: Corrects) -> Ruling:
 
 
 def restates(q: Restates) -> Ruling:
-    fact, text = read(q.fact), read(q.text)
-    claim = fact.words("asserted") - terms("user")
-    return Ruling(
-        "yes" if claim and claim <= text.words("asserted") - text.words("denied") else "no"
-    )
+    return Ruling("yes" if restates_plainly(q.fact, q.text) else "no")
 
 
 RULES: dict[type[Question], Callable[[Any], Ruling]] = {Corrects: corrects, Restates: restates}

@@ -1,0 +1,1 @@
+"""Measures how corrections are noticed: `python -m eval.corrections`."""

@@ -1,0 +1,1 @@
+"""Measures the judges: `python -m eval.judges`."""
