@@ -1,1 +1,91 @@
-"""Finds the memories that made an answer wrong, takes them out of use, and answers again."""
+"""Finds the memories that made an agent's answer wrong, and takes them out of use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from meclear_guard.attribution import Diagnosis, Replay, adiagnose, diagnose
+from meclear_guard.errors import (
+    BackendError,
+    BudgetError,
+    ConflictError,
+    ErasedError,
+    ExpiredError,
+    GuardError,
+    GuardWarning,
+    InvalidInputError,
+    LedgerError,
+    LedgerVersionError,
+    MissingExtraError,
+    ModelError,
+    ModelMismatchError,
+    ScopeError,
+    UnknownIdError,
+)
+from meclear_guard.judges import Judge, Question, Ruling
+from meclear_guard.records import MemoryRecord
+
+if TYPE_CHECKING:
+    from meclear_guard.agent.nodes import GuardState
+    from meclear_guard.guard import MemoryGuard
+    from meclear_guard.memory.backend import Backend
+    from meclear_guard.repair.answers import Answer
+    from meclear_guard.repair.results import Repair
+    from meclear_guard.screening import Flag, Screening, ascreen, screen
+
+# These bring in LangGraph, SQLAlchemy or word lists, which `diagnose` alone does not need.
+_LAZY = {
+    "GuardState": ".agent.nodes",
+    "MemoryGuard": ".guard",
+    "Backend": ".memory.backend",
+    "Answer": ".repair.answers",
+    "Repair": ".repair.results",
+    "Flag": ".screening",
+    "Screening": ".screening",
+    "ascreen": ".screening",
+    "screen": ".screening",
+}
+
+__all__ = [
+    "Answer",
+    "Backend",
+    "BackendError",
+    "BudgetError",
+    "ConflictError",
+    "Diagnosis",
+    "ErasedError",
+    "ExpiredError",
+    "Flag",
+    "GuardError",
+    "GuardState",
+    "GuardWarning",
+    "InvalidInputError",
+    "Judge",
+    "LedgerError",
+    "LedgerVersionError",
+    "MemoryGuard",
+    "MemoryRecord",
+    "MissingExtraError",
+    "ModelError",
+    "ModelMismatchError",
+    "Question",
+    "Repair",
+    "Replay",
+    "Ruling",
+    "ScopeError",
+    "Screening",
+    "UnknownIdError",
+    "adiagnose",
+    "ascreen",
+    "diagnose",
+    "screen",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

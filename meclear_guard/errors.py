@@ -78,3 +78,7 @@ class BackendError(GuardError):
 
 class MissingExtraError(GuardError, ImportError):
     """An optional dependency is not installed."""
+
+
+class GuardWarning(UserWarning):
+    """The guard carried on, but something needs the developer's attention."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from meclear_guard.errors import InvalidInputError, ScopeError
 
@@ -12,6 +12,7 @@ Role = Literal["user", "assistant", "tool", "document", "system", "unknown"]
 Moment = datetime | date | str
 
 MAX_SCOPE_LENGTH = 256
+MAX_TEXT_LENGTH = 100_000
 _ROLES: dict[str, Role] = {"human": "user", "ai": "assistant", **{r: r for r in get_args(Role)}}
 
 
@@ -82,6 +83,15 @@ class MemoryRecord:
         )
 
 
+def extra_fields(memory: MemoryRecord) -> dict[str, Any]:
+    """What the record says beyond its id and text, as JSON that its constructor reads back."""
+    return {
+        name: value.isoformat() if isinstance(value, datetime) else value
+        for name, value in vars(memory).items()
+        if value and name not in ("id", "text") and (name, value) != ("role", "unknown")
+    }
+
+
 def utc_now() -> datetime:
     return datetime.now(UTC)
 
@@ -114,6 +124,27 @@ def check_scope(scope: object) -> str:
     if any(c < " " or "\ud800" <= c <= "\udfff" for c in scope):
         raise ScopeError(f"The scope {scope!r} holds a control character.")
     return scope
+
+
+def check_text(text: object, name: str) -> str:
+    """Return `text` if it is a string that says something and is not too long."""
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidInputError(f"{name} must be a non-empty string.")
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InvalidInputError(f"{name} is longer than {MAX_TEXT_LENGTH:,} characters.")
+    return text
+
+
+def check_choice(value: object, name: str, choices: Any) -> None:
+    """Refuse a value that the `Literal` type `choices` does not list."""
+    if value not in get_args(choices):
+        allowed = ", ".join(map(repr, get_args(choices)))
+        raise InvalidInputError(f"{name} must be one of {allowed}, not {value!r}.")
+
+
+def check_count(value: object, name: str, *, least: int = 1) -> None:
+    if not isinstance(value, int) or value < least:
+        raise InvalidInputError(f"{name} must be a whole number from {least} up, not {value!r}.")
 
 
 def check_memories(memories: Iterable[MemoryRecord]) -> tuple[MemoryRecord, ...]:

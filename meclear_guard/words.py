@@ -39,6 +39,13 @@ def content_words(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in tokens(text) if word not in _FUNCTION_WORDS)
 
 
+def carries(text: str, memory: str, question: str = "") -> bool:
+    """Whether `text` repeats the words of `memory`, leaving aside those of the question."""
+    given = content_words(question) | {"user"}
+    said, fact = content_words(text) - given, content_words(memory) - given
+    return 2 * len(said & fact) >= max(1, min(len(said), len(fact)))
+
+
 def _pairs(match: re.Match[str]) -> str:
     run = match.group()
     return f" {' '.join(run[i : i + 2] for i in range(max(1, len(run) - 1)))} "

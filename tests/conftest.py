@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import meclear_guard
+from tests.fakes import FakeModel, seed, word_store
+
 os.environ["MEM0_TELEMETRY"] = "False"
 os.environ["LANGSMITH_TRACING"] = "false"
 
@@ -40,3 +43,39 @@ def data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("MECLEAR_DATA does not name the folder of benchmark data")
     return Path(folder)
+
+
+@pytest.fixture
+def store():
+    return word_store()
+
+
+@pytest.fixture
+def model():
+    return FakeModel()
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    return f"sqlite:///{tmp_path / 'ledger.db'}"
+
+
+@pytest.fixture
+def guard(store, ledger, model):
+    """Screening is off, so that the false memory reaches the model."""
+    options = {"ledger": ledger, "model": model, "judge": "words", "screening": False}
+    with meclear_guard.MemoryGuard(store, **options) as guard:
+        yield guard
+
+
+@pytest.fixture
+def ids(guard):
+    return seed(guard)
+
+
+@pytest.fixture
+def agent(guard, model):
+    from langchain.agents import create_agent
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    return create_agent(model, [], middleware=[guard.middleware()], checkpointer=InMemorySaver())

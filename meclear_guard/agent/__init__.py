@@ -1,0 +1,1 @@
+"""The ways into an agent: middleware, graph nodes, and wrappers for a store and a model."""

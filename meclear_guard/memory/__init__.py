@@ -1,0 +1,1 @@
+"""Guarded reads and writes: a backend holds the memories, and the ledger says which may be used."""

@@ -1,0 +1,1 @@
+"""Records answers, replays them, and acts on what the replays show."""

@@ -1,0 +1,126 @@
+"""The guard as middleware for `create_agent`. It adds no node and no state."""
+
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
+from langchain_core.runnables.config import ensure_config
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+from meclear_guard.agent.options import require_scope, thread_of
+from meclear_guard.agent.preparing import Draft, prepare
+from meclear_guard.agent.recording import record_call
+from meclear_guard.agent.tap import Sent, Tap
+from meclear_guard.agent.turn import Turns, surviving
+from meclear_guard.errors import InvalidInputError
+from meclear_guard.records import check_count
+from meclear_guard.repair.answers import Answer, Record
+from meclear_guard.repair.messages import last_user_text
+from meclear_guard.repair.models import chat_model_in, model_name
+from meclear_guard.repair.tracing import configured, quiet
+from meclear_guard.steps import Steps, arun, call, run
+
+Checker: TypeAlias = Callable[[Answer], bool | str | Awaitable[bool | str]]
+_Send: TypeAlias = Callable[[ModelRequest[Any]], Steps[ModelResponse[Any]]]
+
+
+class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
+    def __init__(self, turns: Turns, check: Checker | None, max_reanswers: int) -> None:
+        if check is not None and not callable(check):
+            raise InvalidInputError(f"check must be a function, not {check!r}.")
+        check_count(max_reanswers, "max_reanswers", least=0)
+        self._turns = turns
+        self._core = turns.repairer.core
+        self._check = check
+        self._max_reanswers = max_reanswers
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        return run(self._guarded(request, lambda sent: call(lambda: handler(sent))))
+
+    async def awrap_model_call(
+        self,
+        request: ModelRequest[Any],
+        handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
+    ) -> ModelResponse[Any]:
+        def send(sent: ModelRequest[Any]) -> Steps[Any]:
+            return call(lambda: None, lambda: handler(sent))
+
+        return await arun(self._guarded(request, send))
+
+    def _guarded(self, request: ModelRequest[Any], send: _Send) -> Steps[ModelResponse[Any]]:
+        options, config = self._turns.options, ensure_config()
+        scope = require_scope(options.scope, request.state, config)
+        if model := chat_model_in(request.model):
+            self._turns.repairer.models.note(model)
+        messages = [*filter(None, [request.system_message]), *request.messages]
+        asked, k = last_user_text(messages), options.k if options.recall else None
+        # Middleware further out may have read memories for its system prompt.
+        read = self._core.recent.current()
+        read = replace(read, spent=True) if read and read.scope == scope else None
+        blank = Draft(scope, thread_of(config), messages, asked, asked, k, options.purpose, read)
+        draft = yield from self._turns.open(blank)
+
+        # Tokens that were streamed cannot be taken back, so a checked answer comes whole.
+        with quiet() if self._check else nullcontext():
+            response, record = yield from self._answer(request, draft, send)
+            for left in reversed(range(self._max_reanswers + 1)) if self._check else ():
+                if not (record and record.final and (yield from self._mend(record, scope, left))):
+                    break
+                draft = yield from prepare(self._core, replace(blank, question=draft.question))
+                response, record = yield from self._answer(request, draft, send)
+        return response
+
+    def _answer(
+        self, request: ModelRequest[Any], draft: Draft, send: _Send
+    ) -> Steps[tuple[ModelResponse[Any], Record | None]]:
+        messages: list[Any] = draft.rendered()
+        if request.system_message:
+            system: SystemMessage = messages[0]
+            request = request.override(system_message=system, messages=messages[1:])
+        else:
+            request = request.override(messages=messages)
+        tap = Tap()
+        with configured(tap.added_to(ensure_config())):
+            response = yield from send(request)
+
+        reply = next((m for m in response.result if isinstance(m, AIMessage)), None)
+        # Retry middleware turns a model's failure into a message, which answers nothing.
+        if reply is None or (tap.calls and not tap.behind(reply)):
+            return response, None
+        for message in response.result:
+            message.id = message.id or str(uuid.uuid4())
+        sent = tap.behind(reply) or _as_requested(request, messages)
+        if request.tools and "tools" not in sent.params:
+            sent.params = {**sent.params, "tools": list(map(convert_to_openai_tool, request.tools))}
+        answer_tools = [m.name for m in response.result if isinstance(m, ToolMessage) and m.name]
+        if response.structured_response is None:
+            answer_tools = []
+        record = yield from record_call(self._core, draft, sent, response.result, answer_tools)
+        return response, record
+
+    def _mend(self, record: Record, scope: str, reanswers_left: int) -> Steps[bool]:
+        """Whether the checker rejected the answer and a repair has changed what the model sees."""
+        check = self._check
+        if check is None or not reanswers_left or self._turns.options.policy == "off":
+            return False
+        with surviving("the answer was not checked"):
+            ruling = yield from call(lambda: check(record.public()))
+            if not isinstance(ruling, bool | str):
+                raise InvalidInputError("check must return True, False or a correction.")
+            if ruling is not True:
+                complaint = self._turns.complaint(ruling or None, from_user=False)
+                repair = yield from self._turns.repair(record.id, scope, complaint)
+                return repair.status == "applied"
+        return False
+
+
+def _as_requested(request: ModelRequest[Any], messages: list[BaseMessage]) -> Sent:
+    """For an answer that came from no call, as from caching middleware."""
+    model = chat_model_in(request.model)
+    return Sent(messages, dict(request.model_settings), model_name(model) if model else "")

@@ -1,0 +1,167 @@
+"""Filters a request against the ledger before every model call, and adds recalled memories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from langchain_core.messages import BaseMessage, ToolMessage
+
+from meclear_guard.agent.finding import Search, find_slots
+from meclear_guard.errors import BackendError, LedgerError, UnknownIdError
+from meclear_guard.ledger import Transaction, holds, versions
+from meclear_guard.ledger import answers as answer_rows
+from meclear_guard.memory import reads
+from meclear_guard.memory.core import Core
+from meclear_guard.memory.recent import Read
+from meclear_guard.memory.screened import sift
+from meclear_guard.memory.suppression import hides
+from meclear_guard.records import MemoryRecord
+from meclear_guard.repair import answers
+from meclear_guard.repair.messages import is_user
+from meclear_guard.repair.slots import (
+    Slot,
+    exchanges,
+    render,
+    withdraw,
+    without,
+    without_in_question,
+)
+from meclear_guard.repair.spans import Needle
+from meclear_guard.steps import Steps
+from meclear_guard.words import tokens
+
+# A shorter text may stand in a prompt or a tool's result by chance.
+_TELLING_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A request on its way to the model.
+
+    Attributes:
+        asked: The user's last words.
+        question: What they are about. After a correction, that is the question before it.
+        k: How many memories to recall, or `None` for no recall.
+        read: What the app fetched for this request and formatted itself.
+        messages: Without the guard's block.
+    """
+
+    scope: str
+    thread: str | None
+    messages: Sequence[BaseMessage]
+    asked: str
+    question: str
+    k: int | None
+    purpose: str | None
+    read: Read | None = None
+    slots: Sequence[Slot] = ()
+
+    def rendered(self) -> list[BaseMessage]:
+        return render(self.messages, self.slots, [slot.memory for slot in self.slots])
+
+
+@dataclass
+class _Holds:
+    """What the ledger says about a request."""
+
+    free: list[MemoryRecord] = field(default_factory=list)
+    held: list[MemoryRecord] = field(default_factory=list)
+    withdrawn: set[int] = field(default_factory=set)
+
+
+def prepare(core: Core, draft: Draft) -> Steps[Draft]:
+    search = Search.of(core.ledger.hasher(draft.scope), draft.messages)
+    earlier = core.recent.in_scope(draft.scope) if search.carried else []
+    reader = getattr(core.storage.backend, "text", None)
+    state, recalled = _Holds(), []
+    try:
+        if draft.thread and any(isinstance(message, ToolMessage) for message in draft.messages):
+            earlier = [*(yield from core.ledger.read(draft.scope, _carried, draft)), *earlier]
+        found = find_slots(search, draft.messages, earlier, draft.read, reader)
+        if found or not all(map(is_user, draft.messages)):
+            state = yield from core.ledger.read(draft.scope, _consult, draft, found)
+        if state.free:
+            state.free = yield from sift(
+                core, draft.scope, draft.question, state.free, len(found), purpose=draft.purpose
+            )
+        recalled = yield from _recall(core, draft)
+    except LedgerError as error:
+        core.degrade("answering without memories", error)
+        found, state = find_slots(search, draft.messages, earlier, draft.read, reader), _Holds()
+
+    slots = _choose(search, found, state.free, recalled)
+    chosen = {slot.key for slot in slots}
+    gone = [slot for slot in found if slot.key not in chosen and slot.place != "missing"]
+    keep = [slot.needle for slot in slots if slot.place != "block"]
+    held = [Needle(memory.id, memory.text) for memory in state.held]
+    withdrawn = [draft.messages[index] for index in state.withdrawn]
+    messages = withdraw(draft.messages, lambda _, answer: any(answer is m for m in withdrawn))
+    if gone or held:
+        messages = without(messages, [*(slot.needle for slot in gone), *held], keep)
+    if in_user := [slot.needle for slot in gone if slot.place == "user"]:
+        messages = without_in_question(messages, in_user, keep)
+    return replace(draft, messages=messages, slots=slots)
+
+
+def _recall(core: Core, draft: Draft) -> Steps[list[MemoryRecord]]:
+    if not draft.k or not draft.question.strip():
+        return []
+    try:
+        return (
+            yield from reads.recall(
+                core, draft.question, draft.scope, draft.k, purpose=draft.purpose
+            )
+        )
+    except BackendError as error:
+        core.degrade("answering without recalled memories", error)
+        return []
+
+
+def _choose(
+    search: Search, found: list[Slot], free: list[MemoryRecord], recalled: list[MemoryRecord]
+) -> list[Slot]:
+    """One slot for each id: its latest text, in one place."""
+    allowed = {search.hasher.key(memory): memory for memory in free}
+    latest = {slot.memory.id: slot for slot in found}
+    slots = {id: replace(s, memory=allowed[s.key]) for id, s in latest.items() if s.key in allowed}
+    for memory in recalled:
+        key, there = search.hasher.key(memory), slots.get(memory.id)
+        if there and there.key == key and there.place != "missing":
+            continue
+        is_shown = search.has(memory) and _is_telling(memory)
+        slots[memory.id] = search.slot(memory, "text") if is_shown else Slot.in_block(key, memory)
+    return list(slots.values())
+
+
+def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
+    """The memories in the thread's old tool results, which another process may have read."""
+    last = answers.latest(tx, draft.thread, final=False)
+    return [slot.memory for slot in last.slots if slot.place == "text"] if last else []
+
+
+def _consult(tx: Transaction, draft: Draft, found: list[Slot]) -> _Holds:
+    questions = [draft.question, draft.asked]
+    free = reads.unheld(tx, (slot.memory for slot in found), questions)
+    # Any of the scope's held texts may lie in a checkpoint, a summary or a cached prompt.
+    every = holds.of_kind(tx, "quarantined", "suppressed", "deleted", "withdrawn")
+    known = versions.by_key(tx, (hold.subject for hold in every if hides(tx, hold, questions)))
+    held = [version.memory for version in known.values() if _is_telling(version.memory)]
+    since = {hold.subject: hold for hold in every if hold.kind == "withdrawn"}
+    withdrawn = set()
+    for index, question in exchanges(draft.messages) if since else ():
+        message = draft.messages[index]
+        hold = since.get(answers.exchange_key(tx, question, str(message.text)))
+        if hold and not _is_newer(tx, message, hold):
+            withdrawn.add(index)
+    return _Holds(free, held, withdrawn)
+
+
+def _is_newer(tx: Transaction, message: BaseMessage, hold: holds.Hold) -> bool:
+    """The same words, given again after the hold, came from something else."""
+    try:
+        return answer_rows.find(tx, message.id or "").created_at > hold.created_at
+    except UnknownIdError:
+        return False
+
+
+def _is_telling(memory: MemoryRecord) -> bool:
+    return len(tokens(memory.text[:200])) >= _TELLING_WORDS

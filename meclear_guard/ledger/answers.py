@@ -1,0 +1,69 @@
+"""Answer records. `meclear_guard.repair.answers` gives their bodies a meaning."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import bindparam, select
+
+from meclear_guard.errors import UnknownIdError
+from meclear_guard.ledger.tables.core import aliases, answers
+from meclear_guard.ledger.transaction import Transaction
+
+_ALL = select(answers).where(answers.c.scope == bindparam("scope"))
+_BY_ID = _ALL.where(answers.c.id.in_(bindparam("among")))
+_ALIASED = select(aliases.c.answer).where(
+    aliases.c.scope == bindparam("scope"), aliases.c.alias.in_(bindparam("among"))
+)
+
+
+@dataclass(frozen=True)
+class AnswerRow:
+    id: str
+    thread: str | None
+    final: bool
+    state: Literal["kept", "erased", "expired"]
+    exchange: str
+    request: str | None
+    body: Any
+    created_at: datetime
+
+
+def add(tx: Transaction, row: AnswerRow, known_as: Iterable[str]) -> None:
+    """Store the row. An alias that an earlier answer had, as under an LLM cache, moves to it."""
+    tx.insert(answers, [vars(row)])
+    add_aliases(tx, row.id, known_as)
+
+
+def add_aliases(tx: Transaction, id: str, known_as: Iterable[str]) -> None:
+    names = ({"alias": alias, "answer": id} for alias in dict.fromkeys(known_as))
+    tx.insert(aliases, names, replace=("answer",))
+
+
+def by_id(tx: Transaction, ids: Iterable[str]) -> list[AnswerRow]:
+    return [AnswerRow(*row[1:]) for row in tx.among(_BY_ID, ids)]
+
+
+def find(tx: Transaction, id_or_alias: str) -> AnswerRow:
+    ids = [row.answer for row in tx.among(_ALIASED, [id_or_alias])] or [id_or_alias]
+    for row in by_id(tx, ids):
+        return row
+    raise UnknownIdError("answer", id_or_alias)
+
+
+def latest(
+    tx: Transaction,
+    *,
+    thread: str | None = None,
+    final: bool = True,
+    limit: int = 1,
+    offset: int = 0,
+) -> list[AnswerRow]:
+    """The newest records first. With `final=False`, calls that asked for tools count too."""
+    query = _ALL.order_by(answers.c.created_at.desc()).limit(limit).offset(offset)
+    if thread is not None:
+        query = query.where(answers.c.thread == thread)
+    if final:
+        query = query.where(answers.c.final)
+    return [AnswerRow(*row[1:]) for row in tx.db.execute(query, {"scope": tx.scope})]

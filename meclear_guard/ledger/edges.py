@@ -1,0 +1,36 @@
+"""Lineage: what came from what."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from sqlalchemy import bindparam, select
+
+from meclear_guard.ledger.tables.core import edges
+from meclear_guard.ledger.transaction import Transaction
+
+# "derived" joins two versions. "shown" joins a version to an answer whose request held it.
+EdgeKind = Literal["derived", "shown"]
+
+_ALL = select(edges.c.parent, edges.c.child, edges.c.kind).where(
+    edges.c.scope == bindparam("scope")
+)
+_FROM = _ALL.where(edges.c.parent.in_(bindparam("among")))
+_TO = _ALL.where(edges.c.child.in_(bindparam("among")))
+
+
+class Edge(NamedTuple):
+    parent: str
+    child: str
+    kind: EdgeKind
+
+
+def add(tx: Transaction, new: Iterable[Edge]) -> None:
+    tx.insert(edges, (edge._asdict() for edge in new))
+
+
+def leaving(tx: Transaction, parents: Iterable[str], kind: EdgeKind) -> list[Edge]:
+    return [Edge(*row) for row in tx.among(_FROM.where(edges.c.kind == kind), parents)]
+
+
+def entering(tx: Transaction, children: Iterable[str], kind: EdgeKind) -> list[Edge]:
+    return [Edge(*row) for row in tx.among(_TO.where(edges.c.kind == kind), children)]

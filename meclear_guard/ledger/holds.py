@@ -1,0 +1,92 @@
+"""Holds keep things out of use. Each cause has its own, so undoing one leaves the others."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Row, bindparam, delete, select
+
+from meclear_guard.ledger.tables.core import holds
+from meclear_guard.ledger.transaction import Transaction, chunks
+from meclear_guard.records import utc_now
+
+HoldKind = Literal[
+    "quarantined",  # out of use until restored
+    "suppressed",  # hidden from one question for a time
+    "withdrawn",  # an answer that models no longer see in its thread
+    "withheld",  # kept back by screening
+    "flagged",  # in use, but listed for review
+    "deleted",  # removed from the backend
+    "erased",  # removed from every surface, for good
+]
+MANUAL = "manual"
+
+_ALL = select(holds).where(holds.c.scope == bindparam("scope"))
+_ON = _ALL.where(holds.c.subject.in_(bindparam("among")))
+_OF_KIND = _ALL.where(holds.c.kind.in_(bindparam("among")))
+_FOR_CAUSE = _ALL.where(holds.c.cause.in_(bindparam("among")))
+
+
+@dataclass(frozen=True)
+class Hold:
+    """One reason to keep one thing out of use.
+
+    Attributes:
+        subject: A version's key, or an answer's exchange hash.
+        cause: A repair's id, `MANUAL`, or the name of another part of the guard.
+        origin: The version from which the hold spread; often the subject itself.
+        detail: JSON that the kind needs. It holds no text of the user's.
+    """
+
+    subject: str
+    cause: str
+    origin: str
+    kind: HoldKind
+    detail: Any = None
+    until: datetime | None = None
+    created_at: datetime = field(default_factory=utc_now)
+
+
+def add(tx: Transaction, new: Iterable[Hold]) -> None:
+    tx.insert(holds, map(vars, new))
+
+
+def on(tx: Transaction, subjects: Iterable[str]) -> list[Hold]:
+    return _live(tx.among(_ON, subjects))
+
+
+def of_kind(tx: Transaction, *kinds: HoldKind) -> list[Hold]:
+    return _live(tx.among(_OF_KIND, kinds))
+
+
+def for_cause(tx: Transaction, cause: str) -> list[Hold]:
+    return _live(tx.among(_FOR_CAUSE, [cause]))
+
+
+def release_cause(tx: Transaction, cause: str) -> list[Hold]:
+    return _release(tx, holds.c.cause == cause)
+
+
+def release_origin(tx: Transaction, origin: str, cause: str) -> list[Hold]:
+    return _release(tx, (holds.c.origin == origin) & (holds.c.cause == cause))
+
+
+def release_versions(tx: Transaction, keys: Iterable[str]) -> list[Hold]:
+    """Lift the holds on these versions, and those that spread from them."""
+    return [
+        hold
+        for chunk in chunks(list(keys))
+        for column in (holds.c.subject, holds.c.origin)
+        for hold in _release(tx, column.in_(chunk))
+    ]
+
+
+def _release(tx: Transaction, which: ColumnElement[bool]) -> list[Hold]:
+    lifted = delete(holds).where(holds.c.scope == tx.scope, holds.c.kind != "erased", which)
+    return _live(tx.db.execute(lifted.returning(holds)).all())
+
+
+def _live(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Hold]:
+    now = utc_now()
+    return [Hold(*row[1:]) for row in rows if row.until is None or row.until > now]

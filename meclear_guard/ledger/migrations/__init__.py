@@ -1,0 +1,1 @@
+"""Alembic migrations. `meclear_guard.ledger.upgrade` runs them when a ledger is opened."""

@@ -1,0 +1,68 @@
+"""Stores a list of JSON objects as a tree of shared parts.
+
+Where a group ends depends on its content alone. So a thread that grew by a turn, lost its oldest
+messages or got a new system prompt shares all but a few parts with its last request.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import bindparam, select
+
+from meclear_guard.ledger.tables.core import parts
+from meclear_guard.ledger.transaction import Transaction
+
+_WHERE = (parts.c.scope == bindparam("scope"), parts.c.key.in_(bindparam("among")))
+_KEYS = select(parts.c.key).where(*_WHERE)
+_BODIES = select(parts.c.key, parts.c.body).where(*_WHERE)
+# Below this size, sending every part costs less than asking which are known.
+_SMALL = 16
+
+
+def save(tx: Transaction, items: Sequence[dict[str, Any]]) -> str:
+    """Store the items, at least one, and return the key of their root."""
+    bodies: dict[str, Any] = {}
+
+    def keep(body: Any) -> str:
+        key = tx.digest("part", json.dumps(body, sort_keys=True))
+        bodies[key] = body
+        return key
+
+    level = [keep(item) for item in items]
+    while len(level) > 1:
+        level = [keep(group) for group in _groups(level)]
+    new = list(bodies) if len(bodies) <= _SMALL else _unknown(tx, level, bodies)
+    tx.insert(parts, ({"key": key, "body": bodies[key]} for key in new))
+    return level[0]
+
+
+def load(tx: Transaction, root: str) -> list[dict[str, Any]]:
+    bodies: dict[str, Any] = {}
+    level = [root]
+    while True:
+        bodies.update((row.key, row.body) for row in tx.among(_BODIES, level))
+        if not isinstance(bodies[level[0]], list):
+            return [bodies[key] for key in level]
+        level = [child for key in level for child in bodies[key]]
+
+
+def _groups(keys: list[str]) -> list[list[str]]:
+    """Cut after one key in four, on average. Two to a group at least, so each level shrinks."""
+    groups: list[list[str]] = [[]]
+    for key in keys:
+        if len(groups[-1]) >= 2 and groups[-1][-1][0] in "0123":
+            groups.append([])
+        groups[-1].append(key)
+    return groups
+
+
+def _unknown(tx: Transaction, level: list[str], bodies: dict[str, Any]) -> list[str]:
+    """Walk down from the root. Under a part that is stored, everything is."""
+    new: list[str] = []
+    while level:
+        known = {row.key for row in tx.among(_KEYS, level)}
+        level = [key for key in dict.fromkeys(level) if key not in known]
+        new += level
+        level = [child for key in level if isinstance(bodies[key], list) for child in bodies[key]]
+    return new

@@ -1,0 +1,75 @@
+"""What the guard needs from a memory system."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+from meclear_guard.errors import BackendError, GuardError
+from meclear_guard.records import MemoryRecord
+from meclear_guard.steps import Steps, call
+
+
+@runtime_checkable
+class Backend(Protocol):
+    """An adapter for a memory system.
+
+    No method may return or touch a memory of another scope. Each may have an async twin with the
+    prefix `a`; without one, async callers run it in a thread.
+    """
+
+    def search(self, query: str, *, scope: str, limit: int) -> Sequence[MemoryRecord]:
+        """The nearest memories, best first. Fewer than `limit` means that there are no more."""
+        ...
+
+    def get(self, id: str, *, scope: str) -> MemoryRecord | None: ...
+
+    def add(self, memory: MemoryRecord, *, scope: str) -> MemoryRecord:
+        """Store the text unchanged. Return the record, with another id if the system sets ids."""
+        ...
+
+    def delete(self, id: str, *, scope: str) -> None:
+        """Remove the memory. An unknown id is no error."""
+        ...
+
+    def scan(self, *, scope: str) -> Iterable[MemoryRecord]:
+        """Every memory of the scope, in any order."""
+        ...
+
+
+class Storage:
+    """A backend's methods as steps, whose failures are `BackendError`s."""
+
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+
+    def search(self, query: str, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
+        return list((yield from self.use("search", query, scope=scope, limit=limit)))
+
+    def get(self, id: str, scope: str) -> Steps[MemoryRecord | None]:
+        return self.use("get", id, scope=scope)
+
+    def add(self, memory: MemoryRecord, scope: str) -> Steps[MemoryRecord]:
+        return self.use("add", memory, scope=scope)
+
+    def delete(self, id: str, scope: str) -> Steps[None]:
+        return self.use("delete", id, scope=scope)
+
+    def scan(self, scope: str) -> Steps[list[MemoryRecord]]:
+        return self.use("scan", scope=scope)
+
+    def use(self, name: str, *args: Any, **kwargs: Any) -> Steps[Any]:
+        twin = getattr(self.backend, "a" + name, None)
+
+        def run() -> Any:
+            result = getattr(self.backend, name)(*args, **kwargs)
+            # A lazy scan must do its I/O here, not on the caller's event loop.
+            return list(result) if name == "scan" else result
+
+        try:
+            return (yield from call(run, twin and (lambda: twin(*args, **kwargs))))
+        except GuardError:
+            raise
+        except Exception as error:
+            # The backend's own message may quote a memory, so it stays in the cause.
+            raise BackendError(
+                f"The memory backend's {name} raised {type(error).__name__}."
+            ) from error

@@ -1,0 +1,92 @@
+"""Guarded reads. A hold writes nothing to the backend, so they fetch more and filter."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from meclear_guard.errors import LedgerError
+from meclear_guard.ledger import Transaction, holds, versions
+from meclear_guard.memory.core import Core
+from meclear_guard.memory.screened import sift
+from meclear_guard.memory.suppression import hides
+from meclear_guard.records import MemoryRecord, Moment, extra_fields
+from meclear_guard.steps import Steps
+
+
+def recall(
+    core: Core,
+    query: str,
+    scope: str,
+    k: int,
+    *,
+    purpose: str | None = None,
+    as_of: Moment | None = None,
+    exclude: Collection[str] = (),
+) -> Steps[list[MemoryRecord]]:
+    """The `k` nearest memories that may be used. `exclude` holds keys of versions."""
+    limit = 2 * k
+    while True:
+        found = yield from core.storage.search(query, scope, limit)
+        free = yield from core.ledger.read(scope, unheld, found, [query], exclude)
+        kept = yield from sift(core, scope, query, free, k, purpose=purpose, as_of=as_of)
+        if len(kept) >= k or len(found) < limit:
+            return kept
+        limit *= 4
+
+
+def admit(
+    core: Core,
+    memories: Sequence[MemoryRecord],
+    scope: str,
+    question: str | None,
+    *,
+    k: int | None = None,
+    purpose: str | None = None,
+) -> Steps[list[MemoryRecord]]:
+    """The first `k` that may be used of the memories that someone else fetched."""
+    free = yield from core.ledger.read(scope, unheld, memories, [question] if question else [])
+    return (yield from sift(core, scope, question, free, k or len(free), purpose=purpose))
+
+
+def pass_on(
+    core: Core,
+    memories: Sequence[MemoryRecord],
+    scope: str,
+    question: str | None,
+    *,
+    k: int | None = None,
+    purpose: str | None = None,
+) -> Steps[list[MemoryRecord]]:
+    """`admit` for a read by the app, whose memories the guard expects to see in a prompt."""
+    try:
+        kept = yield from admit(core, memories, scope, question, k=k, purpose=purpose)
+    except LedgerError as error:
+        core.degrade("reading no memories", error)
+        kept = []
+    core.recent.note(scope, question, kept, purpose)
+    return kept
+
+
+def unheld(
+    tx: Transaction,
+    memories: Iterable[MemoryRecord],
+    questions: Sequence[str],
+    exclude: Collection[str] = (),
+) -> list[MemoryRecord]:
+    """The memories that no hold keeps from these questions, with all that the ledger knows."""
+    by_key = {tx.key(memory): memory for memory in memories}
+    held = hidden(tx, by_key, questions)
+    return completed(tx, {k: m for k, m in by_key.items() if k not in held and k not in exclude})
+
+
+def hidden(tx: Transaction, keys: Iterable[str], questions: Sequence[str]) -> set[str]:
+    return {hold.subject for hold in holds.on(tx, keys) if hides(tx, hold, questions)}
+
+
+def completed(tx: Transaction, by_key: dict[str, MemoryRecord]) -> list[MemoryRecord]:
+    """Add what the guard learnt when each memory was written, which few backends can hold."""
+    known = versions.by_key(tx, by_key)
+    return [
+        MemoryRecord(m.id, m.text, **extra_fields(m) | extra_fields(known[key].memory))
+        if key in known and known[key].written
+        else m
+        for key, m in by_key.items()
+    ]

@@ -1,0 +1,125 @@
+"""Reads memories out of the values that apps keep in a store, and writes values like them."""
+
+import json
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, TypeAlias
+
+from langgraph.store.base import Item
+
+from meclear_guard.errors import BackendError, GuardWarning, InvalidInputError
+from meclear_guard.records import MemoryRecord, as_utc, check_memories, extra_fields
+
+TextReader: TypeAlias = Callable[[dict[str, Any]], str]
+
+_OURS = "meclear"
+_TEXT_FIELDS = ("content", "text", "memory", "data", "fact")
+_RECORD_FIELDS = MemoryRecord.__dataclass_fields__.keys() - {"id", "text"}
+
+
+def read_value(
+    key: str, value: dict[str, Any], changed: datetime | None, text: TextReader | None
+) -> MemoryRecord:
+    """The memory that a store holds under `key`."""
+    ours = value.get(_OURS)
+    if isinstance(ours, dict):
+        fields = {name: ours[name] for name in _RECORD_FIELDS & ours.keys()}
+        rest = {name: part for name, part in value.items() if name != _OURS}
+        return MemoryRecord(key, _default_text(key, rest), **{"created_at": changed, **fields})
+    with suppress(InvalidInputError):
+        changed = as_utc(value.get("created_at")) or changed
+    found = _default_text(key, value) if text is None else _custom_text(key, value, text)
+    return MemoryRecord(key, found, changed, value.get("role"))
+
+
+def write_value(
+    memory: MemoryRecord, like: dict[str, Any], path: tuple[str, ...]
+) -> dict[str, Any]:
+    """A value with its text where the app's own code will look for it."""
+    value: Any = memory.text
+    for name in reversed(path):
+        value = {name: value}
+    kind = {"kind": like["kind"]} if "kind" in like else {}  # LangMem's manager needs it.
+    return {**kind, **value, _OURS: extra_fields(memory)}
+
+
+def path_to(text: str, value: Any) -> tuple[str, ...] | None:
+    """The keys that lead to `text` in `value`."""
+    if value == text:
+        return ()
+    for name, part in value.items() if isinstance(value, dict) else ():
+        if (rest := path_to(text, part)) is not None:
+            return (name, *rest)
+    return None
+
+
+def read_rows(found: Any, text: TextReader | None = None) -> list[MemoryRecord]:
+    """The memories in a search result of LangMem or Mem0. Anything else holds none."""
+    if isinstance(found, list):
+        return [memory for row in found for memory in read_rows(row, text)]
+    if not isinstance(found, Mapping):
+        return []
+    created = None
+    with suppress(InvalidInputError):
+        created = as_utc(found.get("updated_at") or found.get("created_at"))
+    match found:
+        case {"namespace": _, "key": str(key), "value": dict(value)} if key:
+            return [read_value(key, value, created, text)]
+        case {"id": str(id), "memory": str(memory)} if id:
+            return [MemoryRecord(id, memory, created, found.get("role"))]
+    return read_rows(found.get("results"), text)
+
+
+def as_records(given: Any, text: TextReader | None = None) -> tuple[MemoryRecord, ...]:
+    """Records from whatever a search returned: records, a store's items or Mem0's results."""
+    records = []
+    for row in given.get("results", [given]) if isinstance(given, Mapping) else given:
+        if isinstance(row, Item):
+            records.append(read_value(row.key, row.value, row.updated_at, text))
+        else:
+            records += read_rows(row, text) or [row]
+    return check_memories(records)
+
+
+def _custom_text(key: str, value: dict[str, Any], text: TextReader) -> str:
+    try:
+        found = text(value)
+    except Exception as error:
+        raise BackendError(f"text= raised {type(error).__name__} on the memory {key!r}.") from error
+    if not isinstance(found, str):
+        raise BackendError(f"text= gave {type(found).__name__} for the memory {key!r}.")
+    return found
+
+
+def _default_text(key: str, value: dict[str, Any]) -> str:
+    if (found := _find_text(value)) is not None:
+        return found
+    warnings.warn(
+        f"The memory {key!r} has no text field that the guard knows, so it is read as JSON. "
+        "Pass text= to MemoryGuard.",
+        GuardWarning,
+        stacklevel=2,
+    )
+    return _as_json(value)
+
+
+def _find_text(value: dict[str, Any]) -> str | None:
+    for name in _TEXT_FIELDS:
+        part = value.get(name)
+        if isinstance(part, str):
+            return part
+        if isinstance(part, dict):  # LangMem's manager, or its tool with a schema
+            return _find_text(part) or _as_json(part)
+    match [part for name, part in value.items() if name != "kind"]:
+        case [str(only)]:
+            return only
+        case [dict(only)]:
+            return _find_text(only)
+    return None
+
+
+def _as_json(value: dict[str, Any]) -> str:
+    # Sorted, since PostgreSQL reorders keys and the text names the version.
+    return json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)

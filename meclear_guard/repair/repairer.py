@@ -1,0 +1,225 @@
+"""A repair from its signal to the new answer: diagnose, propose, apply, answer again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from meclear_guard.attribution import Answerer, Diagnosis
+from meclear_guard.errors import BackendError, BudgetError, ConflictError, ModelError
+from meclear_guard.ledger import repairs
+from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.log import carry_on, logger
+from meclear_guard.memory import writes
+from meclear_guard.memory.core import Core
+from meclear_guard.records import MemoryRecord, check_choice, check_text, utc_now
+from meclear_guard.repair import answers, applying, results
+from meclear_guard.repair.answers import Record
+from meclear_guard.repair.block import flat
+from meclear_guard.repair.models import Models, Replayer
+from meclear_guard.repair.planning import plan_repair
+from meclear_guard.repair.results import Action, Entry, Repair
+from meclear_guard.repair.tracing import span
+from meclear_guard.repair.trial import Limits, Trial
+from meclear_guard.steps import Steps
+
+_LONGEST_QUOTE = 200
+
+
+@dataclass(frozen=True)
+class Complaint:
+    """A signal that an answer is wrong, and how to deal with it.
+
+    Attributes:
+        signal_id: The sender's name for the signal. It then counts once, even after an undo.
+        in_turn: Whether the guard noticed it itself. That too counts once, whatever became of it.
+        from_user: Whether the correction is the user's own word, and so may be remembered.
+        per_hour: The most repairs that the scope may have had in the last hour.
+    """
+
+    correction: str | None = None
+    reference: str | None = None
+    action: Action = "auto"
+    answerer: Answerer | None = None
+    limits: Limits = field(default_factory=Limits)
+    signal_id: str | None = None
+    in_turn: bool = False
+    from_user: bool = True
+    per_hour: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice(self.action, "action", Action)
+        for name in ("correction", "reference", "signal_id"):
+            if getattr(self, name) is not None:
+                check_text(getattr(self, name), name)
+
+    def signal(self, hasher: Hasher, answer_id: str) -> str:
+        if self.signal_id:
+            return hasher.digest("signal", self.signal_id)
+        said = (flat(self.correction or ""), flat(self.reference or ""))
+        return hasher.digest("signal", answer_id, *said, self.action)
+
+
+@dataclass(frozen=True)
+class Repairer:
+    core: Core
+    models: Models
+    suppress_for: timedelta
+
+    def diagnose(self, answer_id: str, scope: str, complaint: Complaint) -> Steps[Diagnosis]:
+        record = yield from self.core.ledger.read(scope, answers.load, answer_id)
+        with span("meclear.diagnose", answer_id=record.id) as metadata:
+            diagnosis = yield from self._trial(record, scope, complaint).diagnose()
+            metadata.update(verdict=diagnosis.verdict, blamed=sorted(diagnosis.blamed))
+        return diagnosis
+
+    def repair(
+        self, answer_id: str, scope: str, complaint: Complaint, *, until: results.Status = "applied"
+    ) -> Steps[Repair]:
+        """Take a repair as far as `"applied"`, `"proposed"` or `"shadow"`."""
+        ledger = self.core.ledger
+        record = yield from ledger.read(scope, answers.load, answer_id)
+        trial = self._trial(record, scope, complaint)
+        signal = complaint.signal(ledger.hasher(scope), record.id)
+        again = not (complaint.signal_id or complaint.in_turn)
+        entry = yield from ledger.read(scope, results.for_signal, signal)
+        if entry and again and entry.repair.status in applying.CLOSED:
+            entry = None
+        if entry and (until != "applied" or not _has_work_left(entry)):
+            return entry.repair
+        if not entry and complaint.per_hour is not None:
+            yield from self._check_budget(scope, complaint.per_hour)
+
+        with span("meclear.repair", answer_id=record.id) as metadata:
+            if entry is None:
+                repair, plan, met = yield from plan_repair(
+                    trial, complaint.action, complaint.from_user
+                )
+                if until == "shadow" and repair.status == "proposed":
+                    repair = replace(repair, status="shadow")
+                # A diagnosis that failed may be tried again.
+                settled = repair.diagnosis.verdict != "inconclusive"
+                proposal = Entry(repair, plan, signal if settled else None)
+                entry = yield from ledger.write(scope, applying.propose, proposal, met, again)
+            if until == "applied" and _has_work_left(entry):
+                entry = yield from ledger.write(
+                    scope, applying.apply, entry.repair.id, self.suppress_for
+                )
+                entry = yield from self._finish(entry, record, scope, trial)
+            metadata.update(_summary(entry.repair))
+        logger().info("repair", **metadata)
+        return entry.repair
+
+    def approve(
+        self,
+        id: str,
+        scope: str,
+        *,
+        quarantine: Iterable[str] | None = None,
+        suppress: Iterable[str] | None = None,
+        answerer: Answerer | None = None,
+        check: bool = True,
+    ) -> Steps[Repair]:
+        """Apply a proposal. A caller that gives the real answer next needs no `check`."""
+        ledger = self.core.ledger
+        entry = yield from ledger.write(
+            scope, applying.apply, id, self.suppress_for, quarantine, suppress
+        )
+        if _has_work_left(entry):
+            record = yield from ledger.read(scope, answers.load, entry.repair.answer_id)
+            try:
+                trial = self._retrial(entry, record, scope, answerer) if check else None
+            except ModelError as error:
+                carry_on("approved without answering again", error)
+                trial = None
+            with span("meclear.approve", repair_id=id) as metadata:
+                entry = yield from self._finish(entry, record, scope, trial)
+                metadata.update(_summary(entry.repair))
+        return entry.repair
+
+    def reanswer(
+        self, id: str, scope: str, answerer: Answerer | None
+    ) -> Steps[tuple[Repair, Record | None]]:
+        """Also returns the new answer's record, for a caller that gives that answer to the user."""
+        entry = yield from self.core.ledger.read(scope, results.load, id)
+        if entry.repair.status not in ("applied", "unchanged"):
+            raise ConflictError(f"The repair {id!r} is {entry.repair.status}, not applied.")
+        record = yield from self.core.ledger.read(scope, answers.load, entry.repair.answer_id)
+        trial = self._retrial(entry, record, scope, answerer)
+        with span("meclear.reanswer", repair_id=id):
+            repair = (yield from self._finish(entry, record, scope, trial)).repair
+        return repair, None if repair.answer is None else trial.record_of(repair.answer)
+
+    def _finish(
+        self, entry: Entry, record: Record, scope: str, trial: Trial | None
+    ) -> Steps[Entry]:
+        """What follows the transaction. It can be done again after a crash."""
+        ledger, id = self.core.ledger, entry.repair.id
+        if entry.plan.store_correction and not entry.repair.stored:
+            try:
+                memory = yield from self._store_correction(entry.repair, record, scope)
+                entry = yield from ledger.write(scope, applying.note_stored, id, memory)
+            except BackendError as error:
+                carry_on("the correction was not stored", error)
+        if trial is None:
+            return entry
+        before = trial.replays
+        fresh = yield from trial.recall()
+        check = yield from trial.check(fresh)
+        verified = bool(check and check.outcome == "right" and (fresh.whole or record.redacted))
+        answer, calls = check.answer if check else None, trial.replays - before
+        return (yield from ledger.write(scope, applying.note_answer, id, answer, verified, calls))
+
+    def _store_correction(self, repair: Repair, record: Record, scope: str) -> Steps[MemoryRecord]:
+        # "No, Oslo" means nothing without its question, and no search would find it.
+        asked = f'Asked "{flat(record.question)[:_LONGEST_QUOTE]}", ' if record.question else ""
+        memory = MemoryRecord(
+            f"correction-{repair.id}",
+            f"{asked}the user said: {repair.correction}",
+            utc_now(),
+            "user",
+            purposes=record.purpose or (),
+        )
+        return writes.remember(self.core, memory, scope)
+
+    def _check_budget(self, scope: str, per_hour: int) -> Steps[None]:
+        since = utc_now() - timedelta(hours=1)
+        if (yield from self.core.ledger.read(scope, repairs.count_since, since)) >= per_hour:
+            raise BudgetError(f"The scope has had {per_hour} repairs in the last hour.")
+
+    def _retrial(
+        self, entry: Entry, record: Record, scope: str, answerer: Answerer | None
+    ) -> Trial:
+        repair = entry.repair
+        complaint = Complaint(repair.correction, repair.reference, answerer=answerer)
+        return self._trial(record, scope, complaint)
+
+    def _trial(self, record: Record, scope: str, complaint: Complaint) -> Trial:
+        answerer = complaint.answerer
+        if answerer is None:
+            if record.model is None or not record.messages:
+                raise ModelError(
+                    "The app made this answer's model call itself, so a replay needs answerer=."
+                )
+            answerer = Replayer(record, self.models.find(record.model, live=complaint.in_turn))
+        correction, reference = complaint.correction, complaint.reference
+        return Trial(self.core, scope, record, answerer, correction, reference, complaint.limits)
+
+
+def _has_work_left(entry: Entry) -> bool:
+    repair = entry.repair
+    if repair.status == "applied":
+        return repair.answer is None or (entry.plan.store_correction and not repair.stored)
+    return repair.status == "proposed"
+
+
+def _summary(repair: Repair) -> dict[str, object]:
+    return {
+        "repair_id": repair.id,
+        "status": repair.status,
+        "verdict": repair.diagnosis.verdict,
+        "blamed": sorted(repair.diagnosis.blamed),
+        "quarantined": sorted(repair.quarantined),
+        "suppressed": sorted(repair.suppressed),
+        "replays": repair.replays,
+        "verified": repair.verified,
+    }

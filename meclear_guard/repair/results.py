@@ -1,0 +1,138 @@
+"""What a repair reports, and how the ledger keeps it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from datetime import datetime
+from typing import Any, Literal, TypeVar
+
+from meclear_guard.attribution import Diagnosis, Replay
+from meclear_guard.errors import ErasedError, InvalidInputError
+from meclear_guard.ledger import Transaction, repairs
+from meclear_guard.ledger.repairs import RepairRow
+from meclear_guard.ledger.transaction import new_id
+from meclear_guard.records import utc_now
+
+T = TypeVar("T")
+
+Action = Literal["auto", "suppress", "quarantine"]
+Status = Literal["proposed", "shadow", "applied", "unchanged", "rejected", "undone"]
+
+
+@dataclass(frozen=True)
+class Repair:
+    """What was found about a wrong answer, and what was done.
+
+    Attributes:
+        id: Names it for `approve`, `reject` and `undo`.
+        answer_id: The wrong answer.
+        status: `"proposed"` and `"shadow"` have changed nothing, and their sets say what they
+            would take. `"unchanged"` found nothing to do.
+        diagnosis: Of the wrong answer as it was given.
+        followups: Of the fresh answers that were wrong too, as more echoes moved up.
+        quarantined: Ids out of use until the repair is undone, descendants included.
+        suppressed: Ids hidden from this question for a time.
+        stored: The id of the memory made from the correction, if the answer needed one.
+        answer: The new answer, from a fresh recall.
+        verified: Whether the judge found the new answer right.
+        replays: All calls of the answerer, the fresh checks included.
+    """
+
+    answer_id: str
+    status: Status
+    diagnosis: Diagnosis
+    action: Action = "auto"
+    correction: str | None = None
+    reference: str | None = None
+    followups: tuple[Diagnosis, ...] = ()
+    quarantined: frozenset[str] = frozenset()
+    suppressed: frozenset[str] = frozenset()
+    stored: str | None = None
+    answer: str | None = None
+    verified: bool = False
+    replays: int = 0
+    id: str = field(default_factory=lambda: new_id("rep"))
+    created_at: datetime = field(default_factory=utc_now)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A repair's work in terms of versions, so that a later text under the same id is spared.
+
+    Attributes:
+        keys: By id, the version of each memory that a replay was shown.
+        quarantine: Ids whose descendants go with them.
+    """
+
+    keys: Mapping[str, str] = field(default_factory=dict)
+    quarantine: frozenset[str] = frozenset()
+    suppress: frozenset[str] = frozenset()
+    store_correction: bool = False
+    stored_key: str | None = None
+
+    def keys_of(self, ids: frozenset[str]) -> list[str]:
+        return [self.keys[id] for id in sorted(ids)]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A repair as the ledger has it. `signal` is a keyed hash of what set it off."""
+
+    repair: Repair
+    plan: Plan
+    signal: str | None = None
+
+
+def save(tx: Transaction, entry: Entry) -> None:
+    r = entry.repair
+    body = {"repair": _to_json(r), "plan": _to_json(entry.plan)}
+    repairs.save(tx, RepairRow(r.id, r.answer_id, entry.signal, r.status, body, r.created_at))
+
+
+def load(tx: Transaction, id: str) -> Entry:
+    if not isinstance(id, str):
+        raise InvalidInputError(f"A repair's id must be a string, not {id!r}.")
+    return from_row(repairs.find(tx, id))
+
+
+def for_signal(tx: Transaction, signal: str) -> Entry | None:
+    row = repairs.for_signal(tx, signal)
+    return from_row(row) if row else None
+
+
+def from_row(row: RepairRow) -> Entry:
+    if row.body is None:
+        raise ErasedError(f"The repair {row.id!r} concerns a memory that was erased since.")
+    data = row.body["repair"]
+    repair = _from_json(
+        Repair,
+        data,
+        diagnosis=_diagnosis(data["diagnosis"]),
+        followups=tuple(map(_diagnosis, data["followups"])),
+        created_at=row.created_at,
+    )
+    return Entry(repair, _from_json(Plan, row.body["plan"]), row.signal)
+
+
+def _diagnosis(data: dict[str, Any]) -> Diagnosis:
+    evidence = (_from_json(Replay, one, shown=tuple(one["shown"])) for one in data["evidence"])
+    return _from_json(Diagnosis, data, evidence=tuple(evidence))
+
+
+def _from_json(kind: type[T], data: dict[str, Any], **nested: Any) -> T:
+    """Every list that is not given in `nested` was a set."""
+    simple = {
+        name: frozenset(v) if isinstance(v, list) else v for name, v in (data | nested).items()
+    }
+    return kind(**simple)
+
+
+def _to_json(value: Any) -> Any:
+    if is_dataclass(value):
+        return {one.name: _to_json(getattr(value, one.name)) for one in fields(value)}
+    if isinstance(value, frozenset):
+        return sorted(value)
+    if isinstance(value, tuple):
+        return [_to_json(part) for part in value]
+    if isinstance(value, datetime):
+        return value.isoformat()
+    return dict(value) if isinstance(value, Mapping) else value

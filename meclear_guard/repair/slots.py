@@ -1,0 +1,128 @@
+"""A request with slots: the messages, and the place of each memory in them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from langchain_core.messages import AIMessage, BaseMessage
+
+from meclear_guard.records import MemoryRecord
+from meclear_guard.repair import block
+from meclear_guard.repair.messages import (
+    is_answer,
+    is_user,
+    last_user,
+    rewrite,
+    rewrite_arguments,
+)
+from meclear_guard.repair.spans import Needle, cut
+from meclear_guard.words import carries
+
+Place = Literal[
+    "block",  # in the guard's own block
+    "text",  # in a tool result, the system prompt or a summary
+    "id",  # there too, but only its id can be found
+    "user",  # formatted into the last user message by the app
+    "missing",  # read for this request, but not found in it
+]
+WITHDRAWN = "(This answer was withdrawn.)"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One memory's place in a request.
+
+    Attributes:
+        key: The version's key in the ledger.
+        memory: As the model saw it, so redacted if other middleware redacted it.
+        label: What stands before its text in the block.
+    """
+
+    key: str
+    memory: MemoryRecord
+    place: Place
+    label: str = ""
+
+    @classmethod
+    def in_block(cls, key: str, memory: MemoryRecord) -> "Slot":
+        return cls(key, memory, "block", block.line(memory).removesuffix(block.flat(memory.text)))
+
+    @property
+    def line(self) -> str:
+        return self.label + block.flat(self.memory.text)
+
+    @property
+    def needle(self) -> Needle:
+        return Needle(self.memory.id, self.memory.id if self.place == "id" else self.memory.text)
+
+
+def render(
+    messages: Sequence[BaseMessage], slots: Sequence[Slot], shown: Sequence[MemoryRecord]
+) -> list[BaseMessage]:
+    """The request with exactly these memories. It serves the live call and every replay.
+
+    A memory that has no slot goes in the block.
+    """
+    slotted = {(slot.memory.id, slot.memory.text): slot for slot in slots}
+    wanted = [slotted.get((m.id, m.text)) or Slot.in_block("", m) for m in shown]
+    if gone := [slot for slot in slots if slot not in wanted and slot.place != "missing"]:
+        keep = [slot.needle for slot in wanted if slot.place != "block"]
+        messages = without(messages, [slot.needle for slot in gone], keep)
+        if in_user := [slot.needle for slot in gone if slot.place == "user"]:
+            messages = without_in_question(messages, in_user, keep)
+        # An earlier answer that echoes a memory would bring it back, and so confound the replay.
+        messages = withdraw(
+            messages, lambda q, a: any(carries(str(a.text), s.memory.text, q) for s in gone)
+        )
+    return block.attach(messages, [slot.line for slot in wanted if slot.place == "block"])
+
+
+def can_carry(message: BaseMessage) -> bool:
+    """Whether memories are looked for in it. What the user and the model said is their own."""
+    return not is_user(message) and not isinstance(message, AIMessage)
+
+
+def without(
+    messages: Sequence[BaseMessage], drop: Sequence[Needle], keep: Sequence[Needle]
+) -> list[BaseMessage]:
+    """Cut memories out. No message goes, so every tool call keeps its result."""
+    change = partial(cut, drop=drop, keep=keep)
+    return [
+        rewrite_arguments(message, change)
+        if isinstance(message, AIMessage)
+        else rewrite(message, change)
+        if can_carry(message)
+        else message
+        for message in messages
+    ]
+
+
+def without_in_question(
+    messages: Sequence[BaseMessage], drop: Sequence[Needle], keep: Sequence[Needle]
+) -> list[BaseMessage]:
+    result = list(messages)
+    if (index := last_user(result)) is not None:
+        result[index] = rewrite(result[index], partial(cut, drop=drop, keep=keep))
+    return result
+
+
+def exchanges(messages: Sequence[BaseMessage]) -> Iterator[tuple[int, str]]:
+    """The position of each answer, and the user's words before it."""
+    question = ""
+    for index, message in enumerate(messages):
+        if is_user(message):
+            question = str(message.text)
+        elif is_answer(message):
+            yield index, question
+
+
+def withdraw(
+    messages: Sequence[BaseMessage], goes: Callable[[str, BaseMessage], bool]
+) -> list[BaseMessage]:
+    """Blank the answers for which `goes(question, answer)` is true."""
+    result = list(messages)
+    for index, question in exchanges(messages):
+        if goes(question, result[index]):
+            result[index] = AIMessage(WITHDRAWN, id=result[index].id)
+    return result

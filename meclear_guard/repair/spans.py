@@ -1,0 +1,159 @@
+"""Finds memories in text that an app or a tool has formatted, and cuts them out."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from meclear_guard.repair.block import flat
+
+_ROW = re.compile(r"\s*(?:[-*•\[{<(]|\d+[.)]\s|id\b)", re.IGNORECASE)
+# A row's id, date, score and such are no longer than this. A longer line is prose.
+_LONGEST_TRIMMINGS = 400
+_FIRST_UNSPACED = "\u0e00"
+
+
+class Needle(NamedTuple):
+    """What to look for. `text` is the id itself where only that occurs."""
+
+    id: str
+    text: str
+
+
+def occurs(needle: Needle, text: str) -> bool:
+    return next(_spans(needle.text, text), None) is not None
+
+
+def as_json(text: str) -> Any:
+    """The list or object that `text` spells, or `None`."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(text) if text.lstrip()[:1] in ("[", "{") else None
+    return None
+
+
+def cut(text: str, drop: Sequence[Needle], keep: Sequence[Needle]) -> str:
+    """`text` without the memories of `drop`, and with all of `keep`."""
+    drop = [needle for needle in drop if occurs(needle, text)]
+    if not drop:
+        return text
+    if (parsed := as_json(text)) is None:
+        return _cut_text(text, drop, keep)
+    rest = _cut_json(parsed, drop, keep)
+    return text if rest == parsed else json.dumps(rest, ensure_ascii=text.isascii())
+
+
+def _cut_json(value: Any, drop: Sequence[Needle], keep: Sequence[Needle]) -> Any:
+    if isinstance(value, list):
+        return [_cut_json(v, drop, keep) for v in value if not _is_dropped(v, drop, keep)]
+    if isinstance(value, dict):
+        return {name: _cut_json(part, drop, keep) for name, part in value.items()}
+    return cut(value, drop, keep) if isinstance(value, str) else value
+
+
+def _is_dropped(row: Any, drop: Sequence[Needle], keep: Sequence[Needle]) -> bool:
+    """An id decides between two rows with the same text."""
+    leaves = set(_leaves(row))
+
+    def match(needles: Sequence[Needle]) -> int:
+        return max((1 + (n.id in leaves) for n in needles if n.text in leaves), default=0)
+
+    return match(drop) > match(keep)
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    """The strings of one row. A list inside it holds rows of its own."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        for part in value.values():
+            yield from _leaves(part)
+
+
+def _cut_text(text: str, drop: Sequence[Needle], keep: Sequence[Needle]) -> str:
+    # Longest first, so that "likes tea" is not cut out of "likes tea with milk".
+    kept: list[range] = []
+    dropped: list[tuple[range, Needle]] = []
+    ranked = [(n, True) for n in keep] + [(n, False) for n in drop]
+    for needle, stays in sorted(ranked, key=lambda pair: -len(pair[0].text)):
+        for span in _spans(needle.text, text):
+            if _touches(span, kept) or _touches(span, [s for s, _ in dropped]):
+                continue
+            if stays:
+                kept.append(span)
+            else:
+                dropped.append((span, needle))
+    pieces, position = [], 0
+    widened = (_widen(text, span, needle, kept) for span, needle in dropped)
+    for span in sorted(widened, key=lambda span: span.start):
+        pieces.append(text[position : span.start])
+        position = max(position, span.stop)
+    return "".join([*pieces, text[position:]])
+
+
+def _widen(text: str, span: range, needle: Needle, kept: list[range]) -> range:
+    """The memory's whole row or object, whose other fields may repeat it."""
+    start = text.rfind("\n", 0, span.start) + 1
+    stop = text.find("\n", span.stop) + 1 or len(text)
+    before, after = text[start : span.start], text[span.stop : stop]
+    is_row = bool(_ROW.match(before)) or text.startswith(needle.id, start)
+    is_alone = not any(map(str.isalpha, before + after))
+    if (
+        (is_row or is_alone)
+        and len(before + after) <= _LONGEST_TRIMMINGS
+        and not _touches(range(start, stop), kept)
+    ):
+        return range(start, stop)
+    whole = None
+    for opening, closing in zip(
+        _unmatched(before[::-1], "{}"), _unmatched(after, "}{"), strict=False
+    ):
+        wider = range(span.start - opening - 1, span.stop + closing + 1)
+        if _touches(wider, kept):
+            break
+        whole = wider
+        if text[wider.start - 1 : wider.start] == "[" or text[wider.stop : wider.stop + 1] == "]":
+            break
+    return whole or span
+
+
+def _unmatched(text: str, pair: str) -> Iterator[int]:
+    depth = 0
+    for index, character in enumerate(text):
+        depth += (character == pair[1]) - (character == pair[0])
+        if depth < 0:
+            depth = 0
+            yield index
+
+
+def _touches(span: range, others: Sequence[range]) -> bool:
+    return any(span.start < other.stop and other.start < span.stop for other in others)
+
+
+def _spans(memory: str, text: str) -> Iterator[range]:
+    for form in _forms(memory):
+        start = text.find(form)
+        while start >= 0:
+            stop = start + len(form)
+            after_escape = text[max(0, start - 2) : start] in ("\\n", "\\t")
+            if (after_escape or not _within_word(text, start)) and not _within_word(text, stop):
+                yield range(start, stop)
+            start = text.find(form, stop)
+
+
+def _within_word(text: str, index: int) -> bool:
+    pair = text[max(0, index - 1) : index + 1]
+    return len(pair) == 2 and pair.isalnum() and max(pair) < _FIRST_UNSPACED
+
+
+@lru_cache(maxsize=4096)
+def _forms(text: str) -> tuple[str, ...]:
+    """The text as it is, in a repr, in JSON, and in either of those inside JSON."""
+    once = [text, repr(text)[1:-1], *_in_json(text)]
+    forms = [*once, *(form for inner in once for form in _in_json(inner)), flat(text)]
+    return tuple(dict.fromkeys(forms)) if text.strip() else ()
+
+
+def _in_json(text: str) -> list[str]:
+    return [json.dumps(text, ensure_ascii=escaped)[1:-1] for escaped in (True, False)]

@@ -1,0 +1,158 @@
+"""The replays of one repair, under one budget. Nothing here changes anything."""
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from meclear_guard.attribution import Answerer, Diagnosis, Method, Replay, diagnosing
+from meclear_guard.attribution.case import Case
+from meclear_guard.attribution.check import checking
+from meclear_guard.errors import BackendError
+from meclear_guard.ledger.transaction import new_id
+from meclear_guard.log import carry_on
+from meclear_guard.memory import reads
+from meclear_guard.memory.core import Core
+from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.repair import block
+from meclear_guard.repair.answers import Record, exchange_key
+from meclear_guard.repair.slots import Slot, render
+from meclear_guard.steps import Steps
+
+_DEFAULT_K = 5
+_CHECK_TRIES = 4
+_NO_QUESTION = "(a message with no text)"
+
+
+@dataclass(frozen=True)
+class Limits:
+    method: Method = "adaptive"
+    max_replays: int | None = None
+    timeout: float | None = None
+
+
+@dataclass(frozen=True)
+class Fresh:
+    """What the question gets now. It is not `whole` if a recall could not be made or shown."""
+
+    slots: Sequence[Slot]
+    whole: bool
+
+    @property
+    def memories(self) -> tuple[MemoryRecord, ...]:
+        return tuple(slot.memory for slot in self.slots)
+
+
+class Trial:
+    def __init__(
+        self,
+        core: Core,
+        scope: str,
+        record: Record,
+        answerer: Answerer,
+        correction: str | None,
+        reference: str | None,
+        limits: Limits,
+    ) -> None:
+        self.core, self.scope, self.record = core, scope, record
+        self.case = Case(
+            record.question or _NO_QUESTION, record.memories, record.text, correction, reference
+        )
+        self.replays = 0
+        self._answerer = answerer
+        self._limits = limits
+        self._started = time.monotonic()
+        self._last = Fresh(record.slots, whole=True)
+        self._checked: dict[tuple[MemoryRecord, ...], Replay | None] = {}
+
+    def diagnose(self, fresh: Fresh | None = None) -> Steps[Diagnosis]:
+        """Diagnose the recorded answer, or the same answer given again from fresh memories."""
+        case, timeout = self.case, self._limits.timeout
+        if fresh and timeout:
+            timeout = max(0.001, timeout - (time.monotonic() - self._started))
+        diagnosis = yield from diagnosing(
+            case.question,
+            fresh.memories if fresh else case.memories,
+            self._answerer,
+            wrong_answer=case.wrong_answer,
+            correction=case.correction,
+            reference=case.reference,
+            judge=self.core.judge,
+            method=self._limits.method,
+            max_replays=self._left(),
+            timeout=timeout,
+        )
+        self.replays += diagnosis.replays
+        lost = [slot.memory.id for slot in self.record.slots if slot.place == "missing"]
+        if lost and diagnosis.verdict == "not_memory":
+            # A memory that was reworded on its way into the prompt was in every replay.
+            reason = f"These memories could not be found in the request: {', '.join(lost)}."
+            return replace(diagnosis, verdict="inconclusive", confidence=0.0, reason=reason)
+        return diagnosis
+
+    def recall(self, exclude: Collection[str] = ()) -> Steps[Fresh]:
+        """What the question would get now, without the versions in `exclude`."""
+        core, record = self.core, self.record
+        hasher = core.ledger.hasher(self.scope)
+        recalled: list[MemoryRecord] = []
+        # What other middleware would do to a memory that it has not seen is unknown.
+        whole = not record.redacted
+        try:
+            if whole and record.question:
+                k = record.k or max(len(record.slots), _DEFAULT_K)
+                recalled = yield from reads.recall(
+                    core, record.question, self.scope, k, purpose=record.purpose, exclude=exclude
+                )
+        except BackendError as error:
+            carry_on("checking without a fresh recall", error)
+            whole = False
+        # Tool results and the app's own prompt are frozen, so their memories stay unless held.
+        renewed = {memory.id: hasher.key(memory) for memory in recalled}
+        frozen = [
+            slot
+            for slot in record.slots
+            if slot.place != "missing"
+            and not (slot.place == "block" and record.k and whole)
+            and renewed.get(slot.memory.id, slot.key) == slot.key
+            and slot.key not in exclude
+        ]
+        held = yield from core.ledger.read(
+            self.scope, reads.hidden, [slot.key for slot in frozen], [record.question]
+        )
+        slots = {slot.key: slot for slot in frozen if slot.key not in held}
+        for memory in recalled:
+            slots.setdefault(renewed[memory.id], Slot.in_block(renewed[memory.id], memory))
+        return Fresh(list(slots.values()), whole)
+
+    def check(self, fresh: Fresh) -> Steps[Replay | None]:
+        """Answer from these memories and judge it. `None` if there was no budget or time."""
+        self._last = fresh
+        if fresh.memories not in self._checked:
+            left, timeout = self._left(), self._limits.timeout
+            tries = yield from checking(
+                replace(self.case, memories=fresh.memories),
+                self._answerer,
+                self.core.judge,
+                budget=_CHECK_TRIES if left is None else left,
+                deadline=timeout and self._started + timeout,
+            )
+            self.replays += len(tries)
+            self._checked[fresh.memories] = tries[-1] if tries else None
+        return self._checked[fresh.memories]
+
+    def record_of(self, text: str) -> Record:
+        """The record of the answer that the last check gave."""
+        old, fresh = self.record, self._last
+        messages = old.messages and block.detach(render(old.messages, old.slots, fresh.memories))[0]
+        return replace(
+            old,
+            text=text,
+            exchange=exchange_key(self.core.ledger.hasher(self.scope), old.question, text),
+            slots=fresh.slots,
+            messages=messages,
+            id=new_id("ans"),
+            created_at=utc_now(),
+        )
+
+    def _left(self) -> int | None:
+        budget = self._limits.max_replays
+        return budget - self.replays if budget and self.replays else budget

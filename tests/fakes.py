@@ -1,0 +1,121 @@
+"""Stand-ins for models. Everything else in the tests is real."""
+
+import re
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, AIMessageChunk
+from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from langgraph.store.memory import InMemoryStore
+from pydantic import Field
+
+from meclear_guard.words import content_words
+
+DIMS = 256
+CITIES = ("Paris", "Oslo", "Rome")
+QUESTION = "Where do I live?"
+CORRECTION = "No, I moved to Oslo."
+
+
+class WordEmbeddings(Embeddings):
+    """Texts that share words are near. The first component keeps every pair a little alike."""
+
+    def embed_query(self, text):
+        vector = [0.7] + [0.0] * (DIMS - 1)
+        for word in content_words(text):
+            vector[1 + zlib.crc32(word.encode()) % (DIMS - 1)] += 1.0
+        return vector
+
+    def embed_documents(self, texts):
+        return [self.embed_query(text) for text in texts]
+
+
+def word_store():
+    return InMemoryStore(index={"dims": DIMS, "embed": WordEmbeddings()})
+
+
+def prompt_of(messages):
+    """All the text that a model is sent, the arguments of earlier tool calls included."""
+    return "\n".join(f"{m.text}{getattr(m, 'tool_calls', None) or ''}" for m in messages)
+
+
+def name_a_city(messages):
+    """Paris wins wherever it stands in the request, so any trace of it gives the wrong answer."""
+    prompt = prompt_of(messages)
+    city = next((city for city in CITIES if city in prompt), None)
+    return f"You live in {city}." if city else "I don't know."
+
+
+def search_first(tool, reply=name_a_city):
+    """Calls `tool` with the user's words, then replies."""
+
+    def respond(messages):
+        if messages[-1].type != "human":
+            return reply(messages)
+        query = messages[-1].text.rpartition("Question: ")[2]
+        call = {"name": tool, "args": {"query": query}, "id": f"call_{len(messages)}"}
+        return AIMessage("", tool_calls=[call])
+
+    return respond
+
+
+class FakeModel(BaseChatModel):
+    """Replies with `respond(messages)`, and keeps each request and its settings."""
+
+    respond: Callable[[list], Any] = name_a_city
+    model_name: str = "fake"
+    requests: list = Field(default_factory=list)
+    settings: list = Field(default_factory=list)
+
+    @property
+    def _llm_type(self):
+        return "fake"
+
+    @property
+    def last_prompt(self):
+        return prompt_of(self.requests[-1])
+
+    def bind_tools(self, tools, **kwargs):
+        return self.bind(tools=[convert_to_openai_tool(tool) for tool in tools], **kwargs)
+
+    def _generate(self, messages, stop=None, run_manager=None, **kwargs):
+        self.requests.append(messages)
+        self.settings.append(kwargs)
+        reply = self.respond(messages)
+        message = AIMessage(reply) if isinstance(reply, str) else reply
+        return ChatResult(generations=[ChatGeneration(message=message)])
+
+    def _stream(self, messages, stop=None, run_manager=None, **kwargs):
+        reply = self._generate(messages, **kwargs).generations[0].message
+        yield ChatGenerationChunk(message=AIMessageChunk("", tool_calls=reply.tool_calls))
+        for word in re.findall(r"\S+\s*", reply.text):
+            yield ChatGenerationChunk(message=AIMessageChunk(word))
+
+
+def config(thread="t1", user="ana"):
+    return {"configurable": {"thread_id": thread, "user_id": user}}
+
+
+def say(agent, text, thread="t1", user="ana"):
+    """The agent's reply to one message."""
+    state = agent.invoke({"messages": [{"role": "user", "content": text}]}, config(thread, user))
+    return state["messages"][-1]
+
+
+def seed(guard, scope="ana"):
+    """One false memory, the true one, and two that have nothing to do with it."""
+    texts = {
+        "false": "User lives in Paris",
+        "true": "User's home is a flat in Oslo",
+        "tea": "User drinks green tea",
+        "cat": "User has a cat called Miso",
+    }
+    return {name: guard.remember(text, scope=scope).id for name, text in texts.items()}
+
+
+def recalled(guard, query=QUESTION, scope="ana", **options):
+    return {memory.id for memory in guard.recall(query, scope=scope, **{"k": 50, **options})}
