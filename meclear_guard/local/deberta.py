@@ -40,12 +40,14 @@ class _Graph:
         table += self._weights["deberta.encoder.LayerNorm.bias"]
 
         state = self._norm("words", "deberta.embeddings.LayerNorm")
+        layers = []
         for index in with_progress(range(self._config["num_hidden_layers"])):
             at = f"deberta.encoder.layer.{index}"
             seen = self._attention(state, table, f"{at}.attention.self")
             state = self._output(seen, state, f"{at}.attention.output")
             wide = self._op("Gelu", self._linear(state, f"{at}.intermediate.dense"))
             state = self._output(wide, state, f"{at}.output")
+            layers.append(state)
         first = self._op("Gather", state, np.array([0]))
         pooled = self._op("Gelu", self._linear(first, "pooler.dense"))
         head = self._weights["classifier.weight"], self._weights["classifier.bias"]
@@ -58,7 +60,9 @@ class _Graph:
             make.make_tensor_value_info("places", whole, ["heads", "length", "length"]),
             make.make_tensor_value_info("mirrored", whole, ["heads", "length", "length"]),
         ]
-        outputs = [make.make_tensor_value_info(result, real, None)]
+        # The last two layers keep little but the three labels. The one before them knows more.
+        inner = layers[max(0, len(layers) - 3)]
+        outputs = [make.make_tensor_value_info(name, real, None) for name in (result, inner)]
         return make.make_model(
             make.make_graph(self._nodes, "deberta", inputs, outputs, self._constants),
             opset_imports=[make.make_opsetid("", 20), make.make_opsetid("com.microsoft", 1)],

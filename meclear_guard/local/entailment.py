@@ -32,8 +32,14 @@ def entailment(pairs: Sequence[tuple[str, str]], model_name: str | None = None) 
     for pair in dict.fromkeys(pairs):
         name = model_name or model_for(*pair)
         with hub.failing_as(f"{name} failed"):
-            scores[pair] = hub.load(name, _Classifier).score(*pair)
+            scores[pair] = hub.load(name, _Classifier).read(*pair)[0]
     return [scores[pair] for pair in pairs]
+
+
+def inner_states(premise: str, hypothesis: str, model_name: str) -> tuple[Entailment, Any]:
+    """The scores, and a late layer's mean state for the premise joined to the hypothesis's."""
+    with hub.failing_as(f"{model_name} failed"):
+        return hub.load(model_name, _Classifier).read(premise, hypothesis)
 
 
 def model_for(*texts: str) -> str:
@@ -57,14 +63,17 @@ class _Classifier:
             folder / "model.onnx", options, providers=["CPUExecutionProvider"]
         )
 
-    def score(self, premise: str, hypothesis: str) -> Entailment:
-        ids = self._tokenizer.encode(hub.encodable(premise), hub.encodable(hypothesis)).ids
+    def read(self, premise: str, hypothesis: str) -> tuple[Entailment, Any]:
+        np = require("numpy", "local")
+        encoded = self._tokenizer.encode(hub.encodable(premise), hub.encodable(hypothesis))
+        ids = encoded.ids
         words = self._words[ids] / self._scales[ids, None]
-        ((shares,),) = self._session.run(None, {"words": words, **self._positions(len(ids))})
+        (shares,), states = self._session.run(None, {"words": words, **self._positions(len(ids))})
         labels = self._config["label2id"]
-        return Entailment(
-            *(float(shares[labels[name]]) for name in ("entailment", "neutral", "contradiction"))
-        )
+        names = ("entailment", "neutral", "contradiction")
+        sides = (states[np.array(encoded.sequence_ids) == side] for side in (0, 1))
+        means = np.concatenate([side.sum(axis=0) / max(1, len(side)) for side in sides])
+        return Entailment(*(float(shares[labels[name]]) for name in names)), means
 
     def _positions(self, length: int) -> dict[str, Any]:
         """Near distances have a bucket each, and far ones share theirs on a log scale."""

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from meclear_guard.errors import InvalidInputError, ModelError
 from meclear_guard.local.chat import LocalChatModel
 from meclear_guard.local.embeddings import LocalEmbeddings
-from meclear_guard.local.entailment import entailment
+from meclear_guard.local.entailment import ENGLISH, entailment, inner_states
 
 pytestmark = pytest.mark.models
 
@@ -90,3 +90,14 @@ def test_entailment_reaches_across_a_long_premise():
     (score,) = entailment([(premise, "Ana lives in Oslo.")])
 
     assert score.entails > 0.8
+
+
+def test_inner_states_come_with_the_same_scores():
+    pair = ("Ana lives in Oslo.", "Ana lives in Lima.")
+
+    scores, states = inner_states(*pair, ENGLISH)
+
+    assert [scores] == entailment([pair])
+    assert states.shape == (2 * 768,)
+    assert (states[:768] != states[768:]).any()
+    assert not inner_states("", "Ana has a cat.", ENGLISH)[1][:768].any()
