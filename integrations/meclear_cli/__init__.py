@@ -1,0 +1,5 @@
+"""The `meclear-guard` command."""
+
+from meclear_cli.app import main
+
+__all__ = ["main"]

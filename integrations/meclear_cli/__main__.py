@@ -1,0 +1,3 @@
+from meclear_cli import main
+
+main()

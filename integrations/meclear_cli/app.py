@@ -1,0 +1,30 @@
+"""Lists the commands. Each imports the library only when it runs, so `--help` is instant."""
+
+from collections.abc import Callable
+
+import typer
+
+from meclear_cli.failures import reporting
+
+app = typer.Typer(
+    name="meclear-guard",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback's local variables would show keys and memory text.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _root() -> None:
+    """See why an agent said what it said, what the guard did, and take it back."""
+
+
+def _add(panel: str, *commands: Callable[..., None]) -> None:
+    for command in commands:
+        app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(reporting(command))
+
+
+def main() -> None:
+    app()
