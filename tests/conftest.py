@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 import meclear_guard
 from tests.fakes import FakeModel, seed, word_store
 
+pytest_plugins = ["tests.databases"]
+
 os.environ["MEM0_TELEMETRY"] = "False"
 os.environ["LANGSMITH_TRACING"] = "false"
 
