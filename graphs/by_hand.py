@@ -30,9 +30,9 @@ def build(
         return {"messages": [recorded.invoke([SystemMessage(SYSTEM_PROMPT), *history, asked])]}
 
     graph = StateGraph(State)
-    graph.add_sequence(
-        [("recall", nodes.recall), ("screen", nodes.screen), answer, ("record", nodes.record)]
-    )
+    graph.add_sequence([("recall", nodes.recall), ("screen", nodes.screen)])
+    graph.add_node(answer).add_edge("screen", "answer")
+    graph.add_node("record", nodes.record).add_edge("answer", "record")
     graph.add_sequence([("diagnose", nodes.diagnose), ("clear", nodes.clear)])
     graph.add_node("reanswer", nodes.reanswer)
     graph.add_conditional_edges(START, nodes.route, ["recall", "diagnose"])

@@ -3,11 +3,12 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langchain_core.runnables.config import ensure_config
+from typing_extensions import TypedDict  # LangGraph's own, with which `typing`'s does not mix
 
 from meclear_guard.agent.corrections import Suspect, find_suspect, is_correction
 from meclear_guard.agent.options import (
