@@ -1,0 +1,84 @@
+"""The backend for open-source Mem0: `Memory` and `AsyncMemory`."""
+
+import asyncio
+import contextvars
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from meclear_guard.errors import ScopeError
+from meclear_guard.records import MemoryRecord
+from meclear_guard.steps import Steps
+from meclear_mem0 import rows, vectors
+from meclear_mem0.backend import Mem0Backend
+from meclear_mem0.rows import Row
+from meclear_mem0.scopes import KEYS, Ids
+
+_SAMPLE = 15
+_PAGE = 1000
+
+
+class OssBackend(Mem0Backend):
+    keys = KEYS[:3]
+    default_top_k = 20
+    max_top_k = 2**28
+
+    def __init__(self, client: Any) -> None:
+        super().__init__(client)
+        vectors.protect(client.vector_store)
+
+    def block(self, method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        # In a thread, since the caller's own may be running a loop.
+        with ThreadPoolExecutor(1) as pool:
+            work = getattr(self.client, method)(*args, **kwargs)
+            return pool.submit(contextvars.copy_context().run, asyncio.run, work).result()
+
+    def check(self, scope: str) -> str:
+        if any(character.isspace() for character in scope):
+            raise ScopeError(f"Mem0 allows no white space in an id, and {scope!r} has some.")
+        return scope
+
+    def row(self, id: str) -> Steps[Row | None]:
+        try:
+            return (yield from self.send("get", id))  # type: ignore[no-any-return]
+        except Exception:
+            # Some stores raise on an id of a form that Mem0 never gives.
+            if _is_uuid(id):
+                raise
+            return None
+
+    def listing(self, filters: dict[str, Any], *, sample: bool = False) -> Steps[list[Row]]:
+        limit = _SAMPLE if sample else _PAGE
+        while True:  # There is no paging.
+            reply = yield from self.send("get_all", filters=filters, top_k=limit, show_expired=True)
+            if len(found := rows.results(reply)) < limit or sample:
+                return found
+            limit *= 8
+
+    def nearest(self, query: str, ids: Ids, limit: int) -> Steps[list[Row]]:
+        return rows.results((yield from self.send("search", query, filters=ids, top_k=limit)))
+
+    def insert(self, memory: MemoryRecord, ids: Ids) -> Steps[str]:
+        # Mem0 drops system messages.
+        role = "assistant" if memory.role == "system" else memory.role
+        metadata = rows.metadata(memory)
+        if memory.created_at:
+            metadata["created_at"] = memory.created_at.isoformat()
+        message = {"role": role, "content": memory.text, "name": memory.author}
+        reply = yield from self.send("add", [message], **ids, metadata=metadata, infer=False)
+        return str(rows.results(reply)[0]["id"])
+
+    def remove(self, id: str) -> Steps[None]:
+        try:
+            yield from self.send("delete", id)
+        except ValueError:
+            if (yield from self.row(id)):
+                raise
+
+
+def _is_uuid(id: str) -> bool:
+    try:
+        uuid.UUID(id)
+    except ValueError:
+        return False
+    return True
