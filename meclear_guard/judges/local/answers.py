@@ -13,13 +13,12 @@ from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
 from meclear_guard.judges.words.claims import Words, claim, gist, is_exact, options, read, terms
 from meclear_guard.judges.words.complaints import denied, told
-from meclear_guard.judges.words.messages import protests
 from meclear_guard.judges.words.restating import qualifies, tells_of_the_past
 from meclear_guard.judges.words.voice import first_person
 
 _SAME = 0.9
-_STATES = 0.9
-_CLASHES = 0.05
+_STATES = 0.95
+_CLASHES = 0.5
 _VALUES = 2
 _REDIRECTS = re.compile(
     r"\b(?:also|too|as well|both|forgot to mention|missed|meant?|ask(?:ed|ing)|talking about"
@@ -65,10 +64,8 @@ def refutes(q: Refutes, infer: Infer) -> Answer:
         or infer(memory, rejected).entails < _STATES
     ):
         return "no"
-    if denied(q) or (told(q) and protests(q.correction or "")):
-        return "yes"
     truths = [statement(q.question, value) for value in _right_values(q)]
-    truths += [q.correction] if q.correction and truths else []
+    truths += [q.correction] if q.correction else []
     clash = any(infer(memory, truth).contradicts > _CLASHES for truth in truths)
     return "yes" if clash else "no"
 

@@ -1,20 +1,23 @@
 """Local models' rulings on the questions about messages."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from meclear_guard.judges.local.inference import Answer, Infer, by_words, with_inference
-from meclear_guard.judges.local.wording import as_the_user, part_with, statement
+from meclear_guard.judges.local.wording import as_the_user, part_with, parts, statement
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions.messages import Corrects, Restates
-from meclear_guard.judges.words.claims import is_exact, terms
-from meclear_guard.judges.words.messages import asserted, statements
+from meclear_guard.judges.words import cues
+from meclear_guard.judges.words.claims import CHATTER, is_exact, read, terms
+from meclear_guard.judges.words.messages import TRIMMINGS, asserted, statements
 from meclear_guard.judges.words.restating import disowns, qualifies, tells_of_the_past
 from meclear_guard.judges.words.utterance import own_clauses, sentences
 from meclear_guard.judges.words.voice import first_person
 from meclear_guard.local.language import is_english
 
-_CONTRADICTS = 0.6
+_SURELY = 0.95
+_LIKELY = 0.5
 _ENTAILS = 0.9
 _CLAUSES = 2
 _SENTENCES = 3
@@ -24,19 +27,42 @@ def corrects(q: Corrects, infer: Infer) -> Answer:
     """Where words are unsure, a correction is a statement that contradicts the answer."""
     if (ruling := by_words(q)) != "unsure":
         return "yes" if ruling == "yes" else "no"
-    claims = asserted(q.answer)
-    for said in statements(own_clauses(q.message))[:_CLAUSES]:
-        claim = max(claims, key=lambda claim: len(terms(claim) & terms(f"{said} {q.question}")))
-        if (
-            infer(statement(q.question, claim), _in_full(q.question, said)).contradicts
-            > _CONTRADICTS
-        ):
+    claims = [
+        part
+        for sentence in asserted(q.answer)
+        for part in parts(sentence)
+        if terms(part) - CHATTER and " would be a" not in part
+    ]
+    asked = terms(q.question)
+    for said in statements(own_clauses(q.message))[: _CLAUSES if claims else 0]:
+        claim = max(claims, key=lambda c: 2 * len(terms(c) & terms(said)) + len(terms(c) & asked))
+        if _is_beside_the_point(said, claim, q):
+            continue
+        old, new = statement(q.question, claim), _in_full(q.question, said, q.message)
+        forward = infer(old, new).contradicts
+        if forward > _SURELY or (forward > _LIKELY and infer(new, old).contradicts > _LIKELY):
             return "yes"
     return "no"
 
 
-def _in_full(question: str, said: str) -> str:
-    return statement(question, said) if len(said.split()) < 3 else f"{said.capitalize()}."
+def _is_beside_the_point(said: str, claim: str, q: Corrects) -> bool:
+    """The model finds a contradiction in most negations, whatever it is that they deny."""
+    words, known = terms(said), terms(claim) | terms(q.question)
+    offered = terms(" ".join(one.text for one in sentences(q.answer) if one.asks))
+    return (
+        not words
+        or len(words & offered) > len(words & known)
+        or bool(cues.ONE_OCCASION.search(said) and not cues.ONE_OCCASION.search(claim))
+        or (is_english(said) and bool(read(said).words("denied") - TRIMMINGS - known))
+    )
+
+
+def _in_full(question: str, said: str, message: str) -> str:
+    """A clause as a sentence, with its capitals back: the model knows names by them."""
+    written = {word.lower(): word for word in re.findall(r"\w+", message)} | {"i": "I"}
+    said = re.sub(r"\w+", lambda word: written.get(word[0], word[0]), said)
+    is_a_value = len(said.split()) < 3 or said.lower().startswith(("it is ", "it was "))
+    return statement(question, said) if is_a_value else f"{said}."
 
 
 def restates(q: Restates, infer: Infer) -> Answer:

@@ -16,9 +16,10 @@ _WH_QUESTION = re.compile(
 _LINKS = {"where": "in", "why": "because of"}
 _USERS_VOICE = {
     "you are": "I am", "you're": "I am", "you were": "I was", "you've": "I have",
+    "tu": "mi", "tus": "mis", "dein": "mein", "deine": "meine", "votre": "mon", "你": "我",
     "you'd": "I would", "you'll": "I will", "yours": "mine", "your": "my", "you": "I",
 }  # fmt: skip
-_YOU = re.compile(rf"\b(?:{'|'.join(_USERS_VOICE)})\b", re.IGNORECASE)
+_YOU = re.compile(rf"你|\b(?:{'|'.join(_USERS_VOICE)})\b", re.IGNORECASE)
 _PAUSE = re.compile(r"(?<=[,;:!?。！？])\s+|(?<=\w{3}\.)\s+|(?<=\.\.\.)\s+|\s[-–—]\s")
 _STOP = re.compile(r"(?<=[;!?。！？])\s*|(?<=\w{3}\.)\s+|\s[-–—]\s")
 _LEAD_IN = re.compile(
@@ -26,8 +27,11 @@ _LEAD_IN = re.compile(
     r"|(?:.*\bi (?:think|believe|can tell) )?(?:it|that)(?:'s| is| was| would be)) ",
     re.IGNORECASE,
 )
-_CONNECTIVE = re.compile(r"^(?:since|because|as|given that|so|and|but) (?=you)", re.IGNORECASE)
+_CONNECTIVE = re.compile(
+    r"^(?:since|because|as|given that|so|and|but) (?=you|(?-i:[A-Z]))", re.IGNORECASE
+)
 _POINTS_BACK = re.compile(r"\b(?:it|there|them)\b", re.IGNORECASE)
+_FINITE = re.compile(r"^(?:(?!\b(?:that|wh\w+)\b).)*\w (?:is|are|was|were|has|have) ")
 _MAX_CHARACTERS = 600
 
 
@@ -41,6 +45,12 @@ def plain(answer: str) -> str:
     parts = _PAUSE.split(answer[:_MAX_CHARACTERS].replace("’", "'"))
     kept = [part for part in parts if terms(part) - CHATTER and not part.endswith(("?", "？"))]
     return _LEAD_IN.sub("", " ".join(kept) or answer[:_MAX_CHARACTERS]).strip(" .,!;:")
+
+
+def parts(sentence: str) -> list[str]:
+    """The sentence's clauses, if each can stand alone, or else the sentence."""
+    clauses = [_CONNECTIVE.sub("", part).rstrip(",;:") for part in _PAUSE.split(sentence)]
+    return clauses if all(len(clause.split()) > 2 for clause in clauses) else [sentence]
 
 
 def part_with(words: Words, text: str) -> str:
@@ -67,11 +77,12 @@ def statement(question: str, answer: str) -> str:
     """One sentence that says that `answer` answers `question`."""
     question, value = question.strip()[-_MAX_CHARACTERS:].replace("’", "'"), plain(answer)
     asked = terms(question)
-    if _YOU.search(value) or (len(asked & terms(value)) * 2 > len(asked) > 1):
+    echoes = 2 * len(asked & terms(value)) > len(asked) > 1
+    if echoes or _YOU.search(value) or _FINITE.search(value):
         return f"{question if _POINTS_BACK.search(value) else ''} {as_the_user(value)}.".strip()
     parts = _WH_QUESTION.fullmatch(re.sub(r"(?i)\b(wh\w+)'s\b", r"\1 is", question).rstrip("?"))
     if not parts:
-        return f"{question} {value}."
+        return f"{question} {value}." if question.endswith(("?", "？")) else f"{value}."
     lead, wh, noun = parts["lead"].strip(), parts["wh"].lower(), parts["noun"].strip()
     verb, rest = (parts["verb"] or "").lower(), (parts["rest"] or "").strip()
     subject, _, predicate = rest.partition(" ")

@@ -31,7 +31,7 @@ PREAMBLE = _any(
 # Matched at the start of a clause.
 VERDICT = _any(
     rf"""(?:{_IT} (?:is|was|seems|looks|sounds) |you are |you were )?{_VERY}{_BAD}{_STOP}
-    you are {_VERY}{_BAD} (?:about|on|there)|(?:your \w+|that) is {_VERY}(?:old|obsolete|a mistake)
+    you are {_VERY}{_BAD} (?:about|on|there)|your \w+ is {_VERY}(?:old|obsolete)|that is a mistake
     (?:{_IT} (?:is|was) )?{_VERY}(?:not|no longer) {_VERY}{_GOOD}{_STOP}
     {_IT} (?:can not be|does not (?:sound|seem|look)) {_GOOD}|not (?:quite|exactly)$
     i do not (?:think|believe) {_IT} is {_GOOD}|(?:that is (?:the|my) )?wrong \w+$|correction$
@@ -43,6 +43,10 @@ VERDICT = _any(
     hallucinat\w+)
     i (?:have |did )?(?:never|not) (?:said|say|told you|tell you)\b|who (?:told you|said)\b
     where did you get (?:that|this)(?: idea)?(?: from)?$|since when (?:do|am|did|have) (?:i|we)\b
+    that is not (?:me$|mine$|my (?!problem|style|thing|fault|point|question|type|cup))
+    where are you getting|(?:it is )?(?:the )?other way a?round|(?:that|this) is not it$
+    (?:that|this|it) has not been {_GOOD}|(?:\w+ ){{1,3}}is (?:not (?:right|correct)|incorrect)$
+    wrong (?:\w+ ){{1,3}}again|(?:please )?(?:update|fix|correct) your (?:memory|notes|records)
     (?:that|this) (?:has )?(?:changed|never happened)|not any ?more|that was (?:\w+ ){{1,2}}ago""",
     r"""(?:eso |esto )?no es (?:cierto|verdad|correcto|así)|te equivocas|se equivoca|te confundes
     (?:eso |esto )?(?:es |está |estás )?(?:fals[oa]|incorrect[oa]|equivocad[oa])$|eso está mal
@@ -51,6 +55,7 @@ VERDICT = _any(
     c'est (?:faux|incorrect|inexact)|faux$|(?:ce n'est|c'est) (?:pas|plus) (?:vrai|correct|exact|ça
     le cas)
     tu te trompes|vous vous trompez|tu as tort|vous avez tort|tu confonds
+    quatsch$|qué va$|pas du tout$|n'importe quoi$
     (?:das )?stimmt (?:so |leider |doch |gar )*nicht|(?:das ist )?(?:leider )?(?:falsch|veraltet)$
     das ist (?:so )?nicht (?:mehr )?(?:richtig|korrekt|wahr)|(?:da )?(?:irrst du|du irrst) dich
     du verwechselst
@@ -74,7 +79,7 @@ NO = _any(
 # A clause that declines, thanks or waves something aside.
 COURTESY = _any(
     r"""(?:no+ |nah |not )?(?:thanks|thank you|thx|cheers)\b
-    no (?:problem|prob|worries|need|rush|wonder|kidding|idea|further|more q|biggie|matter)
+    no (?:way|problem|prob|worries|need|rush|wonder|kidding|idea|further|more q|biggie|matter)
     not (?:at all|bad|a problem|yet|now|right now|today|for now|really|sure|necessary)$|never ?mind
     (?:i am|we are|that is|it is|all) (?:all )?(?:good|fine|ok|okay|set|alright|all|enough)\b
     maybe later
@@ -96,6 +101,11 @@ AGREEMENT = _any(
     [对對]|是的|[没沒][错錯]|はい|そうです|맞아요?|네|हाँ|نعم)$""",
     r"(?:yes|yeah|yep|yup) ",
 )
+
+TAG = _any(r"remember|obviously|you know|i told you(?: already| that| before)?", then="$")
+
+# A single occasion is no exception to a habit.
+ONE_OCCASION = _any(r"\b(?:today|tonight|yesterday|this (?:morning|time|once)|last night|yet)\b")
 
 # Marks a message as friendly talk, unless something in it plainly says otherwise.
 SMALL_TALK = _any(
@@ -137,11 +147,11 @@ REQUEST = _any(
 
 # Someone else's words, from the verb that reports them to the end of the sentence or pasted text.
 REPORTED = _any(
-    r"""(?<!\byou )(?<!\bi )(?<!\bwho )(?<!\bnever )(?<!\bjust )(?<!\balready )(?<!\bhave )\b(?:says
+    r"""(?<!\byou )(?<!\byou keep )(?<!\bi )(?<!\bwho )(?<!\bnever )(?<!\bjust )(?<!\balready )(?<!\bhave )\b(?:says
     said|saying
     tells? me|told me|telling me|wrote|writes|replied|replies|insists?|insisted|claims|thinks
     printed|prints
-    returned|returns|shows|reads|output|error|dice|dijo|diz|disse|dit|sagte?|meint|schreibt|zegt
+    returned|returns|shows|reads|output|\w*error|dice|dijo|diz|disse|dit|sagte?|meint|schreibt|zegt
     говорит|сказала?)\b""",
     then=r"(?:[^.!?\n:]{0,40}:[\s\S]*|[^.!?\n]*)",
 )

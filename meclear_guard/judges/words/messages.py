@@ -8,7 +8,7 @@ from typing import Any, Literal
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions.messages import Corrects, Restates
 from meclear_guard.judges.words import cues
-from meclear_guard.judges.words.claims import is_exact, read, terms
+from meclear_guard.judges.words.claims import Words, is_exact, read, terms
 from meclear_guard.judges.words.restating import restates_plainly
 from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
 
@@ -18,22 +18,19 @@ _SHORT = 12  # words
 _LEADING_CLAUSES = 4
 _MAX_ANSWER_CHARACTERS = 4000
 # What a denial may add to the words that it denies.
-_TRIMMINGS = terms(
+TRIMMINGS = terms(
     """any anymore more longer ever even all now last year month week ages ago since actually really
     called named one mehr mais più meer"""
 )
+_REASON = re.compile(r"\b(?:since|because|as|given that) (your?\b[^,;]+)")
+_CHATTY = re.compile(r"!|\b(?:I|[Mm]y|me|[Ww]e)\b")
+_ADDRESSES = re.compile(r"\byour\b|\byou (?!can|will|do it|got this|need)|[^\x00-\x7f]")
 _WH_WORD = re.compile(r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|tell me)\b", re.IGNORECASE)
 
 
 def may_correct(message: str, answer: str) -> bool:
     """Whether `message`, which follows `answer`, is worth putting to a judge as `Corrects`."""
     return _signal(own_clauses(message), message, answer) is not None
-
-
-def protests(message: str) -> bool:
-    """Whether it opens with a no, or calls something wrong in so many words."""
-    clauses = own_clauses(message)
-    return any(map(_is_verdict, clauses)) or any(cues.NO.match(c.text) for c in clauses[:1])
 
 
 def statements(clauses: list[Clause]) -> list[str]:
@@ -53,6 +50,7 @@ def asserted(answer: str) -> list[str]:
     for sentence in sentences(answer[:_MAX_ANSWER_CHARACTERS]):
         if suggestion := cues.SUGGESTION.search(sentence.text.lower()):
             found.append(sentence.text[: suggestion.start()].removesuffix("so ").strip(", "))
+            found += _REASON.findall(sentence.text, suggestion.end())
         elif not sentence.asks:
             found.append(sentence.text)
     return [text for text in found if text]
@@ -62,8 +60,9 @@ def _signal(clauses: list[Clause], message: str, answer: str) -> _Signal | None:
     """The strongest sign of a correction."""
     if any(map(_is_verdict, clauses)):
         return "verdict"
+    clauses = [clause for clause in clauses if not cues.TAG.match(clause.text)]
     whole = ", ".join(clause.text for clause in clauses)
-    if not clauses or (cues.AGREEMENT.match(clauses[0].text) and "but" not in message):
+    if not clauses or (_agrees(clauses[0], answer) and "but" not in message):
         return None
     said = statements(clauses)
     says_no = cues.NO.match(clauses[0].text) and (said or len(clauses) == 1)
@@ -71,7 +70,9 @@ def _signal(clauses: list[Clause], message: str, answer: str) -> _Signal | None:
     denials = [text for text in said[: 1 if friendly else None] if cues.DENIAL.search(text)]
     changed = any(map(cues.CHANGE.search, said))
     terse = len(whole.split()) <= _SHORT and not friendly and not clauses[-1].asks
-    if not (says_no or denials or changed or (terse and said)):
+    # A bare fact is seldom answered with another one, unless to set it right.
+    rival = bool(said) and not friendly and _is_bare(answer) and len(whole.split()) <= 2 * _SHORT
+    if not (says_no or denials or changed or rival or (terse and said)):
         return None
 
     claims = written_out(". ".join(asserted(answer)))
@@ -82,11 +83,30 @@ def _signal(clauses: list[Clause], message: str, answer: str) -> _Signal | None:
     known = terms(claims)
     suspect = (
         changed
+        or rival
         or any(terms(text) & known for text in denials if not friendly)
-        or (terse and any(terms(text) & known or cues.STATEMENT.match(text) for text in said))
+        or (len(whole.split()) <= 2 * _SHORT and _echoes(clauses[0], known))
+        or (terse and any(terms(text) & known for text in said))
+        or (terse and _ADDRESSES.search(claims) and any(map(cues.STATEMENT.match, said)))
         or (terse and (any(map(is_exact, terms(whole))) or "actually" in message.lower()))
     )
     return "statement" if suspect else None
+
+
+def _agrees(opening: Clause, answer: str) -> bool:
+    """After an answer of "No", a "Yes I do" is a protest."""
+    if opening.text.startswith("yes") and answer.lstrip().lower().startswith(("no,", "no.")):
+        return False
+    return bool(cues.AGREEMENT.match(opening.text))
+
+
+def _is_bare(answer: str) -> bool:
+    return len(answer.split(maxsplit=2 * _SHORT)) <= 2 * _SHORT and not _CHATTY.search(answer)
+
+
+def _echoes(clause: Clause, known: Words) -> bool:
+    """As in "Paris? I live in Oslo."."""
+    return clause.asks and frozenset() < terms(clause.text) <= known
 
 
 def _is_verdict(clause: Clause) -> bool:
@@ -102,8 +122,8 @@ def _denies(text: str, claims: str) -> bool:
     if not denial or (denial.start() and not cues.STATEMENT.match(text) and "not" not in text):
         return False
     reading = read(claims)
-    denied = terms(cues.DENIAL.sub(" ", text[denial.end() :])) - _TRIMMINGS
-    subject = terms(text[: denial.start()]) - _TRIMMINGS
+    denied = terms(cues.DENIAL.sub(" ", text[denial.end() :])) - TRIMMINGS
+    subject = terms(text[: denial.start()]) - TRIMMINGS
     if subject - reading.words() and denial.group() != "not":
         return False
     return bool(denied) and denied <= reading.words("asserted") - reading.words("denied", "past")

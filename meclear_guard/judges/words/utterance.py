@@ -14,6 +14,7 @@ _CONTRACTIONS = [
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\bwon't\b", "will not"),
         (r"n't\b|(?:(?<=\bdo)|(?<=\bis)|(?<=\bdid|\bare|\bwas)|(?<=\bdoes|\bhave))nt\b", " not"),
+        (r"\b(he|she|it|that)'s (?=been|got)", r"\1 has "),
         (r"\b(that|it)'?s\b|\b(he|she|what|who|there)'s\b", r"\1\2 is"),
         (r"\b(you|they)'?re\b|\b(we)'re\b", r"\1\2 are"),
         (r"\bi'm\b|^im\b", "i am"),
@@ -25,6 +26,7 @@ _CONTRACTIONS = [
 ]
 _SENTENCE = re.compile(r"(?:[^.!?\n。！？؟।]|\.(?=\w))+[.!?。！？؟।]*")
 _PAUSE = re.compile(r"[,;，、،—–…()]|:(?!\d)|\s-+\s|\b(?=but\b)")
+_GAP = "\ufffc"  # Marks a clause that only leads up to someone else's words.
 _EDGES = " \t\r.!?¿¡。！？؟।*_~"
 
 
@@ -53,7 +55,7 @@ def sentences(text: str) -> list[Clause]:
 def own_clauses(message: str) -> list[Clause]:
     """The clauses of a message, without quotations, reported speech and hesitation."""
     text = written_out(message.lstrip()[:_MAX_CHARACTERS])
-    text = cues.REPORTED.sub(" ", cues.QUOTED.sub(_unless_a_name, text))
+    text = cues.REPORTED.sub(_GAP, cues.QUOTED.sub(_unless_a_name, text))
     clauses = []
     for sentence in sentences(text):
         parts = _PAUSE.split(sentence.text)
@@ -61,7 +63,7 @@ def own_clauses(message: str) -> list[Clause]:
             part = " ".join(part.split()).strip(_EDGES)
             while preamble := cues.PREAMBLE.match(part):
                 part = part[preamble.end() :]
-            if part:
+            if part and _GAP not in part:
                 clauses.append(Clause(part, sentence.asks and index == len(parts)))
     return clauses
 
