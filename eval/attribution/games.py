@@ -56,9 +56,12 @@ class Game:
 def load_games(folder: Path | None) -> list[Game]:
     path = data_file("games.jsonl", folder)
     try:
-        return [_recorded(row) for row in read_rows(path)]
+        games = [_recorded(row) for row in read_rows(path)]
     except (KeyError, IndexError, TypeError) as error:
         raise InvalidInputError(f"{path} is not a file of recorded games: {error!r}") from None
+    if not games:
+        raise InvalidInputError(f"{path} holds no game.")
+    return games
 
 
 def _recorded(row: dict[str, Any]) -> Game:

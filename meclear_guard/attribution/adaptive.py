@@ -35,7 +35,12 @@ def _attempt(search: Search) -> Steps[Finding | None]:
     if not case.bare and (start := best_kept(search.right, hints)) is not None:
         kept = yield from _minimal(search.right, hints, start)
         return None if kept is None else (yield from _blame(search.right, hints, kept))
+    return (yield from _explain(search))
 
+
+def _explain(search: Search) -> Steps[Finding | None]:
+    """No subset is known to give a right answer, so find what gives the wrong one."""
+    case, hints, changed = search.case, search.hints, search.changed
     if (kept := best_kept(changed, hints)) is not None:
         if (kept := (yield from _minimal(changed, hints, kept))) is None:
             return None
@@ -43,15 +48,14 @@ def _attempt(search: Search) -> Steps[Finding | None]:
         if not any(map(hints.carries, case.everything - kept)):
             yield from changed.settle({NOTHING: 1})
             kept = kept if changed.passes(NOTHING) else None
-    if (yield from _right_after_all(search)):
-        return None
     if kept is not None:
-        return (yield from _blame(changed, hints, kept))
-
-    yield from changed.settle({NOTHING: 2})
-    if changed.passes(NOTHING):
-        return None
-    return Finding("not_memory", confidence=changed.confidence([NOTHING]))
+        finding = yield from _blame(changed, hints, kept)
+    else:
+        yield from changed.settle({NOTHING: 2})
+        if changed.passes(NOTHING):
+            return None
+        finding = Finding("not_memory", confidence=changed.confidence([NOTHING]))
+    return None if (yield from _right_after_all(search)) else finding
 
 
 def _right_after_all(search: Search) -> Steps[bool]:

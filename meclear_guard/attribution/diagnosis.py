@@ -75,6 +75,8 @@ def _diagnose(
     check_choice(method, "method", Method)
     if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
         raise InvalidInputError(f"timeout must be a positive number of seconds, not {timeout!r}.")
+    if not isinstance(seed, int):
+        raise InvalidInputError(f"seed must be a whole number, not {seed!r}.")
     check_count(concurrency, "concurrency")
     check_count(permutations, "permutations")
     if max_replays is None:

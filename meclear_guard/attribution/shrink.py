@@ -55,8 +55,10 @@ def widen(votes: Votes, hints: Hints, kept: Subset, *, fully: bool = False) -> S
     if votes.unrest:
         yield from votes.settle({kept: 2})
     streak = 0
-    # Two culprits in a row mean that most of the rest are culprits too.
-    while pending and votes.passes(kept) and (streak < 2 or len(pending) > votes.replays.left):
+    while pending and votes.passes(kept):
+        # Two culprits in a row mean that most of the rest are culprits too.
+        if streak >= 2 and not fully and len(pending) < votes.replays.left:
+            break
         whole = kept.union(pending)
         yield from votes.replays.cover([whole])
         if votes.passes(whole):

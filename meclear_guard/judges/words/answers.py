@@ -110,7 +110,7 @@ def _gives(q: Agrees, group: Words, said: Words) -> bool:
         return True
     known = terms(q.correction or "") | terms(q.question) | CHATTER
     says_no_more = any(found <= set(c) <= known for _, c in read(q.answer).clauses)
-    return says_no_more and 3 * len(found) >= len(group)
+    return says_no_more and 2 * len(found) >= len(group)
 
 
 def _rule(test: Callable[[Any], bool]) -> Callable[[Any], Ruling]:

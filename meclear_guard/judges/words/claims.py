@@ -162,12 +162,14 @@ def terms(text: str) -> Words:
     return read(text).words()
 
 
+@lru_cache(maxsize=256)
 def options(text: str) -> Words:
     """The words on either side of an "or"."""
     kept = [token for token in tokens(text) if token == "or" or _term(token)]
     return vocabulary(" ".join(" ".join(pair) for pair in pairwise(kept) if "or" in pair))
 
 
+@lru_cache(maxsize=256)
 def claim(answer: str, question: str) -> Words:
     """What an answer adds to its question."""
     reading, asked = read(answer), terms(question) - options(question)

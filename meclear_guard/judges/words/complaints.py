@@ -1,6 +1,7 @@
 """Reads a reference or a correction: what it says is right, and what it rejects."""
 
 import re
+from functools import lru_cache
 from typing import TypeAlias
 
 from meclear_guard.judges.questions.answers import Agrees, Refutes
@@ -75,16 +76,21 @@ def only_protests(correction: str, wrong_answer: str) -> bool:
     return not rest and read(wrong_answer).polarity is None
 
 
-def _granted(q: Complaint) -> list[Words]:
+def _granted(q: Complaint) -> tuple[Words, ...]:
+    return _facts(q.question, q.wrong_answer or "", q.correction or "")
+
+
+@lru_cache(maxsize=64)
+def _facts(question: str, wrong_answer: str, correction: str) -> tuple[Words, ...]:
     """The clauses in which the correction states facts, and does not just quote the error."""
-    error = sharpest(claim(q.wrong_answer or "", q.question), q.wrong_answer or "")
-    asked = terms(q.question) - CHATTER
+    error = sharpest(claim(wrong_answer, question), wrong_answer)
+    asked = terms(question) - CHATTER
 
     def unless_echo(match: re.Match[str]) -> str:
-        return "," if terms(match[0]) - CHATTER <= terms(q.wrong_answer or "") else match[0]
+        return "," if terms(match[0]) - CHATTER <= terms(wrong_answer) else match[0]
 
-    text = _LIST.sub(lambda m: m[0].replace(",", " "), _ECHO.sub(unless_echo, q.correction or ""))
-    looks_back = bool(read(q.question).words("past"))
+    text = _LIST.sub(lambda m: m[0].replace(",", " "), _ECHO.sub(unless_echo, correction))
+    looks_back = bool(read(question).words("past"))
     clauses = [
         frozenset(clause)
         for stance, clause in read(text).clauses
@@ -93,4 +99,4 @@ def _granted(q: Complaint) -> list[Words]:
     # As in "Cork was your idea. I chose slate."
     remarks = [c for c in clauses if error and error < c - CHATTER and not c & asked]
     facts = [clause for clause in clauses if clause not in remarks]
-    return facts if any(clause - CHATTER for clause in facts) else clauses
+    return tuple(facts if any(clause - CHATTER for clause in facts) else clauses)

@@ -5,6 +5,8 @@ doubt is a no: another subject, another time, another occasion, or a matter with
 """
 
 import re
+from dataclasses import replace
+from itertools import islice
 
 from meclear_guard.judges.questions.answers import Refutes
 from meclear_guard.judges.words.claims import (
@@ -41,6 +43,16 @@ _PRESENT = re.compile(
     r"\b(?:(?:do|does|is|are|can|should)(?:n['’]?t)?|am|longer)\b|\w['’](?:m|re)\b|\b(?:wh\w+|s?he)['’]s\b",
     re.I,
 )
+_MOST_DENIALS = 8
+# These name other people and dates, yet leave the statement as true or false as it was.
+_COMPANY = re.compile(
+    r" with (?:my|his|her|their|a) \w+(?: and \w+(?: \w+)?)?(?=\s?(?:[.;]|$))"
+    r"| since (?:\w+ )?\d{4}\b",
+    re.I,
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_THIRD_PERSON = re.compile(r"\b(?:s?he|they|it)\b|^\W*(?:his|her|their)\b", re.I)
+_KIND = re.compile(r"\b(?:what|which) (\w+)", re.I)
 _ONE_ANSWER = re.compile(
     r"\b(?:where|when|how (?:many|much|long|old|often)|wh(?:at|o|ich)(?: is|['’]s))\b", re.I
 )
@@ -61,18 +73,25 @@ _DENIED_STATEMENT = re.compile(
 
 
 def refutes(q: Refutes) -> bool:
+    return _contradicts(q) or _contradicts(replace(q, memory=_COMPANY.sub("", q.memory)))
+
+
+def _contradicts(q: Refutes) -> bool:
     memory, wrong = read(q.memory), q.wrong_answer or ""
     stated = memory.words("asserted")
     if (memory.words() & _QUALIFIERS) - terms(q.question) - terms(wrong) or "?" in q.memory:
         return False
     if any(group <= stated for group in told(q)):
         return False
-    for match in _DENIED_STATEMENT.finditer(q.correction or ""):
+    for match in islice(_DENIED_STATEMENT.finditer(q.correction or ""), _MOST_DENIALS):
         denial = terms(match[1]) - (CHATTER - vocabulary("like")) - vocabulary("more longer")
         if denial & (disputed(q) or denial) and _states(q, denial, match[0]):
             return True
     error = sharpest(denied(q) or disputed(q) & gist(wrong, q.question), wrong)
     topic = terms(q.question) - CHATTER - _CATEGORIES - error or terms(q.question) - error
+    if error <= read(wrong).names and any(g & read(q.correction or "").names for g in told(q)):
+        # One name is set against another, so "Drives a Kia" need not say "car".
+        topic = topic - terms(" ".join(_KIND.findall(q.question))) or topic
     return bool(error and topic) and _excludes(q, error) and _states(q, topic | error, q.question)
 
 
@@ -85,8 +104,12 @@ def _states(q: Refutes, matter: Words, source: str) -> bool:
             continue
         # Other words may only follow: before, they would give it another subject or verb.
         end = max(map(words.index, matter)) + 1
-        rest = set(words[end:]) - known
-        if set(words[:end]) - known or any(map(is_exact, rest)) or (rest and len(matter) == 1):
+        rest = frozenset(words[end:]) - known
+        if (
+            set(words[:end]) - known
+            or _another_occasion(matter, rest)
+            or (rest and len(matter) == 1)
+        ):
             continue
         # "Italian cooking" is not Italian.
         pairs = re.findall(r"(\w+)[ -](?=(\w+))", sentence)
@@ -97,11 +120,19 @@ def _states(q: Refutes, matter: Words, source: str) -> bool:
     return False
 
 
+def _another_occasion(matter: Words, rest: Words) -> bool:
+    """Whether the rest has a date, or a number where numbers are the matter."""
+    dates = (word for word in rest if word.isalpha() or _YEAR.fullmatch(word))
+    return any(map(is_exact, rest if any(map(is_exact, matter)) else dates))
+
+
 def _same_person(q: Refutes, sentence: str) -> bool:
-    """A question about "me" is not settled by a memory that opens with someone's name."""
-    subject = terms(" ".join(tokens(sentence)[:1]))
-    about_me = bool({"i", "my", "me"} & set(tokens(q.question)))
-    return not (about_me and subject & (read(q.wrong_answer or "").names - disputed(q)))
+    """A question about "me" is not settled by what is said of a "she", or of someone named."""
+    if not {"i", "my", "me"} & set(tokens(q.question)):
+        return True
+    opening = tokens(sentence)[:1]
+    named = terms(" ".join(opening)) & (read(q.wrong_answer or "").names - disputed(q))
+    return not named and not _THIRD_PERSON.search(sentence)
 
 
 def _looks_back(sentence: str, matter: Words, source: str) -> bool:
