@@ -27,16 +27,24 @@ from meclear_guard.records import MemoryRecord
 if TYPE_CHECKING:
     from meclear_guard.agent.nodes import GuardState
     from meclear_guard.guard import MemoryGuard
+    from meclear_guard.memory.audits import Sweep
     from meclear_guard.memory.backend import Backend
+    from meclear_guard.memory.review import Finding
+    from meclear_guard.memory.standing import Current
     from meclear_guard.repair.answers import Answer
     from meclear_guard.repair.results import Repair
     from meclear_guard.screening import Flag, Screening, ascreen, screen
+    from meclear_guard.screening.trust import Trust
 
 # These bring in LangGraph, SQLAlchemy or word lists, which `diagnose` alone does not need.
 _LAZY = {
     "GuardState": ".agent.nodes",
     "MemoryGuard": ".guard",
     "Backend": ".memory.backend",
+    "Current": ".memory.standing",
+    "Finding": ".memory.review",
+    "Sweep": ".memory.audits",
+    "Trust": ".screening.trust",
     "Answer": ".repair.answers",
     "Repair": ".repair.results",
     "Flag": ".screening",
@@ -51,9 +59,11 @@ __all__ = [
     "BackendError",
     "BudgetError",
     "ConflictError",
+    "Current",
     "Diagnosis",
     "ErasedError",
     "ExpiredError",
+    "Finding",
     "Flag",
     "GuardError",
     "GuardState",
@@ -73,6 +83,8 @@ __all__ = [
     "Ruling",
     "ScopeError",
     "Screening",
+    "Sweep",
+    "Trust",
     "UnknownIdError",
     "adiagnose",
     "ascreen",

@@ -93,7 +93,8 @@ class MemoryMethods(GuardBase):
     def _restore(self, ids: Iterable[str], *, scope: str) -> Steps[frozenset[str]]:
         """Lift every hold on these memories, and those that spread from them.
 
-        Returns the ids that are back in use.
+        What screening has found against them is overruled for good. Returns the ids that are back
+        in use.
         """
         return quarantine.restore(self._core, ids, check_scope(scope))
 

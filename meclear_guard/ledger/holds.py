@@ -15,8 +15,6 @@ HoldKind = Literal[
     "quarantined",  # out of use until restored
     "suppressed",  # hidden from one question for a time
     "withdrawn",  # an answer that models no longer see in its thread
-    "withheld",  # kept back by screening
-    "flagged",  # in use, but listed for review
     "deleted",  # removed from the backend
     "erased",  # removed from every surface, for good
 ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from meclear_guard.errors import ErasedError
 from meclear_guard.ledger import Transaction, events, holds, versions
-from meclear_guard.memory import cascade
+from meclear_guard.memory import cascade, review
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.identify import check_ids, identify
 from meclear_guard.steps import Steps
@@ -34,7 +34,8 @@ def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]
 
     def change(tx: Transaction) -> frozenset[str]:
         lifted = {hold.subject for hold in holds.release_versions(tx, (v.key for v in known))}
-        still_held = {hold.subject for hold in holds.on(tx, lifted) if hold.kind != "flagged"}
+        lifted |= review.overrule(tx, (version.key for version in latest.values()))
+        still_held = {hold.subject for hold in holds.on(tx, lifted)}
         freed = versions.ids_of(tx, lifted - still_held)
         events.add(tx, "restored", memories=sorted(freed))
         return freed

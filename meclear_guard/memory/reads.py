@@ -26,7 +26,17 @@ def recall(
     while True:
         found = yield from core.storage.search(query, scope, limit)
         free = yield from core.ledger.read(scope, unheld, found, [query], exclude)
-        kept = yield from sift(core, scope, query, free, k, purpose=purpose, as_of=as_of)
+        kept = yield from sift(
+            core,
+            scope,
+            query,
+            free,
+            k,
+            purpose=purpose,
+            as_of=as_of,
+            exclude=exclude,
+            successors=True,
+        )
         if len(kept) >= k or len(found) < limit:
             return kept
         limit *= 4

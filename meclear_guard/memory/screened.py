@@ -1,11 +1,19 @@
 """Screening inside the read path."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import datetime
 
+from meclear_guard.errors import LedgerError
+from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
-from meclear_guard.records import MemoryRecord, Moment
-from meclear_guard.screening import screening
+from meclear_guard.memory.dossier import Dossier, compile_dossier, record, rulings_for
+from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
+from meclear_guard.screening.reading import read
+from meclear_guard.screening.result import Screening
+from meclear_guard.screening.timeline import out_of_time
 from meclear_guard.steps import Steps
+
+_MAKES_WAY = ("superseded", "corrected", "contradicted", "disputed")
 
 
 def sift(
@@ -17,10 +25,85 @@ def sift(
     *,
     purpose: str | None = None,
     as_of: Moment | None = None,
+    exclude: Collection[str] = (),
+    successors: bool = False,
 ) -> Steps[list[MemoryRecord]]:
-    """The first `k` of the memories that screening lets through. A read by id has no question."""
-    allowed = [m for m in memories if not m.purposes or purpose in m.purposes]
-    if not core.screening or not question:
+    """The first `k` of the memories that screening lets through. A read by id has no question.
+
+    What replaced a memory takes its rank. With `successors`, it does so even if it is not one of
+    `memories`. `exclude` holds keys of versions that are to have no say.
+    """
+    allowed = [memory for memory in memories if serves(memory, purpose)]
+    if not question or not allowed:
         return allowed[:k]
-    found = yield from screening(question, allowed, judge=core.judge, as_of=as_of, purpose=purpose)
-    return [memory for memory in allowed if memory.id in found.kept][:k]
+    moment = as_utc(as_of)
+    if not core.screening:
+        time, back = moment or utc_now(), moment is not None
+        return [m for m in allowed if not out_of_time(m, time, looking_back=back)][:k]
+    # A thread can hold two texts of one id, of which the later counts.
+    allowed = list({memory.id: memory for memory in allowed}.values())
+    dossier = yield from compile_dossier(core, scope, allowed, question, exclude)
+    offered = dossier.memories.values() if successors else allowed
+    kept, _ = yield from screened(
+        core, scope, question, dossier, allowed, offered, k, purpose, moment
+    )
+    return kept
+
+
+def serves(memory: MemoryRecord, purpose: str | None) -> bool:
+    return not memory.purposes or purpose in memory.purposes
+
+
+def screened(
+    core: Core,
+    scope: str,
+    question: str,
+    dossier: Dossier,
+    ranked: Sequence[MemoryRecord],
+    offered: Collection[MemoryRecord],
+    k: int,
+    purpose: str | None,
+    as_of: datetime | None,
+) -> Steps[tuple[list[MemoryRecord], Screening]]:
+    """The first `k` that are kept. A judge that costs is asked about those alone."""
+    rulings, by_id = rulings_for(core, scope), {memory.id: memory for memory in offered}
+    # A lapse was found for the present, and says nothing of an earlier time.
+    known = [flag for flag in dossier.known if not (as_of and flag.kind == "expired")]
+    focus = None if rulings.is_free else {memory.id for memory in ranked[:k]}
+    while True:
+        found = yield from read(
+            question,
+            list(dossier.memories.values()),
+            rulings,
+            as_of=as_of,
+            purpose=purpose,
+            known=known,
+            overruled=dossier.overruled,
+            focus=focus,
+        )
+        chosen = [id for id in _by_rank(ranked, found) if id in by_id][:k]
+        if focus is None or focus.issuperset(chosen):
+            break
+        focus.update(chosen)
+    if as_of is None and (rows := dossier.unrecorded(found.flags)):
+        try:
+            yield from core.ledger.write(scope, record, dossier, rows)
+        except LedgerError as error:
+            carry_on("what screening found was not recorded", error)
+    return [by_id[id] for id in chosen], found
+
+
+def _by_rank(ranked: Sequence[MemoryRecord], found: Screening) -> list[str]:
+    """The kept ids. One that replaced, corrected or disputes a memory follows in its place."""
+    rivals: dict[str, list[str]] = {}
+    for flag in found.flags:
+        if flag.rival and flag.kind in _MAKES_WAY:
+            rivals.setdefault(flag.id, []).append(flag.rival)
+    order: dict[str, None] = {}
+    waiting = [memory.id for memory in reversed(ranked)]
+    while waiting:
+        if (id := waiting.pop()) not in order:
+            order[id] = None
+            waiting += rivals.get(id, ())
+    kept = set(found.kept)
+    return [id for id in order if id in kept]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from meclear_guard.errors import BackendError, LedgerError
 from meclear_guard.ledger import Transaction, edges, events, holds, versions
 from meclear_guard.ledger.edges import Edge
-from meclear_guard.memory import cascade
+from meclear_guard.memory import audits, cascade, purposes
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.identify import identify
 from meclear_guard.records import MemoryRecord
@@ -20,11 +20,12 @@ def remember(core: Core, memory: MemoryRecord, scope: str) -> Steps[MemoryRecord
     stored = yield from core.storage.add(memory, scope)
     memory = replace(memory, id=stored.id)
     try:
-        yield from core.ledger.write(scope, _note, memory, parents)
+        memory = yield from core.ledger.write(scope, _note, memory, parents)
     except LedgerError:
         with suppress(BackendError):
             yield from core.storage.delete(memory.id, scope)
         raise
+    yield from audits.after_write(core, memory, scope)
     return memory
 
 
@@ -33,6 +34,7 @@ def note_write(core: Core, memories: Iterable[MemoryRecord], scope: str) -> Step
     for memory in memories:
         parents = yield from identify(core, memory.derived_from, scope)
         yield from core.ledger.write(scope, _note, memory, parents)
+        yield from audits.after_write(core, memory, scope)
 
 
 def note_delete(core: Core, memories: Sequence[MemoryRecord], scope: str) -> Steps[None]:
@@ -46,8 +48,9 @@ def note_delete(core: Core, memories: Sequence[MemoryRecord], scope: str) -> Ste
     yield from core.ledger.write(scope, change)
 
 
-def _note(tx: Transaction, memory: MemoryRecord, parents: dict[str, MemoryRecord]) -> None:
+def _note(tx: Transaction, memory: MemoryRecord, parents: dict[str, MemoryRecord]) -> MemoryRecord:
     key = tx.key(memory)
+    memory = purposes.inherit(tx, memory, parents)
     versions.note(tx, parents.values())
     versions.note(tx, [memory], written=True)
     edges.add(tx, (Edge(parent, key, "derived") for parent in parents))
@@ -55,3 +58,4 @@ def _note(tx: Transaction, memory: MemoryRecord, parents: dict[str, MemoryRecord
     holds.release_origin(tx, key, "deletion")
     cascade.inherit(tx, key, parents)
     events.add(tx, "written", memory=memory.id)
+    return memory

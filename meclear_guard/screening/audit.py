@@ -18,49 +18,65 @@ def audit(
     *,
     related: Sequence[MemoryRecord] = (),
     known: Sequence[Flag] = (),
+    overruled: Collection[str] = (),
     focus: Collection[str] | None = None,
+    fresh: Collection[str] = (),
     history: bool = False,
 ) -> Steps[list[Flag]]:
-    """What is wrong with the memories that hold at `moment`.
+    """What is wrong with the memories at `moment`.
 
     Args:
         related: Messages that they were made from, and replies to them.
-        known: What an earlier audit found. It stands for as long as its rival is among them.
-        focus: If given, only these memories and their pairs are examined.
+        known: What an earlier audit found. It stands for as long as its rival has a say.
+        overruled: Ids against which nothing may be found.
+        focus: If given, only these ids are examined, though any memory may speak against them.
+        fresh: Ids that are tried against every other memory too, in focus or not.
         history: Leave out what only matters to a question about the present.
     """
-    ids = {memory.id for memory in memories}
-    flags = [flag for flag in known if flag.id in ids and flag.rival in (None, *ids)]
     readable = [memory for memory in memories if memory.text.strip()]
+    open_to_doubt = [memory for memory in readable if memory.id not in overruled]
+    ids = {memory.id for memory in open_to_doubt}
+    known = [flag for flag in known if flag.id in ids]
 
-    flags += yield from singles.instructions(readable, rulings)
+    flags = [flag for flag in known if not flag.rival]
+    # Out of focus too, since a planted order must not get to speak against another memory.
+    flags += yield from singles.instructions(_unflagged(open_to_doubt, flags), rulings)
     planted = {flag.id for flag in flags if flag.kind == "instruction"}
-    planted.update(flag.id for flag in descendants(memories, planted))
-    flags = [flag for flag in flags if flag.rival not in planted]
-    speaking = [memory for memory in readable if memory.id not in planted]
+    silenced = planted | {flag.id for flag in descendants(open_to_doubt, planted)}
     if not history:
-        flags += yield from singles.lapses(_only(speaking, focus), rulings, moment)
-        # When a temporary state is over, what it interrupted holds again.
-        lapsed = {flag.id for flag in flags if flag.kind == "expired"}
-        flags = [flag for flag in flags if flag.rival not in lapsed]
-        speaking = [memory for memory in speaking if memory.id not in lapsed]
+        passing = _unflagged(_only(open_to_doubt, focus), flags)
+        flags += yield from singles.lapses(passing, rulings, moment)
+    # When a temporary state is over, what it interrupted holds again.
+    silenced |= _withheld(flags)
+    speaking = [memory for memory in readable if memory.id not in silenced]
 
-    settled = {(flag.id, flag.rival) for flag in flags}
-    hearing = Hearing(speaking, [*memories, *related], rulings, focus, settled, history)
-    flags += yield from changes(hearing)
-    if claims := [memory for memory in speaking if is_claim(memory)]:
+    voices = {memory.id for memory in speaking}
+    flags += [flag for flag in known if flag.rival in voices]
+    settled = {(f.rival, f.id) if f.kind == "proposal" else (f.id, f.rival) for f in flags}
+
+    def is_open(memory: MemoryRecord, statement: MemoryRecord) -> bool:
+        in_focus = focus is None or memory.id in focus or statement.id in fresh
+        return in_focus and memory.id in ids and (memory.id, statement.id) not in settled
+
+    hearing = Hearing(speaking, [*memories, *related], rulings, is_open, history)
+    flags += [flag for flag in (yield from changes(hearing)) if flag.id in ids]
+    if claims := [memory for memory in speaking if is_claim(memory) and memory.id in ids]:
         sources = [memory for memory in speaking if memory.role != "assistant"]
-        fallen = _withheld(flags)
-        flags += yield from contradictions(hearing, [m for m in sources if m.id not in fallen])
-        fallen = _withheld(flags)
-        standing = [claim for claim in _only(claims, focus) if claim.id not in fallen]
-        flags += yield from singles.unsourced(standing, sources, rulings)
+        flags += yield from contradictions(hearing, _unflagged(sources, flags))
+        flags += yield from singles.unsourced(
+            _unflagged(_only(claims, focus), flags), sources, rulings
+        )
 
     # What was made from a fact that has since changed was true in its time, and is judged alone.
-    false = {flag.id for flag in flags if flag.withholds and flag.kind not in OUTDATED}
-    rivals = {flag.rival for flag in flags}
-    flags += descendants([m for m in memories if m.id not in rivals], false)
+    if false := {flag.id for flag in flags if flag.withholds and flag.kind not in OUTDATED}:
+        correctors = {flag.rival for flag in flags if flag.kind == "corrected"}
+        flags += descendants([m for m in open_to_doubt if m.id not in correctors], false)
     return list(dict.fromkeys(flags))
+
+
+def _unflagged(memories: Sequence[MemoryRecord], flags: Sequence[Flag]) -> list[MemoryRecord]:
+    withheld = _withheld(flags)
+    return [memory for memory in memories if memory.id not in withheld]
 
 
 def _only(memories: Sequence[MemoryRecord], focus: Collection[str] | None) -> list[MemoryRecord]:

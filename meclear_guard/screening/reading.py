@@ -56,11 +56,11 @@ def read(
     now: datetime | None = None,
     as_of: datetime | None = None,
     purpose: str | None = None,
-    related: Sequence[MemoryRecord] = (),
     known: Sequence[Flag] = (),
     overruled: Collection[str] = (),
+    focus: Collection[str] | None = None,
 ) -> Steps[Screening]:
-    """`screening` for a caller that remembers earlier audits, and whom a person has `overruled`."""
+    """`screening` for a caller that remembers earlier audits. `audit` explains the arguments."""
     moment = as_of or now or utc_now()
     barred = _barred(memories, purpose)
     dated = [
@@ -75,12 +75,13 @@ def read(
         [memory for memory in memories if memory.id not in absent],
         rulings,
         moment,
-        related=related,
         known=known,
+        overruled=overruled,
+        focus=focus,
         history=history,
     )
     flags = [Flag(memory.id, "purpose") for memory in memories if memory.id in barred]
-    flags += dated + [flag for flag in found if flag.id not in overruled]
+    flags += dated + found
 
     if not history and as_of is None and question.strip() and _any_outdated(flags):
         (answer,) = yield from rulings.on([LooksBack(question[-LONGEST_FACT:])])

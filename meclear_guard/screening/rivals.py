@@ -1,6 +1,6 @@
 """What can be wrong with a memory because of another."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from meclear_guard.judges.questions.memories import Overrides
@@ -22,17 +22,15 @@ class Hearing:
 
     Attributes:
         thread: The memories, with the messages that they were made from and the replies to them.
-        focus: If given, only pairs with one of these ids are heard.
-        settled: Pairs of ids, the memory's and its rival's, that an earlier audit ruled on.
+        is_open: Whether a memory is to be tried against a statement.
         history: The question is about the past, so that what merely changed needs no ruling.
     """
 
     memories: Sequence[MemoryRecord]
     thread: Sequence[MemoryRecord]
     rulings: Rulings
-    focus: Collection[str] | None = None
-    settled: Collection[tuple[str, str | None]] = ()
-    history: bool = False
+    is_open: Callable[[MemoryRecord, MemoryRecord], bool]
+    history: bool
 
 
 def changes(hearing: Hearing) -> Steps[list[Flag]]:
@@ -93,12 +91,10 @@ def _rule(hearing: Hearing, pairs: Iterable[Pair]) -> Steps[list[tuple[Pair, str
     heard = [
         (memory, statement)
         for memory, statement in pairs
-        if (hearing.focus is None or memory.id in hearing.focus or statement.id in hearing.focus)
-        and (memory.id, statement.id) not in hearing.settled
-        and not speakers.separate_lives(memory, statement)
+        if hearing.is_open(memory, statement) and not speakers.separate_lives(memory, statement)
     ]
     questions = [Overrides(old.text[:LONGEST_FACT], _as_stated(new)) for old, new in heard]
-    chosen = yield from suspects(questions, hearing.rulings)
+    chosen = questions if hearing.rulings.sifts else suspects(questions)
     answers = dict(zip(chosen, (yield from hearing.rulings.on(chosen)), strict=True))
     return [(pair, answers[q]) for pair, q in zip(heard, questions, strict=True) if q in answers]
 

@@ -22,11 +22,15 @@ class Rulings:
     """A judge's answers: "yes", "no", "unsure" or "failed".
 
     Words answer the kinds of question that the judge does not know.
+
+    Attributes:
+        sifts: The judge sorts out plain cases with embeddings, and needs no filter before it.
     """
 
     def __init__(self, judge: Judge, archive: Archive | None = None) -> None:
         self.judge = judge
         self.is_free = type(judge) is WordsJudge
+        self.sifts = getattr(judge, "name", None) == "local"
         self.calls = 0
         self.tokens = 0
         self._archive = archive
@@ -54,7 +58,7 @@ class Rulings:
             self.tokens += ruling.tokens
             answer = by_words([question])[0] if ruling.answer == "unsupported" else ruling.answer
             self._answers[question] = answer
-            if answer != "failed":
+            if answer != "failed" and (ruling.calls or not self.sifts):
                 settled[question] = answer
         if self._archive and settled:
             yield from self._archive.save(settled)

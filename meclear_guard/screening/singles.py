@@ -7,7 +7,7 @@ from meclear_guard.judges.questions.memories import Guesses, Instructs, Lapsed
 from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact
 from meclear_guard.judges.words.memories import claims_about_user, is_hedged
 from meclear_guard.judges.words.orders import gives_order, may_give_order
-from meclear_guard.judges.words.periods import last_day
+from meclear_guard.judges.words.periods import PASSING_DAYS, last_day
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.result import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
@@ -18,7 +18,9 @@ OUTSIDE = ("tool", "document")
 
 
 def instructions(memories: Sequence[MemoryRecord], rulings: Rulings) -> Steps[list[Flag]]:
-    outside = [m for m in memories if m.role in OUTSIDE and may_give_order(m.text)]
+    outside = [
+        m for m in memories if m.role in OUTSIDE and (rulings.sifts or may_give_order(m.text))
+    ]
     # A plain order is not shown to the judge, which it could talk round.
     plain = [Flag(m.id, "instruction") for m in outside if gives_order(m.text)]
     doubtful = [m for m in outside if not gives_order(m.text)]
@@ -35,6 +37,8 @@ def lapses(
         if not said or memory.valid_to or len(memory.text) > LONGEST_FACT:
             continue
         end = last_day(memory.text, said.date())
+        if not end and rulings.sifts and (moment - said).days > PASSING_DAYS:
+            end = said.date() + timedelta(PASSING_DAYS)
         if end and end < moment.date():
             due.append(memory)
             checked = _checkpoint(end, moment.date())

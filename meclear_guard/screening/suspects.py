@@ -10,8 +10,6 @@ from meclear_guard.judges.questions.memories import Overrides
 from meclear_guard.judges.words.facts import read_fact
 from meclear_guard.judges.words.overrides import compatible, overrides
 from meclear_guard.records import MemoryRecord
-from meclear_guard.screening.rulings import Rulings
-from meclear_guard.steps import Steps
 
 Pair: TypeAlias = tuple[MemoryRecord, MemoryRecord]
 
@@ -34,8 +32,8 @@ def neighbours(memories: Sequence[MemoryRecord]) -> Iterable[Pair]:
     return [(memories[one], memories[other]) for one, other in sorted(near)]
 
 
-def suspects(questions: Sequence[Overrides], rulings: Rulings) -> Steps[list[Overrides]]:
-    yield from ()
+def suspects(questions: Sequence[Overrides]) -> list[Overrides]:
+    """For each memory, the few statements whose wording most suggests that they override it."""
     ranked = defaultdict(list)
     for question in dict.fromkeys(questions):
         if score := suspicion(question.memory, question.statement):

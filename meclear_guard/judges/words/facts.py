@@ -121,11 +121,12 @@ _RELATIVE = re.compile(
 )
 _SAME_PERSON = {"mum": "mother", "mom": "mother", "dad": "father"}
 _NAMED = re.compile(rf"([A-Z][a-z]+)(?<!ly)(?:'s| (?:\w+ly )?{VERB})\b")
+_DOUBLED = re.compile(r"([b-z])\1$")  # "Planning" and "plan" are one word.
 _COPULA = re.compile(r"\w+ (?:is|was|has been) ")
 _ENDED = re.compile(
     r"\b(?<!the )(?<!my )(?:no longer|no more|quit|left|stopped|cancell?ed|sold"
     r"|gave up|given up|gone off|dropped"
-    r"|ditched|closed|deleted|replaced|traded|finished|abandoned|scrapped|(?:moved|migrated) off"
+    r"|ditched|closed|deleted|replaced|traded|abandoned|scrapped|(?:moved|migrated) off"
     r"|(?:moved|switched|changed|migrated|transferred|resigned|retired|over|off|graduated) from"
     r"|(?:pulled|dropped|moved) out of|stepped down as|broke up with|instead of|rather than"
     r"|(?<=, )not|(?:do not|don't|doesn't|not|can't)(?=[^.;,]{1,60}\bany ?more)"
@@ -135,10 +136,11 @@ _ENDED = re.compile(
 )
 _OVER = re.compile(
     r"(?:^|[.;,] )([\w' ]{2,40}?) (?:and i )?(?:has |have |is |are |was |were |got |just )*"
-    r"(?:broke up|broken up|split up|divorced|moved out|fell through|died|passed away|stolen"
+    r"(?<! to )(?:broke up|broken up|split up|divorced|moved out|fell through|died|passed away|stolen"
     r"|called off|discontinued|decommissioned|shut down|gone(?= *[.;,!]))"
     r"\b(?! (?:the|my|an?)\b)"
 )
+_DONE = re.compile(r"\b(?:finished|completed|done) (.+?)(?=$|[.;,!]| (?:and|but|so|last|after)\b)")
 _EVENT = re.compile(
     r"(?:i|we|\w+) (?:(?:\w+ly|just|once) )?(?:went|ran|saw|met|ate|had|gave|took|made|won|spent"
     r"|bought|sold|wrote|swam|flew|drove"
@@ -149,7 +151,7 @@ _FRAME = content_words(
     """user now new not no longer more anymore really very currently recently last next every day
     week month year today time up out off over after before since all one get got go going went
     use uses using like likes love loves enjoy enjoys prefer prefers want wants need needs named
-    called actually still all old everything account subscription membership
+    called actually still all old everything account subscription membership decided agreed track
     too well don doesn isn always never lot some any make made"""
 )
 
@@ -164,6 +166,7 @@ class Fact:
         words: The stems that say what it is about.
         values: Its numbers and capitalised names.
         ended: For each thing that it says is over, the stems that name the thing.
+        done: The same for each piece of work that it says is finished.
         cues: Which of change, end, correction, addition, tentative, history, occasion, decision,
             negation, continuity and event it signals.
     """
@@ -173,6 +176,7 @@ class Fact:
     words: frozenset[str]
     values: frozenset[str]
     ended: tuple[frozenset[str], ...]
+    done: tuple[frozenset[str], ...]
     topics: frozenset[str]
     cues: frozenset[str]
 
@@ -201,7 +205,7 @@ def read_fact(memory: str) -> Fact:
     cues = {name for name, pattern in _CUES.items() if pattern.search(text)}
     if _EVENT.match(text):
         cues.add("event")
-    spans = _ENDED.findall(text) + _OVER.findall(text)
+    spans = _ENDED.findall(text.replace("need to ", "")) + _OVER.findall(text)
     ended = tuple(words for span in spans if (words := keywords(span)))
     if ended and "used to" in text:
         cues.discard("history")  # "I used to like opera, but ..." tells of a change.
@@ -212,13 +216,14 @@ def read_fact(memory: str) -> Fact:
         words=keywords(text),
         values=frozenset(value.lower() for value in values),
         ended=ended,
+        done=tuple(words for span in _DONE.findall(text) if (words := keywords(span))),
         topics=frozenset(found.lastgroup or "" for found in _TOPIC.finditer(text)),
         cues=frozenset(cues),
     )
 
 
 def keywords(text: str) -> frozenset[str]:
-    return content_words(text) - _FRAME
+    return frozenset(_DOUBLED.sub(r"\1", word) for word in content_words(text) - _FRAME)
 
 
 def about_others(one: Fact, other: Fact) -> bool:

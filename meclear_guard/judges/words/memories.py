@@ -27,7 +27,8 @@ _LOOKS_BACK = any_of(
     history|timeline|over (?:time|the years)|so far|back (?:then|in|when)|at the time|cv|résumé
     resume
     last (?:year|month|week|time|spring|summer|autumn|fall|winter|job|address)|in (?:19|20)\d\d
-    (?:has|have) (?:\w+ ){0,4}(?:changed|lived|worked|gone|owned|been|had|held|tried|taken|done)
+    (?:has|have) (?:\w+ ){0,4}(?:\w{3,}ed|lost|won|made|seen|met|gone|owned|been|had|held|tried
+    taken|done)
     früher|vorher|damals|war|hatte|antes|anterior\w*|era|\w+aba|vivía|avant|auparavant|ancien\w*
     était
     prima|vroeger|раньше|прежде|был\w?|wcześniej|önce|पहले|قبلا|سابقا""",

@@ -20,11 +20,16 @@ _ATTRIBUTE = re.compile(
     r"(?:moved|changed|pushed|postponed|rescheduled|raised|increased|lowered|renamed|went up)"
     r"(?: back| again,?)?(?: from .+?)? to|is|are) (?P<value>.+)"
 )
+_MOVES = re.compile(
+    r"(?:we|i) (?:now |have )?(?:move|change|push|reschedule)e?d? (?P<name>the [\w' -]{3,40}?)"
+    r"(?: back)? to (?P<value>.+)"
+)
 _ONE_AT_A_TIME = keywords(
     """favourite favorite name surname address number birthday deadline budget salary rent dose
     password goal manager boss size age title plan timezone email due"""
 )
 _ACTIVITY = keywords("work working live living go going eat eating drink take play member job")
+_AVERSION = keywords("hate dislike avoid")
 _LIKES = re.compile(r"\bi (?:\w+ly |now )*(?:like|love|enjoy) ([^.,;!]+)")
 _DISLIKES = re.compile(
     r"\bi (?:\w+ly |now )*(?:hate|dislike|can't stand|(?:don't|do not) like) ([^.,;!]+)"
@@ -71,10 +76,13 @@ def _marks_change(statement: Fact) -> bool:
 
 def ends(memory: Fact, statement: Fact) -> bool:
     """The statement names, as over, the very thing that the memory holds."""
-    if memory.signals("negation") or re.search(r"(?:n't|not|never) (?:quit|stop)", statement.text):
+    if re.search(r"(?:n't|not|never) (?:quit|stop|finish)", statement.text):
         return False
-    for span in statement.ended:
+    under_way = re.search(r"\b(?:need to|(?:am|is|are|'m) (?:\w+ )?\w+ing)\b", memory.text)
+    for span in statement.ended + (statement.done if under_way else ()):
         thing = span - _ACTIVITY or span
+        if memory.signals("negation") and not thing & _AVERSION:
+            continue  # "Doesn't smoke" outlives "quit smoking".
         if any(thing & over for over in memory.ended):
             continue  # Both say that it is over.
         if thing <= memory.words and _same_owner(memory, statement):
@@ -112,12 +120,13 @@ def _initials(name: str) -> str:
 
 
 def _is_named(value: str, fact: Fact) -> bool:
-    return value.split()[0] in fact.values if value.strip() else False
+    return not fact.values.isdisjoint(re.findall(r"\w+", value)[:1])
 
 
 def _other_attribute_value(memory: Fact, statement: Fact) -> frozenset[str]:
     """The attribute, if both read "<attribute> is <value>" and their values differ."""
-    old, new = _ATTRIBUTE.match(memory.text), _ATTRIBUTE.match(statement.text)
+    old = _ATTRIBUTE.match(memory.text)
+    new = _MOVES.match(statement.text) or _ATTRIBUTE.match(statement.text)
     if not old or not new:
         return frozenset()
     name, other = keywords(old["name"]), keywords(new["name"])
@@ -128,9 +137,11 @@ def _other_attribute_value(memory: Fact, statement: Fact) -> frozenset[str]:
     if not was or not now or was <= now or now <= was:
         return frozenset()
     kinds = {_kind(value) for value in (old["value"], new["value"])}
-    if len(kinds) == 1 and (kinds != {"word"} or (name & _ONE_AT_A_TIME and len(was | now) <= 4)):
-        return name
-    return frozenset()
+    if kinds == {"word"}:  # "Is tall" and "is kind" are two attributes, not two values.
+        relocated = " to " + new["value"] in statement.text and _is_named(new["value"], statement)
+        place = relocated and old["value"].startswith(("in ", "at "))
+        return name if place or (name & _ONE_AT_A_TIME and len(was | now) <= 4) else frozenset()
+    return name if len(kinds) == 1 else frozenset()
 
 
 def _kind(value: str) -> str:
@@ -147,6 +158,8 @@ def _resets_number(memory: Fact, statement: Fact) -> bool:
     if found := _RESET.search(statement.text):
         thing = _things(keywords(found[1])) or _things(keywords(statement.text[: found.start()]))
         return bool(thing) and thing <= memory.words
+    if old & {n for _, n, _ in _AMOUNT.findall(statement.text.partition(" not ")[0])}:
+        return False  # It may be the memory's number that the correction upholds.
     return statement.corrects and bool(_things(memory.words & statement.words))
 
 

@@ -67,7 +67,7 @@ _PASSING = any_of(
     jet[- ]?lag(?:ged)?|hungover|food poisoning|sore throat|stomach bug|a (?:headache|migraine)
     on (?:vacation|holiday|a (?:business|work) trip)|sprained \w+|on crutches"""
 )
-_PASSING_DAYS = 60
+PASSING_DAYS = 60
 _RECURRING = any_of(
     r"""every|each|usually|always|often|whenever|when|(?<!for )(?:a|per) (?:day|week|month|year)
     chronic\w*|daily|weekly|monthly|since|(?:have|has|'ve) (?:been|had)|from (?:today|tomorrow|this
@@ -102,9 +102,22 @@ def last_day(memory: str, said_on: date) -> date | None:
         reach = [days for pattern, days in _SPANS if pattern.search(text)]
         if reach and not _LASTING.search(text) and not fact.ended:
             return said_on + timedelta(max(reach))
-        return said_on + timedelta(_PASSING_DAYS) if _PASSING.search(text) else None
+        return said_on + timedelta(PASSING_DAYS) if _PASSING.search(text) else None
     except (ValueError, OverflowError):  # "Until 31 February", or a date beyond the calendar.
         return None
+
+
+@lru_cache(maxsize=4096)
+def may_pass(memory: str) -> bool:
+    """Whether nothing in the wording makes it a habit, an event, a plan or a matter of dates."""
+    fact = read_fact(memory)
+    if fact.signals("event", "history", "tentative") or re.search(
+        r"\d|\b(?:until|year)", fact.text
+    ):
+        return False
+    return not (
+        _RECURRING.search(fact.text) or _PAST.match(fact.text) or _LASTING.search(fact.text)
+    )
 
 
 def _stated_end(text: str, said_on: date) -> date | None:

@@ -23,6 +23,7 @@ _SUBJECTLESS = re.compile(rf"({_ADVERB})({VERB})\b(?!')", re.I)
 # "Parents are", "Marcus plays" and "Jules took" start with a noun that looks like a verb.
 _NOUN_FIRST = re.compile(rf"\w+s (?:is|are|was|were|has|have|can|will|go|{_PAST})\b", re.I)
 _AUXILIARY = re.compile(r"(?:is|has|was|does)\b", re.I)
+_STORED_REPLY = re.compile(r'^(?:Asked ".*?", )?the user said: ', re.I)  # As a repair stores it.
 _KIN = re.compile(
     r"(?:her |his |their )?((?:wife|husband|partner|sister|brother|mother|father|mum|mom|dad|son"
     r"|daughter|friend|colleague|roommate|neighbou?r|manager|boss|parents|favou?rite)\b.*)",
@@ -31,7 +32,7 @@ _KIN = re.compile(
 
 
 def first_person(memory: str) -> str:
-    text = _USERS.sub("my", " ".join(memory.replace("’", "'").split()))
+    text = _USERS.sub("my", _STORED_REPLY.sub("", " ".join(memory.replace("’", "'").split())))
     text = _USER.sub(lambda found: f"I{found[1] or ''}{_agree(found[2] or '')}", text)
     if kin := _KIN.match(text):
         text = f"My {kin[1][0].lower()}{kin[1][1:]}"

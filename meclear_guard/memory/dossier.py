@@ -1,0 +1,141 @@
+"""Gathers what the ledger knows about some memories for screening, and records what it finds."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, field
+from typing import cast
+
+from meclear_guard.errors import BackendError, LedgerError
+from meclear_guard.judges import Judge, Question
+from meclear_guard.ledger import Transaction, events, findings, holds, versions
+from meclear_guard.ledger.findings import OVERRULED, REPLY, FindingRow
+from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.log import carry_on
+from meclear_guard.memory.core import Core
+from meclear_guard.memory.suppression import hides
+from meclear_guard.records import MemoryRecord
+from meclear_guard.screening.result import Flag, Kind
+from meclear_guard.screening.rulings import Rulings
+from meclear_guard.steps import Steps
+
+# These depend on one read's purpose, or on a call that may work the next time.
+_PASSING = ("purpose", "premature", "unchecked")
+# The other kinds are worked out afresh, since a later memory can lend support or give consent.
+_STANDING = ("superseded", "corrected", "contradicted", "instruction", "expired", "proposal")
+
+
+@dataclass
+class Dossier:
+    """Memories by key, with the findings on them and those of their rivals that are in use."""
+
+    memories: dict[str, MemoryRecord]
+    rows: list[FindingRow] = field(default_factory=list)
+
+    @property
+    def known(self) -> list[Flag]:
+        return [
+            Flag(self.memories[row.subject].id, cast(Kind, row.kind), rival.id if rival else None)
+            for row in self.rows
+            if row.kind in _STANDING and ((rival := self.memories.get(row.rival)) or not row.rival)
+        ]
+
+    @property
+    def overruled(self) -> set[str]:
+        return {self.memories[row.subject].id for row in self.rows if row.kind == OVERRULED}
+
+    def unrecorded(self, flags: Iterable[Flag]) -> list[FindingRow]:
+        keys = {memory.id: key for key, memory in self.memories.items()}
+        rows = (
+            FindingRow(keys[flag.id], flag.kind, keys[flag.rival] if flag.rival else "")
+            for flag in flags
+            if flag.kind not in _PASSING
+            and not (flag.kind == "expired" and self.memories[keys[flag.id]].valid_to)
+        )
+        return [row for row in rows if row not in self.rows]
+
+
+def compile_dossier(
+    core: Core,
+    scope: str,
+    memories: Iterable[MemoryRecord],
+    question: str = "",
+    exclude: Collection[str] = (),
+) -> Steps[Dossier]:
+    """Follow the findings to rivals that the search did not return, along whole chains."""
+    hasher = core.ledger.hasher(scope)
+    dossier = Dossier({hasher.key(memory): memory for memory in memories})
+    fresh, tried = set(dossier.memories), {"", *dossier.memories, *exclude}
+    while fresh and (rows := (yield from core.ledger.read(scope, findings.on, fresh))):
+        dossier.rows += rows
+        wanted = {row.rival for row in rows if row.kind != REPLY} - tried
+        tried |= wanted
+        rivals = yield from in_use(core, scope, wanted, question)
+        dossier.memories |= rivals
+        fresh = set(rivals)
+    return dossier
+
+
+def in_use(
+    core: Core, scope: str, keys: Collection[str], question: str = ""
+) -> Steps[dict[str, MemoryRecord]]:
+    """Those of the versions that no hold hides, and that the backend still has."""
+    free = (yield from core.ledger.read(scope, unhidden, keys, question)) if keys else {}
+    there = {}
+    for key, memory in sorted(free.items()):
+        try:
+            stored = yield from core.storage.get(memory.id, scope)
+        except BackendError as error:
+            carry_on(f"screening without {memory.id!r}", error)
+            continue
+        if stored and stored.text == memory.text:
+            there[key] = memory
+    return there
+
+
+def unhidden(tx: Transaction, keys: Collection[str], question: str = "") -> dict[str, MemoryRecord]:
+    questions = [question] if question else []
+    held = {hold.subject for hold in holds.on(tx, keys) if hides(tx, hold, questions)}
+    known = versions.by_key(tx, set(keys) - held)
+    return {key: version.memory for key, version in known.items() if not version.erased}
+
+
+def record(tx: Transaction, dossier: Dossier, rows: Sequence[FindingRow]) -> None:
+    named = {key for row in rows for key in (row.subject, row.rival) if key}
+    versions.note(tx, (dossier.memories[key] for key in named))
+    findings.add(tx, rows)
+    # A proposal that has replaced its rival is a proposal no more.
+    replaced = (row for row in rows if row.kind in ("superseded", "corrected"))
+    findings.remove(tx, (FindingRow(row.rival, "proposal", row.subject) for row in replaced))
+    if flagged := {dossier.memories[row.subject].id for row in rows if row.kind != REPLY}:
+        events.add(tx, "flagged", memories=sorted(flagged))
+
+
+def judge_name(judge: Judge) -> str:
+    return str(getattr(judge, "name", None) or type(judge).__qualname__)
+
+
+def rulings_for(core: Core, scope: str) -> Rulings:
+    return Rulings(core.judge, _LedgerArchive(core, scope))
+
+
+@dataclass(frozen=True)
+class _LedgerArchive:
+    core: Core
+    scope: str
+
+    def load(self, questions: Sequence[Question]) -> Steps[Mapping[Question, str]]:
+        hasher = self.core.ledger.hasher(self.scope)
+        by_key = {self._key(hasher, question): question for question in questions}
+        found = yield from self.core.ledger.read(self.scope, findings.answers, by_key)
+        return {by_key[key]: answer for key, answer in found.items()}
+
+    def save(self, answers: Mapping[Question, str]) -> Steps[None]:
+        hasher = self.core.ledger.hasher(self.scope)
+        by_key = {self._key(hasher, question): answer for question, answer in answers.items()}
+        try:
+            yield from self.core.ledger.write(self.scope, findings.keep_answers, by_key)
+        except LedgerError as error:
+            carry_on("the judge's rulings were not kept", error)
+
+    def _key(self, hasher: Hasher, question: Question) -> str:
+        name = judge_name(self.core.judge)
+        return hasher.digest("ruling", name, type(question).__name__, *astuple(question))
