@@ -29,7 +29,10 @@ if TYPE_CHECKING:
     from meclear_guard.guard import MemoryGuard
     from meclear_guard.memory.audits import Sweep
     from meclear_guard.memory.backend import Backend
+    from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt, Surface
+    from meclear_guard.memory.erasure.traces import Traces
     from meclear_guard.memory.review import Finding
+    from meclear_guard.memory.sources import Source
     from meclear_guard.memory.standing import Current
     from meclear_guard.repair.answers import Answer
     from meclear_guard.repair.results import Repair
@@ -41,6 +44,11 @@ _LAZY = {
     "GuardState": ".agent.nodes",
     "MemoryGuard": ".guard",
     "Backend": ".memory.backend",
+    "ErasurePlan": ".memory.erasure.receipts",
+    "Receipt": ".memory.erasure.receipts",
+    "Surface": ".memory.erasure.receipts",
+    "Traces": ".memory.erasure.traces",
+    "Source": ".memory.sources",
     "Current": ".memory.standing",
     "Finding": ".memory.review",
     "Sweep": ".memory.audits",
@@ -62,6 +70,7 @@ __all__ = [
     "Current",
     "Diagnosis",
     "ErasedError",
+    "ErasurePlan",
     "ExpiredError",
     "Finding",
     "Flag",
@@ -78,12 +87,16 @@ __all__ = [
     "ModelError",
     "ModelMismatchError",
     "Question",
+    "Receipt",
     "Repair",
     "Replay",
     "Ruling",
     "ScopeError",
     "Screening",
+    "Source",
+    "Surface",
     "Sweep",
+    "Traces",
     "Trust",
     "UnknownIdError",
     "adiagnose",

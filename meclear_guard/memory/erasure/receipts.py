@@ -1,0 +1,115 @@
+"""What an erasure reports, before and after."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, Literal, Self
+
+from meclear_guard.records import MemoryRecord
+
+Status = Literal["erased", "remains", "unchecked", "out_of_reach"]
+Reason = Literal["requested", "derived", "repeats"]
+
+_SETS = ("erased", "kept", "rebuilt")
+
+
+@dataclass(frozen=True)
+class Surface:
+    """One place in which erased text may lie.
+
+    Attributes:
+        status: `"erased"` if it was looked at and is clean, `"remains"` if something was found,
+            `"unchecked"` if it could not be looked at, `"out_of_reach"` if no program can.
+        detail: Why, or what to do. It never holds a memory's text.
+    """
+
+    name: str
+    status: Status
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class ErasurePlan:
+    """What an erasure would take.
+
+    Attributes:
+        memories: The memories that would go, those asked for first.
+        reasons: By id, whether it was `"requested"`, is `"derived"`, or `"repeats"` the fact.
+        kept: Memories that look like the fact and would stay, since the user stated them
+            independently or their origin is unknown. Add their ids to erase them too.
+        answers: Ids of the answer records that would go.
+        threads: Ids of the threads that are known to hold the text.
+    """
+
+    memories: tuple[MemoryRecord, ...]
+    reasons: Mapping[str, Reason]
+    kept: tuple[MemoryRecord, ...]
+    answers: tuple[str, ...]
+    threads: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What an erasure took, and how each surface was found. It holds no erased text.
+
+    Attributes:
+        id: Names it for `verify`.
+        erased: Ids of the memories that are gone, descendants included.
+        kept: Ids of the memories that look like the fact and stayed. See `ErasurePlan.kept`.
+        rebuilt: Ids of the summaries that were written anew from their other sources.
+        whole_scope: Whether everything of the scope was erased.
+        surfaces: Each place that the guard can or should reach.
+        out_of_reach: Each place that no program can clean, with the reason.
+        checked_at: When the surfaces were last looked at.
+    """
+
+    id: str
+    scope: str
+    created_at: datetime
+    checked_at: datetime
+    erased: frozenset[str]
+    kept: frozenset[str] = frozenset()
+    rebuilt: frozenset[str] = frozenset()
+    whole_scope: bool = False
+    surfaces: tuple[Surface, ...] = ()
+    out_of_reach: tuple[Surface, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        """Whether every one of `surfaces` was looked at and is clean."""
+        return bool(self.surfaces) and all(one.status == "erased" for one in self.surfaces)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The receipt as JSON."""
+        return {
+            **vars(self),
+            "complete": self.complete,
+            "created_at": self.created_at.isoformat(),
+            "checked_at": self.checked_at.isoformat(),
+            **{name: sorted(getattr(self, name)) for name in _SETS},
+            "surfaces": [asdict(one) for one in self.surfaces],
+            "out_of_reach": [asdict(one) for one in self.out_of_reach],
+        }
+
+    @classmethod
+    def _from_dict(cls, data: Mapping[str, Any]) -> Self:
+        return cls(
+            data["id"],
+            data["scope"],
+            datetime.fromisoformat(data["created_at"]),
+            datetime.fromisoformat(data["checked_at"]),
+            whole_scope=data["whole_scope"],
+            surfaces=tuple(Surface(**one) for one in data["surfaces"]),
+            out_of_reach=tuple(Surface(**one) for one in data["out_of_reach"]),
+            **{name: frozenset(data[name]) for name in _SETS},
+        )
+
+    def __str__(self) -> str:
+        state = "complete" if self.complete else "NOT complete"
+        counts = ", ".join(f"{len(ids)} {name}" for name in _SETS if (ids := getattr(self, name)))
+        lines = [f"Erasure {self.id} is {state}. Memories: {counts or 'none'}."]
+        lines += [
+            f"  {one.status.replace('_', ' '):<13}{one.name}{one.detail and ': '}{one.detail}"
+            for one in (*self.surfaces, *self.out_of_reach)
+        ]
+        return "\n".join(lines)

@@ -1,0 +1,151 @@
+"""Finds an erased fact in other text, and cuts it out, from keyed hashes alone."""
+
+import copy
+import dataclasses
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.memory.statements import ERASED, Fact, Reader, Sentence
+
+T = TypeVar("T")
+
+# What these fields hold ties a thread together, and is not what anyone said.
+_STRUCTURAL = frozenset({"id", "type", "role", "tool_call_id", "thread_id", "user_id"})
+_RUN = re.compile(rf"{re.escape(ERASED)}(?:(?:[\s,;]|and\b)*{re.escape(ERASED)})+")
+
+
+class Traces:
+    """What an erasure looks for. A backend is given one to clean and check its own surfaces.
+
+    Attributes:
+        ids: The memories that were erased whole.
+        everything: Whether all of the scope goes.
+        before: When the erasure ran. What was written later may be the user's word again.
+    """
+
+    def __init__(
+        self,
+        hasher: Hasher,
+        marks: Mapping[str, Any],
+        *,
+        ids: Iterable[str] = (),
+        everything: bool = False,
+        before: datetime,
+    ) -> None:
+        self.ids = frozenset(ids)
+        self.everything = everything
+        self.before = before
+        self._reader = Reader(hasher)
+        self._passages = frozenset(marks.get("passages", ()))
+        self._codes = frozenset(marks.get("codes", ()))
+        self._redacted: dict[str, str] = {}
+        facts = [
+            (Fact.from_json(data), kind == "singular")
+            for kind in ("singular", "facts")
+            for data in marks.get(kind, ())
+        ]
+        counts = Counter(word for fact, _ in facts for word in fact.telling)
+        self._by_word: dict[str, list[tuple[Fact, bool]]] = defaultdict(list)
+        for fact, singular in facts:
+            self._by_word[min(fact.telling, key=counts.__getitem__)].append((fact, singular))
+
+    def found_in(self, value: Any) -> bool:
+        """Whether `redact` would change the value."""
+        return self.redact(value) is not value
+
+    def redact(self, value: T) -> T:
+        """The value with "[erased]" in place of each clause that holds an erased fact.
+
+        It may be a text, or any nesting of lists, dicts, messages and dataclasses. A value that
+        holds nothing erased comes back as the same object.
+        """
+        result: T = self._value(value)
+        return result
+
+    def _value(self, value: Any) -> Any:
+        if isinstance(value, str):
+            if value not in self._redacted:
+                self._redacted[value] = self._text(value)
+            return value if self._redacted[value] == value else self._redacted[value]
+        if isinstance(value, bytes):
+            text = value.decode(errors="surrogateescape")
+            new = self._value(text)
+            return value if new is text else new.encode(errors="surrogateescape")
+        if isinstance(value, Mapping):
+            changed = self._fields(value)
+            return {**value, **changed} if changed else value
+        if isinstance(value, list | tuple | set | frozenset):
+            items = [self._value(item) for item in value]
+            if all(new is old for new, old in zip(items, value, strict=True)):
+                return value
+            return getattr(type(value), "_make", type(value))(items)
+        if not (changed := self._fields(_attributes(value))):
+            return value
+        if isinstance(value, BaseModel):
+            return value.model_copy(update=changed)
+        clone = copy.copy(value)
+        for name, part in changed.items():
+            object.__setattr__(clone, name, part)
+        return clone
+
+    def _fields(self, fields: Mapping[Any, Any]) -> dict[Any, Any]:
+        return {
+            name: new
+            for name, old in fields.items()
+            if name not in _STRUCTURAL and (new := self._value(old)) is not old
+        }
+
+    def _text(self, text: str) -> str:
+        if text.lstrip()[:1] in ("{", "["):
+            with suppress(ValueError, RecursionError):  # A tool's result, whose text is escaped
+                data = json.loads(text)
+                new = self._value(data)
+                return text if new is data else json.dumps(new, ensure_ascii=False)
+        # A cut makes new sentences of what is left, and a later check reads those.
+        while spans := sorted(set(self._spans(text))):
+            pieces, position = [], 0
+            for start, end in spans:
+                if start >= position:
+                    pieces += [text[position:start], ERASED]
+                position = max(position, end)
+            text = _RUN.sub(ERASED, "".join(pieces) + text[position:])
+        return text
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        yield from (
+            (start, end) for code, start, end in self._reader.codes(text) if code in self._codes
+        )
+        for sentence in self._reader.sentences(text):
+            cut = [clause for clause in sentence.clauses if clause.digest in self._passages]
+            for word in sentence.words:
+                for fact, singular in self._by_word.get(word, ()):
+                    if fact.within(sentence) or (singular and _hints_at(fact, sentence)):
+                        cut += fact.place_in(sentence)
+            yield from ((clause.start, clause.end) for clause in cut)
+
+
+def _hints_at(fact: Fact, sentence: Sentence) -> bool:
+    """ "I moved to Paris" gives away "User lives in Paris", if no other memory speaks of Paris."""
+    if not fact.telling <= sentence.words or sentence.asks:
+        return False
+    return sentence.personal or bool((fact.words - fact.telling) & sentence.words)
+
+
+def _attributes(value: Any) -> Mapping[str, Any]:
+    """The fields of the objects that a checkpoint may hold, such as messages and interrupts."""
+    if isinstance(value, BaseModel):
+        return dict(value)
+    if dataclasses.is_dataclass(value):
+        return {one.name: getattr(value, one.name) for one in dataclasses.fields(value)}
+    if type(value).__module__.startswith("langgraph."):
+        slots = (name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ()))
+        return {name: getattr(value, name, None) for name in slots}
+    return {}

@@ -1,0 +1,200 @@
+"""Reads text into keyed hashes of its words, so that a fact can be known again without its text.
+
+Tombstones and receipts store what is made here. A change to it makes older ones blind.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from meclear_guard.judges.words import cues
+from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.words import content_words, tokens
+
+Words = frozenset[str]
+
+ERASED = "[erased]"
+
+# Quotes and brackets end a sentence too, since memories reach prompts inside JSON and reprs.
+_SENTENCE = re.compile(
+    r"""(?:[^.!?\n。！？؟।"{}\[\]<>|]|\.(?=\w)|(?<=\b[A-Z][rs])\.)+[.!?。！？؟।]*"""
+)
+_PAUSE = re.compile(r"[;，、،—–()]|[,:](?!\d)|\s-+\s|\b(?:and|but|because)\b")
+_NAME = re.compile(r"(?<=[\w,] )['‘“*]*([^\W\d_][\w-]*)|(\w*\d\w*)")
+_CODE = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_@.+/-]*[A-Za-z0-9])?")
+_MEASURE = re.compile(r"\d{4}-\d\d(?:-\d\d.*)?|\d\d?[./-]\d\d?[./-]\d+|\d+\.\d\d?|\d{1,3}-[a-z-]+")
+_PERSONAL = re.compile(r"\b(?:user|i|me|my|we|our|you|your)\b", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|nor|without|cannot|nicht|keine?|pas|jamais|nunca|não|niet|не)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_REMINDS = re.compile(r"\b(?:remember|note|save) (?:that|i|my)\b", re.IGNORECASE)
+_FILLER = content_words("user assistant said says told mentioned now currently still really fact")
+_SHORTEST_CODE = 6
+
+
+@dataclass(frozen=True)
+class Clause:
+    """`names` are its proper names and numbers. `distance` holds words such as "sister", "wish"."""
+
+    start: int
+    end: int
+    digest: str
+    words: Words
+    names: Words
+    last: Words
+    distance: Words
+    negated: bool
+
+
+@dataclass(frozen=True)
+class Sentence:
+    clauses: Sequence[Clause]
+    personal: bool
+    asks: bool
+
+    @cached_property
+    def words(self) -> Words:
+        return union(clause.words for clause in self.clauses)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """What one sentence says. `telling` holds its names and numbers, or else its last word."""
+
+    words: Words
+    telling: Words
+    named: bool
+    negated: bool
+    personal: bool
+
+    @classmethod
+    def of(cls, sentence: Sentence) -> Self:
+        names = union(clause.names for clause in sentence.clauses)
+        negated = any(clause.negated for clause in sentence.clauses)
+        telling = names or sentence.clauses[-1].last
+        return cls(sentence.words, telling, bool(names), negated, sentence.personal)
+
+    def within(self, sentence: Sentence) -> bool:
+        """Whether the sentence has the fact's words, whatever it says of them."""
+        shared = len(self.words & sentence.words)
+        return self.telling <= sentence.words and 4 * shared >= 3 * len(self.words)
+
+    def agrees(self, sentence: Sentence) -> bool:
+        """Whether the sentence does not ask or deny it, nor say it of another person or time."""
+        own = self.place_in(sentence)
+        last = max((clause.end for clause in own), default=0)
+        distance = union(clause.distance for clause in sentence.clauses if clause.end <= last)
+        return (
+            bool(own)
+            and not sentence.asks
+            and distance <= self.words
+            and self.negated == any(clause.negated for clause in own)
+        )
+
+    def repeated_by(self, sentence: Sentence) -> bool:
+        """Whether the sentence says the same of the same subject, alone or among other things."""
+        if not (self.within(sentence) and self.agrees(sentence)):
+            return False
+        if self.personal and not sentence.personal and sentence.words - self.words:
+            return False
+        added = union(clause.words for clause in self.place_in(sentence)) - self.words
+        return 3 * len(added) <= len(self.words)
+
+    def place_in(self, sentence: Sentence) -> list[Clause]:
+        """The clauses that hold the fact, or a telling part of it."""
+        return [
+            c for c in sentence.clauses if c.words & self.telling or len(c.words & self.words) > 1
+        ]
+
+    def to_json(self) -> list[Any]:
+        return [sorted(self.words), sorted(self.telling), self.named, self.negated, self.personal]
+
+    @classmethod
+    def from_json(cls, data: Sequence[Any]) -> Self:
+        return cls(frozenset(data[0]), frozenset(data[1]), *data[2:])
+
+
+class Reader:
+    """Reads with one scope's key. It remembers what it read, so keep it no longer than needed."""
+
+    def __init__(self, hasher: Hasher) -> None:
+        self._hasher = Hasher(hasher.secret, hasher.scope)
+        self._hashes: dict[str, str] = {}
+        self._read: dict[str, list[Sentence]] = {}
+
+    def sentences(self, text: str) -> list[Sentence]:
+        if text not in self._read:
+            spans = _SENTENCE.finditer(text.replace(ERASED, "|" * len(ERASED)))
+            self._read[text] = [one for span in spans if (one := self._sentence(span)).clauses]
+        return self._read[text]
+
+    def facts(self, text: str) -> list[Fact]:
+        """One for each sentence. Beside longer ones, a single word is a label or a JSON key."""
+        facts = [Fact.of(sentence) for sentence in self.sentences(text) if not sentence.asks]
+        return [fact for fact in facts if len(fact.words) > 1 or fact.named] or facts[-1:]
+
+    def words(self, text: str) -> Words:
+        return union(sentence.words for sentence in self.sentences(text))
+
+    def digest(self, text: str) -> str:
+        """The same for texts that differ only in case, spacing and punctuation."""
+        return self._hasher.digest("text", " ".join(tokens(text)) or text)[:16]
+
+    def codes(self, text: str) -> list[tuple[str, int, int]]:
+        """Each word that is nobody else's, such as a key or an e-mail address, with its place."""
+        return [
+            (self._hash(found.group().lower()), *found.span())
+            for found in _CODE.finditer(text)
+            if _is_code(found.group())
+        ]
+
+    def _sentence(self, span: re.Match[str]) -> Sentence:
+        text = span.group()
+        names = [word or number for word, number in _NAME.findall(text) if not word.islower()]
+        named = self._hashed(
+            " ".join(name for name in names if name != name.swapcase() or name.isdigit())
+        )
+        edges = [0, *(edge for pause in _PAUSE.finditer(text) for edge in pause.span()), len(text)]
+        clauses = []
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            part = text[start:end].rstrip(" \t\r.!?。！？'")
+            start += len(part) - len(part := part.lstrip(" \t\r'*#-"))
+            if words := self._hashed(part):
+                clauses.append(self._clause(part, span.start() + start, words, named))
+        asks = any(mark in text[-3:] for mark in "?？؟") and not _REMINDS.search(text)
+        return Sentence(clauses, bool(_PERSONAL.search(text)), asks)
+
+    def _clause(self, text: str, start: int, words: Words, named: Words) -> Clause:
+        lower = text.lower()
+        far = [cue.findall(lower) for cue in (cues.OTHER_PERSON, cues.NOT_SO_NOW, cues.DISOWNING)]
+        last = next(filter(None, map(self._hashed, reversed(tokens(text)))), words)
+        distance = self._hashed(" ".join(word for found in far for word in found))
+        negated = bool(_NEGATION.search(text))
+        end = start + len(text)
+        return Clause(start, end, self.digest(text), words, words & named, last, distance, negated)
+
+    def _hashed(self, text: str) -> Words:
+        return frozenset(map(self._hash, content_words(text) - _FILLER))
+
+    def _hash(self, word: str) -> str:
+        if word not in self._hashes:
+            self._hashes[word] = self._hasher.digest("word", word)[:12]
+        return self._hashes[word]
+
+
+def union(sets: Iterable[Words]) -> Words:
+    return frozenset().union(*sets)
+
+
+def repeats(facts: Iterable[Fact], sentences: Sequence[Sentence]) -> bool:
+    """Whether any of the sentences repeats any of the facts."""
+    return any(fact.repeated_by(sentence) for fact in facts for sentence in sentences)
+
+
+def _is_code(word: str) -> bool:
+    if len(word) < _SHORTEST_CODE or _MEASURE.fullmatch(word):
+        return False
+    return "@" in word or word.isupper() or any(character.isdigit() for character in word)
