@@ -3,7 +3,7 @@
 import pytest
 
 from eval.postgres import NO_SERVER, fresh_database, server_url
-from tests.fakes import DIMS, WordEmbeddings
+from eval.standins import word_index
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def any_ledger(request, tmp_path):
 def postgres_store(postgres):
     from langgraph.store.postgres import PostgresStore
 
-    with PostgresStore.from_conn_string(postgres, index=_index()) as store:
+    with PostgresStore.from_conn_string(postgres, index=word_index()) as store:
         store.setup()
         yield store
 
@@ -36,7 +36,7 @@ def postgres_store(postgres):
 async def async_postgres_store(postgres):
     from langgraph.store.postgres import AsyncPostgresStore
 
-    async with AsyncPostgresStore.from_conn_string(postgres, index=_index()) as store:
+    async with AsyncPostgresStore.from_conn_string(postgres, index=word_index()) as store:
         await store.setup()
         yield store
 
@@ -57,7 +57,3 @@ async def async_postgres_saver(postgres):
     async with AsyncPostgresSaver.from_conn_string(postgres) as saver:
         await saver.setup()
         yield saver
-
-
-def _index():
-    return {"dims": DIMS, "embed": WordEmbeddings()}

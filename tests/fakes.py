@@ -1,11 +1,9 @@
 """Stand-ins for models. Everything else in the tests is real."""
 
 import re
-import zlib
 from collections.abc import Callable
 from typing import Any
 
-from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, AIMessageChunk
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
@@ -13,29 +11,17 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.store.memory import InMemoryStore
 from pydantic import Field
 
-from meclear_guard.words import content_words
+from eval.standins import CORRECTION as CORRECTION
+from eval.standins import DIMS as DIMS
+from eval.standins import QUESTION as QUESTION
+from eval.standins import WordEmbeddings as WordEmbeddings
+from eval.standins import word_index
 
-DIMS = 256
 CITIES = ("Paris", "Oslo", "Rome")
-QUESTION = "Where do I live?"
-CORRECTION = "No, I moved to Oslo."
-
-
-class WordEmbeddings(Embeddings):
-    """Texts that share words are near. The first component keeps every pair a little alike."""
-
-    def embed_query(self, text):
-        vector = [0.7] + [0.0] * (DIMS - 1)
-        for word in content_words(text):
-            vector[1 + zlib.crc32(word.encode()) % (DIMS - 1)] += 1.0
-        return vector
-
-    def embed_documents(self, texts):
-        return [self.embed_query(text) for text in texts]
 
 
 def word_store():
-    return InMemoryStore(index={"dims": DIMS, "embed": WordEmbeddings()})
+    return InMemoryStore(index=word_index())
 
 
 def prompt_of(messages):
