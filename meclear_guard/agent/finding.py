@@ -14,7 +14,7 @@ from meclear_guard.repair.slots import Place, Slot, can_carry
 from meclear_guard.repair.spans import Needle, as_json, occurs
 
 # A shorter id, such as "1", is found everywhere.
-_TELLING_ID = 8
+TELLING_ID = 8
 
 
 class Search(NamedTuple):
@@ -32,19 +32,22 @@ class Search(NamedTuple):
     def has(self, memory: MemoryRecord) -> bool:
         return occurs(Needle(memory.id, memory.text), self.carried)
 
-    def slot(self, memory: MemoryRecord, place: Place) -> Slot:
-        return Slot(self.hasher.key(memory), memory, place)
+    def slot(self, memory: MemoryRecord, place: Place, *, by_id: bool = False) -> Slot:
+        return Slot(self.hasher.key(memory), memory, place, by_id=by_id)
 
-    def place(self, memory: MemoryRecord) -> Place:
-        """Where a memory is that is known to have been read for this request."""
+    def locate(self, memory: MemoryRecord) -> Slot:
+        """The slot of a memory that is known to have been read for this request."""
         if self.has(memory):
-            return "text"
-        if memory.text.strip() != self.asked.strip() and occurs(
-            Needle(memory.id, memory.text), self.asked
-        ):
-            return "user"
-        by_id = len(memory.id) >= _TELLING_ID and occurs(Needle(memory.id, memory.id), self.carried)
-        return "id" if by_id else "missing"
+            return self.slot(memory, "text")
+        is_quoted = occurs(Needle(memory.id, memory.text), self.asked)
+        if is_quoted and memory.text.strip() != self.asked.strip():
+            return self.slot(memory, "user")
+        if len(memory.id) >= TELLING_ID:
+            if occurs(Needle(memory.id, memory.id), self.carried):
+                return self.slot(memory, "text", by_id=True)
+            if occurs(Needle(memory.id, memory.id), self.asked):
+                return self.slot(memory, "user", by_id=True)
+        return self.slot(memory, "missing")
 
 
 def find_slots(
@@ -59,9 +62,8 @@ def find_slots(
     for message in messages:
         for content in texts(message) if isinstance(message, ToolMessage) else ():
             for memory in read_rows(as_json(content), text):
-                slots.append(search.slot(memory, "text" if search.has(memory) else "id"))
-    for memory in read.memories if read else ():
-        place = search.place(memory)
-        if place != "missing" or not (read and read.spent):
-            slots.append(search.slot(memory, place))
+                slots.append(search.slot(memory, "text", by_id=not search.has(memory)))
+    if read:
+        located = map(search.locate, read.memories)
+        slots += (slot for slot in located if slot.place != "missing" or not read.spent)
     return list(reversed({slot.key: slot for slot in reversed(slots)}.values()))

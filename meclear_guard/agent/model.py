@@ -11,7 +11,7 @@ from langchain_core.prompt_values import PromptValue
 from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import ensure_config
 
-from meclear_guard.agent.finding import Search
+from meclear_guard.agent.finding import TELLING_ID, Search
 from meclear_guard.agent.options import find_scope, thread_of
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.recording import record_call
@@ -116,7 +116,7 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
             return scope, read
         # Outside a graph, a read that is left over may be another user's.
         search = Search.of(self._core.ledger.hasher(read.scope), messages)
-        is_in_prompt = any(search.place(memory) != "missing" for memory in read.memories)
+        is_in_prompt = any(search.locate(memory).place != "missing" for memory in read.memories)
         if choice is None and (is_in_prompt if scope or read.spent else True):
             return (scope, None) if scope and read.spent else (read.scope, read)
         return scope, None
@@ -141,6 +141,7 @@ def _own_words(text: str, read: Read | None) -> str:
     if read is None:
         return text
     needles = [Needle(m.id, m.text) for m in read.memories if m.text.strip() != text.strip()]
+    needles += [Needle(m.id, m.id) for m in read.memories if len(m.id) >= TELLING_ID]
     rest = cut(text, needles, ())
     if read.query and read.query in text and (rest != text or "\n" in text):
         return read.query

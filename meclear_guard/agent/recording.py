@@ -15,6 +15,7 @@ from meclear_guard.repair.answers import Record
 from meclear_guard.repair.messages import last_user, last_user_text
 from meclear_guard.repair.models import answer_text, call_settings
 from meclear_guard.repair.slots import Slot
+from meclear_guard.repair.spans import occurs
 from meclear_guard.repair.tracing import current_trace
 from meclear_guard.steps import Steps
 
@@ -54,8 +55,7 @@ def _record(
         # Other middleware may have moved, reworded or dropped what is not in an intact block.
         search = Search.of(hasher, messages)
         slots = [
-            slot if slot.key in seen else search.slot(slot.memory, search.place(slot.memory))
-            for slot in slots
+            slot if _is_intact(slot, seen, search) else search.locate(slot.memory) for slot in slots
         ]
     asked = last_user_text(messages)
     is_reworded = draft.asked not in asked
@@ -83,3 +83,7 @@ def _as_seen(slot: Slot, line: str) -> Slot:
         return slot
     label = slot.label if line.startswith(slot.label) else ""
     return replace(slot, memory=replace(slot.memory, text=line.removeprefix(label)), label=label)
+
+
+def _is_intact(slot: Slot, seen: dict[str, Slot], search: Search) -> bool:
+    return slot.key in seen or (slot.place == "text" and occurs(slot.needle, search.carried))

@@ -8,6 +8,7 @@ from langgraph.config import get_store
 from langgraph.store.base import BaseStore
 
 from meclear_guard.errors import BackendError, GuardWarning
+from meclear_guard.extras import require
 from meclear_guard.home import default_file
 from meclear_guard.memory.store import Namespace, StoreBackend
 from meclear_guard.memory.values import TextReader
@@ -77,9 +78,26 @@ class DefaultStoreBackend(StoreBackend):
         from meclear_guard.local.embeddings import LocalEmbeddings
 
         embedder = LocalEmbeddings()
-        self._connection = sqlite3.connect(
+        kind = sqlite3.Connection if hasattr(sqlite3.Connection, "load_extension") else _Unextended
+        self._connection = kind(
             self._path, check_same_thread=False, isolation_level=None, timeout=30
         )
         store = SqliteStore(self._connection, index={"dims": embedder.dims, "embed": embedder})
         store.setup()
         return store
+
+
+class _Unextended(sqlite3.Connection):
+    """Stands in for sqlite-vec where Python cannot load extensions, as on macOS and in pyenv."""
+
+    def enable_load_extension(self, enable: bool, /) -> None:
+        pass
+
+    def load_extension(self, name: str, /, **options: object) -> None:
+        numpy = require("numpy", "local")
+
+        def distance(one: bytes, other: bytes) -> float:
+            a, b = numpy.frombuffer(one, "float32"), numpy.frombuffer(other, "float32")
+            return 1 - float(a @ b) / (float((a @ a) * (b @ b)) ** 0.5 or 1)
+
+        self.create_function("vec_distance_cosine", 2, distance, deterministic=True)

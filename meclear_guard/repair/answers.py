@@ -177,9 +177,10 @@ def outline(tx: Transaction, row: AnswerRow) -> Record:
 
 def _slot_json(slot: Slot, stored: MemoryRecord | None) -> dict[str, Any]:
     seen = {} if stored and stored.text == slot.memory.text else {"seen": slot.memory.text}
-    return {"key": slot.key, "place": slot.place, "label": slot.label, **seen}
+    by_id = {"by_id": True} if slot.by_id else {}
+    return {"key": slot.key, "place": slot.place, "label": slot.label, **seen, **by_id}
 
 
 def _slot(data: dict[str, Any], memory: MemoryRecord) -> Slot:
     seen = replace(memory, text=data["seen"]) if "seen" in data else memory
-    return Slot(data["key"], seen, data["place"], data["label"])
+    return Slot(data["key"], seen, data["place"], data["label"], data.get("by_id", False))

@@ -22,7 +22,6 @@ from meclear_guard.words import carries
 Place = Literal[
     "block",  # in the guard's own block
     "text",  # in a tool result, the system prompt or a summary
-    "id",  # there too, but only its id can be found
     "user",  # formatted into the last user message by the app
     "missing",  # read for this request, but not found in it
 ]
@@ -37,12 +36,14 @@ class Slot:
         key: The version's key in the ledger.
         memory: As the model saw it, so redacted if other middleware redacted it.
         label: What stands before its text in the block.
+        by_id: Whether only its id can be found there, as beside an excerpt.
     """
 
     key: str
     memory: MemoryRecord
     place: Place
     label: str = ""
+    by_id: bool = False
 
     @classmethod
     def in_block(cls, key: str, memory: MemoryRecord) -> "Slot":
@@ -54,7 +55,7 @@ class Slot:
 
     @property
     def needle(self) -> Needle:
-        return Needle(self.memory.id, self.memory.id if self.place == "id" else self.memory.text)
+        return Needle(self.memory.id, self.memory.id if self.by_id else self.memory.text)
 
 
 def render(

@@ -12,6 +12,7 @@ from meclear_guard.repair.block import flat
 _ROW = re.compile(r"\s*(?:[-*•\[{<(]|\d+[.)]\s|id\b)", re.IGNORECASE)
 # A row's id, date, score and such are no longer than this. A longer line is prose.
 _LONGEST_TRIMMINGS = 400
+_LONGEST_OBJECT = 2000
 _FIRST_UNSPACED = "\u0e00"
 
 
@@ -105,26 +106,31 @@ def _widen(text: str, span: range, needle: Needle, kept: list[range]) -> range:
         and not _touches(range(start, stop), kept)
     ):
         return range(start, stop)
-    whole = None
-    for opening, closing in zip(
-        _unmatched(before[::-1], "{}"), _unmatched(after, "}{"), strict=False
-    ):
-        wider = range(span.start - opening - 1, span.stop + closing + 1)
+    return _object_around(text, span, range(start, stop), kept) or span
+
+
+def _object_around(text: str, span: range, line: range, kept: list[range]) -> range | None:
+    """The list's element that holds the span, or else the innermost object on its line."""
+    before = text[max(0, span.start - _LONGEST_OBJECT) : span.start][::-1]
+    after = text[span.stop : span.stop + _LONGEST_OBJECT]
+    objects: list[range] = []
+    for left, right in zip(_unmatched(before, "{["), _unmatched(after, "}]"), strict=False):
+        if before[left] == "[":
+            return objects[-1] if objects else None
+        wider = range(span.start - left - 1, span.stop + right + 1)
         if _touches(wider, kept):
             break
-        whole = wider
-        if text[wider.start - 1 : wider.start] == "[" or text[wider.stop : wider.stop + 1] == "]":
-            break
-    return whole or span
+        objects.append(wider)
+    return next((o for o in objects[:1] if line.start <= o.start and o.stop <= line.stop), None)
 
 
-def _unmatched(text: str, pair: str) -> Iterator[int]:
+def _unmatched(text: str, brackets: str) -> Iterator[int]:
     depth = 0
-    for index, character in enumerate(text):
-        depth += (character == pair[1]) - (character == pair[0])
+    for match in re.finditer(r"[][{}]", text):
+        depth += -1 if match.group() in brackets else 1
         if depth < 0:
             depth = 0
-            yield index
+            yield match.start()
 
 
 def _touches(span: range, others: Sequence[range]) -> bool:
