@@ -27,6 +27,7 @@ from meclear_guard.records import MemoryRecord
 if TYPE_CHECKING:
     from meclear_guard.agent.nodes import GuardState
     from meclear_guard.guard import MemoryGuard
+    from meclear_guard.guard.listing import Page, Stats
     from meclear_guard.memory.audits import Sweep
     from meclear_guard.memory.backend import Backend
     from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt, Surface
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from meclear_guard.memory.review import Finding
     from meclear_guard.memory.sources import Source
     from meclear_guard.memory.standing import Current
+    from meclear_guard.memory.states import MemoryStatus
     from meclear_guard.repair.answers import Answer
     from meclear_guard.repair.results import Repair
     from meclear_guard.screening import Flag, Screening, ascreen, screen
@@ -53,6 +55,9 @@ _LAZY = {
     "Finding": ".memory.review",
     "Sweep": ".memory.audits",
     "Trust": ".screening.trust",
+    "Page": ".guard.listing",
+    "Stats": ".guard.listing",
+    "MemoryStatus": ".memory.states",
     "Answer": ".repair.answers",
     "Repair": ".repair.results",
     "Flag": ".screening",
@@ -83,9 +88,11 @@ __all__ = [
     "LedgerVersionError",
     "MemoryGuard",
     "MemoryRecord",
+    "MemoryStatus",
     "MissingExtraError",
     "ModelError",
     "ModelMismatchError",
+    "Page",
     "Question",
     "Receipt",
     "Repair",
@@ -94,6 +101,7 @@ __all__ = [
     "ScopeError",
     "Screening",
     "Source",
+    "Stats",
     "Surface",
     "Sweep",
     "Traces",

@@ -2,9 +2,11 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from meclear_guard import InvalidInputError, ModelError
+from meclear_guard import GuardError, InvalidInputError, ModelError
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -44,3 +46,14 @@ def judge(spec: str | None) -> "JudgeChoice":
     if spec == "words":
         return "words"
     return "local" if spec == "local" else chat_model(spec)
+
+
+@contextmanager
+def failing(name: str) -> Iterator[None]:
+    """Report a provider's failure by its type alone: its message may quote a prompt or a key."""
+    try:
+        yield
+    except GuardError:
+        raise
+    except Exception as error:
+        raise ModelError(f"The model {name!r} failed with {type(error).__name__}.") from error

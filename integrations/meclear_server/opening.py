@@ -1,0 +1,133 @@
+"""Opens the guard that the settings describe."""
+
+import os
+import pkgutil
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from meclear_guard import BackendError, GuardError, InvalidInputError, MemoryGuard
+from meclear_guard.extras import require
+from meclear_guard.home import default_file
+from meclear_server import models
+from meclear_server.settings import Settings
+
+_POOL_SIZE = 10
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def open_guard(settings: Settings, *, with_models: bool = True) -> Iterator[MemoryGuard]:
+    """The guard, for the length of the block.
+
+    Args:
+        with_models: Work that asks no model can do without its key and its imports.
+    """
+    if settings.home:
+        os.environ["MECLEAR_HOME"] = str(settings.home)
+    with ExitStack() as stack:
+        try:
+            memory = _open_memory(settings, stack)
+        except BackendError as error:
+            memory = _Unreachable(str(error))
+        if isinstance(memory, MemoryGuard):
+            yield memory
+            return
+        yield stack.enter_context(
+            MemoryGuard(
+                memory,
+                ledger=settings.ledger,
+                model=models.chat_model(settings.model) if with_models else None,
+                judge=models.judge(settings.judge) if with_models else "words",
+                screening=settings.screening,
+                on_error="raise",
+            )
+        )
+
+
+class _Unreachable:
+    """Stands in for a backend that cannot be opened, so that the ledger can still be used."""
+
+    def __init__(self, reason: str) -> None:
+        self._reason = reason
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise BackendError(self._reason)
+
+    search = get = add = delete = scan = _refuse
+
+
+def _open_memory(settings: Settings, stack: ExitStack) -> Any:
+    kind, _, rest = (settings.memory or "").partition(":")
+    if settings.mem0 is not None or kind == "mem0":
+        if kind not in ("", "mem0") or (rest and settings.mem0 is not None):
+            raise InvalidInputError("Set either memory or the [mem0] table, not both.")
+        return _open_mem0(settings.mem0, rest, stack)
+    if not kind:
+        return None
+    if kind.partition("+")[0] in ("postgres", "postgresql"):
+        return _open_postgres(f"postgresql:{rest}", stack)
+    if not rest.replace(".", "_").isidentifier():
+        raise InvalidInputError(
+            "memory must be mem0, mem0:FOLDER, a postgresql:// URL or module:attribute."
+        )
+    return _import(f"{kind}:{rest}", settings.source.parent if settings.source else Path())
+
+
+def _open_mem0(config: dict[str, Any] | None, folder: str, stack: ExitStack) -> Any:
+    os.environ.setdefault("MEM0_TELEMETRY", "False")
+    from meclear_mem0 import GuardedMemory
+    from meclear_mem0.local import close_memory, local_memory
+
+    if config is None:
+        client = local_memory(folder or default_file("mem0"))
+    else:
+        with _explained("Opening Mem0"):
+            client = require("mem0", "mem0").Memory.from_config(config)
+    stack.callback(close_memory, client)
+    return GuardedMemory(client)
+
+
+def _open_postgres(url: str, stack: ExitStack) -> Any:
+    from meclear_guard.local.embeddings import LocalEmbeddings
+
+    stores = require("langgraph.store.postgres", "postgres")
+    embedder = LocalEmbeddings()
+    index = {"dims": embedder.dims, "embed": embedder}
+    pool = {"max_size": _POOL_SIZE, "timeout": _CONNECT_SECONDS}
+    with _explained("Opening the PostgreSQL store"):
+        store = stack.enter_context(
+            stores.PostgresStore.from_conn_string(url, index=index, pool_config=pool)
+        )
+        store.setup()
+    return store
+
+
+def _import(name: str, folder: Path) -> Any:
+    """The app's own guard, store or wrapper, or what its function of that name returns."""
+    if (place := str(folder.absolute())) not in sys.path:
+        sys.path.insert(0, place)
+    with _explained(f"Loading {name}"):
+        try:
+            found = pkgutil.resolve_name(name)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise InvalidInputError(f"memory: {name} cannot be imported: {error}") from error
+        return found() if callable(found) else found
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    except GuardError:
+        raise
+    except Exception as error:
+        if "already accessed" in str(error):
+            raise BackendError(
+                "Another process, such as a running agent, holds the embedded Qdrant, which "
+                "serves one client at a time."
+            ) from error
+        # Only the type: the message may quote a key or a password.
+        raise BackendError(f"{what} raised {type(error).__name__}.") from error

@@ -1,0 +1,141 @@
+"""Answers and repairs with the settings' model, for all four surfaces."""
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import meclear_guard as library
+from meclear_guard import BudgetError, MemoryRecord, ModelError, ModelMismatchError
+from meclear_server import models
+from meclear_server.settings import Settings
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.runnables import Runnable
+
+    from meclear_server import views
+
+_HOUR = 3600
+
+
+class TooManyRepairsError(BudgetError):
+    def __init__(self, limit: int, wait: int) -> None:
+        super().__init__(f"The scope has had {limit} repairs within an hour. Try in {wait} s.")
+        self.wait = wait
+
+
+class Service:
+    """Opens the guard when it is first needed, so that a handshake does not wait for it."""
+
+    def __init__(self, settings: Settings, *, with_models: bool = True) -> None:
+        self.settings = settings
+        self._with_models = with_models
+        self._stack = ExitStack()
+        self._guard: library.MemoryGuard | None = None
+        self._lock = threading.Lock()
+        self._repairs: dict[str, deque[float]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @property
+    def guard(self) -> "library.MemoryGuard":
+        from meclear_server.opening import open_guard
+
+        with self._lock:
+            if self._guard is None:
+                opened = open_guard(self.settings, with_models=self._with_models)
+                self._guard = self._stack.enter_context(opened)
+            return self._guard
+
+    @cached_property
+    def model(self) -> "BaseChatModel":
+        return models.chat_model(self.settings.model)
+
+    @property
+    def model_name(self) -> str:
+        from meclear_guard.repair.models import model_name
+
+        return model_name(self.model)
+
+    def guarded(
+        self, scope: str, *, k: int = 5, purpose: str | None = None, listening: bool = True
+    ) -> "Runnable[Any, Any]":
+        """The model, with the scope's memories. If `listening`, it acts on corrections."""
+        return self.guard.wrap_model(
+            self.model,
+            recall=True,
+            k=k,
+            scope=scope,
+            purpose=purpose,
+            policy=self.settings.policy if listening else "off",
+            repairs_per_hour=self.settings.repairs_per_hour,
+            repair_timeout=self.settings.repair_timeout,
+        )
+
+    def answer(
+        self, question: str, scope: str, *, k: int = 5, purpose: str | None = None
+    ) -> "library.Answer":
+        model = self.guarded(scope, k=k, purpose=purpose, listening=False)
+        with models.failing(self.model_name):
+            reply = model.invoke(question)
+        return self.guard.get_answer(reply.id, scope=scope)
+
+    def repair(
+        self, answer_id: str, scope: str, *, propose: bool | None = None, **complaint: Any
+    ) -> "views.Repaired":
+        """Repair, or only propose. Left out, `propose` follows the settings' policy."""
+        from meclear_server import views
+
+        answer = self.guard.get_answer(answer_id, scope=scope)
+        self._count_repair(scope)
+        if propose is None:
+            propose = self.settings.policy == "propose"
+        try:
+            repair = (self.guard.propose if propose else self.guard.repair)(
+                answer.id,
+                scope=scope,
+                answerer=None if answer.model else self._stand_in,
+                timeout=self.settings.repair_timeout,
+                **complaint,
+            )
+        except ModelMismatchError as error:
+            raise ModelError(
+                f"The answer came from {error.recorded!r}, and a replay on {error.offered!r} would "
+                f"prove nothing. Set the model setting, such as to openai:{error.recorded}."
+            ) from error
+        whose = {"replayed_by": answer.model or self.model_name, "stand_in": not answer.model}
+        return views.Repaired.of(vars(repair) | whose)
+
+    def approve(self, repair_id: str, scope: str) -> "library.Repair":
+        repair = self.guard.get_repair(repair_id, scope=scope)
+        answer = self.guard.get_answer(repair.answer_id, scope=scope)
+        answerer = None if answer.model else self._stand_in
+        return self.guard.approve(repair_id, scope=scope, answerer=answerer)
+
+    def _stand_in(self, question: str, memories: Sequence[MemoryRecord]) -> str:
+        """Replays an answer whose own model call the guard never saw."""
+        from langchain_core.messages import HumanMessage
+
+        from meclear_guard.repair import block
+
+        request = block.attach([HumanMessage(question)], [block.line(one) for one in memories])
+        return str(self.model.invoke(request).text)
+
+    def _count_repair(self, scope: str) -> None:
+        """Counted at the start, so that a burst of requests cannot pass before the first ends."""
+        now, limit = time.monotonic(), self.settings.repairs_per_hour
+        with self._lock:
+            self._repairs = {s: at for s, at in self._repairs.items() if at[-1] > now - _HOUR}
+            starts = self._repairs.setdefault(scope, deque(maxlen=limit))
+            if len(starts) == limit and starts[0] > now - _HOUR:
+                raise TooManyRepairsError(limit, math.ceil(starts[0] + _HOUR - now))
+            starts.append(now)

@@ -1,0 +1,128 @@
+"""The settings that the command line, the servers and the worker share."""
+
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
+
+from meclear_guard import InvalidInputError
+from meclear_guard.records import check_scope
+from meclear_server.files import read_text
+
+FILE_NAME = "meclear.toml"
+DEFAULT_SCOPE = "default"
+EVERY_SCOPE = "*"
+
+_PREFIX = "MECLEAR_"
+_SQLITE = "sqlite:///"
+_MEM0 = "mem0:"
+
+Secret = Annotated[SecretStr, Field(min_length=16)]
+Scope = Annotated[str, AfterValidator(check_scope)]
+
+
+class Token(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    secret: Secret
+    scopes: list[Literal["*"] | Scope] = Field(min_length=1)
+
+
+class Settings(BaseModel):
+    """docs/settings.md says what each one means."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    scope: Scope | None = None
+    home: Path | None = None
+    ledger: str | None = Field(None, repr=False)
+    memory: str | None = Field(None, repr=False)
+    mem0: dict[str, Any] | None = Field(None, repr=False)
+    model: str = "local"
+    judge: str | None = None
+    screening: bool = True
+    policy: Literal["repair", "propose"] = "repair"
+    repairs_per_hour: PositiveInt = 30
+    repair_timeout: PositiveFloat = 120
+    host: str = "127.0.0.1"
+    port: int = Field(8765, ge=0, le=65535)
+    allowed_hosts: list[str] = []
+    token: Secret | None = None
+    tokens: list[Token] = []
+    # Not a setting: the file that was read.
+    source: Path | None = None
+
+    @property
+    def every_token(self) -> list[Token]:
+        master = [Token(secret=self.token, scopes=[EVERY_SCOPE])] if self.token else []
+        return [*master, *self.tokens]
+
+
+def load_settings(path: Path | None = None, **given: object) -> Settings:
+    """The file's settings, overridden by the environment's, overridden by those `given`."""
+    path = path or _find_file()
+    values = _read(path) if path else {}
+    origins = {name: f"{path}: {name}" for name in values}
+    for name in Settings.model_fields.keys() - {"source"}:
+        variable = _PREFIX + name.upper()
+        if text := os.environ.get(variable, "").strip():
+            values[name], origins[name] = _from_environment(name, text), variable
+    for name, value in given.items():
+        if value is not None:
+            values[name], origins[name] = value, f"--{name}"
+    try:
+        return Settings(**values | {"source": path})
+    except ValidationError as error:
+        # Pydantic's own text would quote the value, which may be a secret.
+        problem = error.errors()[-1]
+        name, *rest = problem["loc"]
+        place = ".".join([origins[str(name)], *(str(part) for part in rest[:2])])
+        unknown = problem["type"] == "extra_forbidden"
+        said = "there is no such setting" if unknown else problem["msg"]
+        raise InvalidInputError(f"{place}: {said.removeprefix('Value error, ')}") from None
+
+
+def _find_file() -> Path | None:
+    if named := os.environ.get(_PREFIX + "SETTINGS"):
+        return Path(named).expanduser()
+    return Path(FILE_NAME) if Path(FILE_NAME).is_file() else None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InvalidInputError(f"{path} is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise InvalidInputError(f"{path} is nested too deeply.") from None
+    # An MCP client starts the server in any folder, so the file's paths count from the file.
+    folder = path.absolute().parent
+    values.setdefault("home", ".meclear")
+    for name, prefix in (("home", ""), ("ledger", _SQLITE), ("memory", _MEM0)):
+        value = values.get(name)
+        if isinstance(value, str) and value.startswith(prefix) and ":memory:" not in value:
+            values[name] = prefix + str(folder / Path(value.removeprefix(prefix)).expanduser())
+    return values
+
+
+def _from_environment(name: str, text: str) -> Any:
+    if name == "allowed_hosts":
+        return text.replace(",", " ").split()
+    if name not in ("tokens", "mem0"):
+        return text
+    try:
+        return json.loads(text)
+    except ValueError:
+        raise InvalidInputError(f"{_PREFIX}{name.upper()} is not valid JSON.") from None
