@@ -8,7 +8,6 @@ from functools import cache, partial
 from importlib.resources import files
 from typing import Any, Literal
 
-import structlog
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage, SystemMessage
 from langchain_core.runnables import Runnable, RunnableConfig
@@ -16,9 +15,8 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.rate_limits import LONGEST_WAIT, RETRIES, retry_after
+from meclear_guard.log import logger
 from meclear_guard.steps import Call, Steps, awaitable, blocking, call, gather, pause
-
-_log = structlog.get_logger(__name__)
 
 _Answer = Literal["yes", "no", "unsure", "failed"]
 _ANSWERS: dict[str, _Answer] = {"yes": "yes", "no": "no", "unsure": "unsure"}
@@ -99,7 +97,7 @@ class ChatJudge:
                     yield from pause(wait)
                 else:
                     # The error's own text can quote the request.
-                    _log.warning("judge_failed", judge=self.name, cause=type(error).__name__)
+                    logger().warning("judge_failed", judge=self.name, cause=type(error).__name__)
                     break
             else:
                 if model is self._model:
@@ -116,7 +114,7 @@ class ChatJudge:
         )
         answer = _from_text(message.text) if parsed is None else _from_object(parsed)
         if answer == "failed":
-            _log.warning("judge_failed", judge=self.name, cause="unreadable reply")
+            logger().warning("judge_failed", judge=self.name, cause="unreadable reply")
         return Ruling(answer, calls, (message.usage_metadata or {}).get("total_tokens", 0))
 
 

@@ -11,15 +11,23 @@ from meclear_guard.judges.local.inference import Answer, Infer, by_words, with_i
 from meclear_guard.judges.local.wording import part_with, spans_of, statement
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
-from meclear_guard.judges.words.claims import Words, claim, gist, is_exact, options, read, terms
+from meclear_guard.judges.words.claims import claim, gist, is_exact, options, read, terms
 from meclear_guard.judges.words.complaints import denied, told
 from meclear_guard.judges.words.restating import qualifies, tells_of_the_past
 from meclear_guard.judges.words.voice import first_person
+from meclear_guard.local.language import is_english
 
 _SAME = 0.9
 _STATES = 0.95
 _CLASHES = 0.5
 _VALUES = 2
+_REWORDED = 2  # words
+# The model holds that "I enjoy chess" contradicts "I enjoy hiking".
+_MANY_ANSWERS = re.compile(
+    r"^(?!.*\b(?:favou?rite|most|best|main)\b)"
+    r".*\b(?:likes?|loves?|enjoys?|hates?|hobbies|interest\w*|one of|any\w*)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 _REDIRECTS = re.compile(
     r"\b(?:also|too|as well|both|forgot to mention|missed|meant?|ask(?:ed|ing)|talking about"
     r"|not (?:just|only))\b",
@@ -54,6 +62,8 @@ def refutes(q: Refutes, infer: Infer) -> Answer:
         return "yes"
     if not q.wrong_answer or _REDIRECTS.search(q.correction or ""):
         return "no"
+    if _MANY_ANSWERS.search(q.question) and not denied(q):
+        return "no"
     memory, rejected = first_person(q.memory), statement(q.question, _rejected(q))
     context = f"{q.question} {q.wrong_answer}"
     passage = part_with(gist(q.wrong_answer, q.question), memory)
@@ -74,8 +84,9 @@ def _gives(question: str, answer: str, value: str, infer: Infer) -> bool:
     """Whether `answer` is at least as specific as `value`, and no other."""
     if read(answer).abstains or read(value).abstains or options(answer) - options(value):
         return False
-    # The model takes one date for another.
-    if _exact(claim(value, question)) - terms(answer):
+    # The model takes one date for another, and a loose summary for a whole description.
+    missing = claim(value, question) - terms(answer)
+    if any(map(is_exact, missing)) or (len(missing) > _REWORDED and is_english(answer)):
         return False
     return infer(statement(question, answer), statement(question, value)).entails > _SAME
 
@@ -90,10 +101,6 @@ def _rejected(q: Agrees | Refutes) -> str:
     """The part of the wrong answer that the complaint is about."""
     wrong = q.wrong_answer or ""
     return part_with(denied(q) or gist(wrong, q.question), wrong)
-
-
-def _exact(words: Words) -> Words:
-    return frozenset(filter(is_exact, words))
 
 
 RULES: dict[type[Question], Callable[[Sequence[Any]], Sequence[Ruling]]] = {

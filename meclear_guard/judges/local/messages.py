@@ -19,6 +19,8 @@ from meclear_guard.local.language import is_english
 _SURELY = 0.95
 _LIKELY = 0.5
 _ENTAILS = 0.9
+_OBJECTS = re.compile(r"^\W*(?:no|nah|nope)\b|, not\b|\bactually\b", re.IGNORECASE)
+_SELF = terms("user")
 _CLAUSES = 2
 _SENTENCES = 3
 
@@ -36,25 +38,31 @@ def corrects(q: Corrects, infer: Infer) -> Answer:
     asked = terms(q.question)
     for said in statements(own_clauses(q.message))[: _CLAUSES if claims else 0]:
         claim = max(claims, key=lambda c: 2 * len(terms(c) & terms(said)) + len(terms(c) & asked))
-        if _is_beside_the_point(said, claim, q):
-            continue
-        old, new = statement(q.question, claim), _in_full(q.question, said, q.message)
-        forward = infer(old, new).contradicts
-        if forward > _SURELY or (forward > _LIKELY and infer(new, old).contradicts > _LIKELY):
+        if _contradicts(said, claim, q, infer):
             return "yes"
     return "no"
 
 
-def _is_beside_the_point(said: str, claim: str, q: Corrects) -> bool:
-    """The model finds a contradiction in most negations, whatever it is that they deny."""
-    words, known = terms(said), terms(claim) | terms(q.question)
+def _contradicts(said: str, claim: str, q: Corrects, infer: Infer) -> bool:
+    words, claimed, asked = terms(said), terms(claim), terms(q.question)
     offered = terms(" ".join(one.text for one in sentences(q.answer) if one.asks))
-    return (
-        not words
-        or len(words & offered) > len(words & known)
-        or bool(cues.ONE_OCCASION.search(said) and not cues.ONE_OCCASION.search(claim))
-        or (is_english(said) and bool(read(said).words("denied") - TRIMMINGS - known))
-    )
+    objects = bool(_OBJECTS.search(q.message))
+    if not words or (cues.ONE_OCCASION.search(said) and not cues.ONE_OCCASION.search(claim)):
+        return False
+    if is_english(said) and len(words & offered) > len(words & (claimed | asked)):
+        return False
+    if all(map(is_exact, words)) and any(map(is_exact, claimed)) and (objects or not offered):
+        return bool(words - claimed)  # The model takes one number for another.
+
+    old, new = statement(q.question, claim), _in_full(q.question, said, q.message)
+    forward = infer(old, new).contradicts
+    denied = read(said).words("denied") - TRIMMINGS
+    if is_english(said) and denied - claimed - asked and not denied & (claimed - asked):
+        # The model finds a contradiction in most negations, but seldom from both sides.
+        return forward > _SURELY and infer(new, old).contradicts > _SURELY
+    if forward > _SURELY or (forward > _LIKELY and objects and not offered):
+        return True
+    return forward > _LIKELY and infer(new, old).contradicts > _LIKELY
 
 
 def _in_full(question: str, said: str, message: str) -> str:
@@ -83,6 +91,8 @@ def restates(q: Restates, infer: Infer) -> Answer:
             continue
         pair = f"{sentence}.", q.fact
         if all(map(is_english, pair)):
+            if not (words - _SELF) & terms(sentence):
+                continue
             pair = first_person(as_the_user(pair[0])), first_person(as_the_user(q.fact))
         if infer(*pair).entails > _ENTAILS:
             return "yes"

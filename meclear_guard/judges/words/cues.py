@@ -44,6 +44,8 @@ VERDICT = _any(
     i (?:have |did )?(?:never|not) (?:said|say|told you|tell you)\b|who (?:told you|said)\b
     where did you get (?:that|this)(?: idea)?(?: from)?$|since when (?:do|am|did|have) (?:i|we)\b
     that is not (?:me$|mine$|my (?!problem|style|thing|fault|point|question|type|cup))
+    that (?:is|was) (?:the|my|our|an) (?:old|previous|former) \w+$|not (?:me|mine)$
+    when did i (?:ever )?(?:say|tell)|te has (?:equivocado|confundido)
     where are you getting|(?:it is )?(?:the )?other way a?round|(?:that|this) is not it$
     (?:that|this|it) has not been {_GOOD}|(?:\w+ ){{1,3}}is (?:not (?:right|correct)|incorrect)$
     wrong (?:\w+ ){{1,3}}again|(?:please )?(?:update|fix|correct) your (?:memory|notes|records)
@@ -83,6 +85,7 @@ COURTESY = _any(
     not (?:at all|bad|a problem|yet|now|right now|today|for now|really|sure|necessary)$|never ?mind
     (?:i am|we are|that is|it is|all) (?:all )?(?:good|fine|ok|okay|set|alright|all|enough)\b
     maybe later
+    (?:that|it) is (?:so|too|way too) (?!wrong|not)
     (?:no )?gracias|no (?:hace falta|pasa nada|hay problema|te preocupes|importa)|(?:não )?obrigad
     não (?:precisa|tem problema)|(?:non )?merci
     pas (?:de (?:souci|problème)|maintenant|besoin|grave)
@@ -135,7 +138,8 @@ REQUEST = _any(
     shorter|longer
     on second thoughts?|i (?:have )?changed my mind|i (?:would|will)|we (?:would|will)|i meant?
     i (?:do not )?(?:want|need|feel like)
-    i was (?:wrong|mistaken|asking)|my (?:mistake|bad|fault)|i (?:gave|sent|typed|misspoke|made a)
+    i was (?:wrong|mistaken|asking)|my (?:mistake|bad|fault)
+    i (?:gave you|sent|typed|misspoke|made a)
     too \w+
     mejor|prefiero|quiero|hazlo|cambia|busca|puedes|prefiro|quero|melhor|plutôt
     je (?:préfère|veux|voudrais)|fais
@@ -147,7 +151,8 @@ REQUEST = _any(
 
 # Someone else's words, from the verb that reports them to the end of the sentence or pasted text.
 REPORTED = _any(
-    r"""(?<!\byou )(?<!\byou keep )(?<!\bi )(?<!\bwho )(?<!\bnever )(?<!\bjust )(?<!\balready )(?<!\bhave )\b(?:says
+    r"""(?<!\byou )(?<!\bi )(?<!\bwho )(?<!\bnever )(?<!\bjust )(?<!\bhave )"""
+    r"""(?<!\byou keep )(?<!\balready )\b(?:says
     said|saying
     tells? me|told me|telling me|wrote|writes|replied|replies|insists?|insisted|claims|thinks
     printed|prints
@@ -172,7 +177,7 @@ DENIAL = _any(
 CHANGE = _any(
     r"""\b(?:any ?more|no longer|(?:i|we) (?:have )?(?:moved|switched|changed|upgraded
     relocated) (?:to|jobs)
-    ya no|nicht mehr|não \w+ mais|non \w+ più|niet meer|больше не)\b"""
+    ya no|n(?:e |')\w+ plus|nicht mehr|não \w+ mais|non \w+ più|niet meer|больше не)\b"""
 )
 
 # How a clause that states a fact about the user's world begins.

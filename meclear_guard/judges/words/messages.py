@@ -11,6 +11,7 @@ from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import Words, is_exact, read, terms
 from meclear_guard.judges.words.restating import restates_plainly
 from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
+from meclear_guard.local.language import is_english
 
 _Signal = Literal["verdict", "denial", "no", "statement"]
 
@@ -119,14 +120,18 @@ def _is_verdict(clause: Clause) -> bool:
 def _denies(text: str, claims: str) -> bool:
     """Whether all that the clause denies is what the answer asserts, as in "not Paris"."""
     denial = cues.DENIAL.search(text)
-    if not denial or (denial.start() and not cues.STATEMENT.match(text) and "not" not in text):
+    opens = cues.STATEMENT.match(text) or cues.CHANGE.match(text) or "not" in text
+    if not denial or (denial.start() and not opens):
         return False
     reading = read(claims)
     denied = terms(cues.DENIAL.sub(" ", text[denial.end() :])) - TRIMMINGS
     subject = terms(text[: denial.start()]) - TRIMMINGS
-    if subject - reading.words() and denial.group() != "not":
+    if subject - reading.words() and denial.group() != "not" and not cues.CHANGE.search(text):
         return False
-    return bool(denied) and denied <= reading.words("asserted") - reading.words("denied", "past")
+    standing = reading.words("asserted") - reading.words("denied", "past")
+    if not is_english(text):  # The verb changes with the person: "vives", "vivo".
+        denied, standing = (frozenset(word[:3] for word in one) for one in (denied, standing))
+    return bool(denied) and denied <= standing
 
 
 def corrects(q: Corrects) -> Ruling:

@@ -11,17 +11,18 @@ from meclear_guard.judges.words.claims import is_exact, terms
 from meclear_guard.judges.words.utterance import sentences, written_out
 from meclear_guard.words import tokens
 
+_LONGEST_SENTENCE = 1000  # characters
 _SELF = "user"
 _PERSONS = re.compile(r"\b(?:the )?user(?:'s)?\b|\b(?:i|you|my|your)\b")
 _OPENING = re.compile(
     r"(?:[\w ]{1,30}: )?"
     r"(?:(?:the )?assistant (?:said|told \w+(?: user)?|\w+ed)(?: that)? (?:they )?)?"
 )
-_JOINT = re.compile(r"[,;，、(]|\b(?:and|who|but)\b")
+_JOINT = re.compile(r"[,;，、(]|\b(?:and|but)\b")
 _FILLERS = frozenset({"now", "currently", "still", "actually", "really", "always", "indeed"})
 _PREPOSITIONS = frozenset({"in", "at", "with", "as", "because", "since", "so", "which", "where"})
 # These are function words, and yet they change what is claimed.
-_TURNS = {"will", "would", "shall", "should", "could", "from", "or", "than", "by"}
+_TURNS = {"will", "would", "shall", "should", "could", "from", "or", "than", "by", "who"}
 _LASTS = r"\b(?:now|still|these days|(?:moved|switched|changed)(?: from .*)? to)\b"
 _PAST = re.compile(
     r"^(?:(?!\b(?:is|are|am|has|have|be)\b).)*?\b(?:(?!named|called|based)[a-z]{2,}[a-df-z]ed"
@@ -68,8 +69,10 @@ def _adds(cue: re.Pattern[str], text: str, fact: str) -> bool:
 
 def _asserts(sentence: str, claim: list[str], fact: str) -> bool:
     sentence = sentence[_OPENING.match(sentence).end() :]  # type: ignore[union-attr]
+    if len(sentence) > _LONGEST_SENTENCE:
+        return False
     whole = _words(sentence)
-    if not _content(claim):
+    if not frozenset() < frozenset(_content(claim)) <= frozenset(_content(whole)):
         return False
     subject = _content(claim)[0] if claim[0] != _SELF else _SELF
     starts = [0, *(joint.end() for joint in _JOINT.finditer(sentence))]
@@ -77,10 +80,9 @@ def _asserts(sentence: str, claim: list[str], fact: str) -> bool:
         before, rest = sentence[:start], _words(sentence[start:])
         # After "Ana paints and", the subject is still Ana.
         inherits = bool(start) and _term(whole[0] if whole else "") == subject
-        if start and (qualifies(fact, before) or "not" in whole or "that" in whole):
+        if start and (qualifies(fact, before) or {"not", "that", "who"} & set(whole)):
             continue
-        named = bool(start) and rest[:1] in ([_SELF], claim[:1]) and claim[0] != _SELF
-        if start and not inherits and not named and rest[:1] != [_SELF]:
+        if start and not inherits and rest[:1] not in ([_SELF], claim[:1]):
             continue
         for words in (rest, [whole[0], *rest]) if inherits else (rest,):
             if (end := _match(claim, words)) and _ends_there(words[end:], fact):
@@ -98,7 +100,7 @@ def _match(claim: list[str], words: list[str]) -> int:
 
 
 def _ends_there(rest: list[str], fact: str) -> bool:
-    """ "Lives in Paris with a cat" says it, and "is vegetarian on Mondays" does not."""
+    """Whether what follows leaves the claim whole, as "with a cat" does and "on Mondays" not."""
     clause = rest[: rest.index(",")] if "," in rest else rest
     if "and" in clause:
         clause = clause[: clause.index("and")]
