@@ -10,6 +10,7 @@ from typing import Any
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps, awaitable, blocking, call
 from meclear_mem0 import rows
+from meclear_mem0.link import Link
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import Ids, ids_in, scope_of
 
@@ -23,8 +24,9 @@ class Mem0Backend(ABC):
     default_top_k: int
     max_top_k: int
 
-    def __init__(self, client: Any) -> None:
+    def __init__(self, client: Any, link: Link) -> None:
         self.client = client
+        self.link = link
         self.is_async = inspect.iscoroutinefunction(inspect.unwrap(client.search))
         self._used: OrderedDict[str, Ids] = OrderedDict()
         self._lock = threading.Lock()
@@ -67,11 +69,16 @@ class Mem0Backend(ABC):
     @abstractmethod
     def remove(self, id: str) -> Steps[None]: ...
 
+    def settle(self, scope: str) -> Steps[None]:
+        """Tell the guard of the writes that Mem0 has finished in the background."""
+        yield from ()
+
     def check(self, scope: str) -> str:
         """Refuse a scope that Mem0 would not keep as it is."""
         return scope
 
     def _search(self, query: str, *, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
+        yield from self.settle(scope)
         for key in self._likely_keys(scope):
             fetch = limit
             while True:
@@ -94,10 +101,11 @@ class Mem0Backend(ABC):
         return replace(memory, id=(yield from self.insert(memory, ids)))
 
     def _delete(self, id: str, *, scope: str) -> Steps[None]:
-        if (yield from self._get(id, scope=scope)):
+        if (yield from self._get(id, scope=scope)) is not None:
             yield from self.remove(id)
 
     def _scan(self, *, scope: str) -> Steps[list[MemoryRecord]]:
+        yield from self.settle(scope)
         found: dict[str, MemoryRecord] = {}
         for key in self.keys:
             listed = yield from self.listing({key: self.check(scope)})

@@ -2,14 +2,18 @@
 
 import functools
 import threading
-from typing import Any
+from typing import Any, Self
 
 from meclear_guard import MemoryGuard
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges import JudgeChoice
 from meclear_guard.repair.models import ModelChoice
 from meclear_guard.steps import awaitable, blocking
-from meclear_mem0.calls import Calls
+from meclear_mem0.calls.common import Calls
+from meclear_mem0.calls.hosted import HostedCalls
+from meclear_mem0.calls.oss import OssCalls
+from meclear_mem0.hosted import HostedBackend
+from meclear_mem0.link import Link
 from meclear_mem0.oss import OssBackend
 
 
@@ -17,12 +21,17 @@ class GuardedMemory:
     """A Mem0 client whose reads leave out held memories, and whose writes the guard follows.
 
     It has the client's own methods, arguments and return shapes, and is async if the client is.
-    The scope of a call is its `user_id`, else its `agent_id`, else its `run_id`.
+    The scope of a call is its `user_id`, else its `agent_id`, else its `run_id`. The client itself
+    is `__wrapped__`.
 
     Args:
         client: A `Memory`, `AsyncMemory`, `MemoryClient` or `AsyncMemoryClient`.
         ledger: See `MemoryGuard`, as for `model` and `judge`. For its other arguments, call
             `MemoryGuard(guarded_memory, ...)`: that guard then becomes `guard`.
+        purpose: What this client reads for. A memory limited to other purposes is left out.
+
+    Raises:
+        InvalidInputError: `client` is none of these.
     """
 
     def __init__(
@@ -32,36 +41,81 @@ class GuardedMemory:
         ledger: str | None = None,
         model: ModelChoice = None,
         judge: JudgeChoice = None,
+        purpose: str | None = None,
     ) -> None:
-        kinds = {kind.__name__ for kind in type(client).__mro__}
-        if not kinds & {"Memory", "AsyncMemory"}:
-            raise InvalidInputError(f"Expected a Mem0 client, not {type(client).__name__}.")
-        self.__wrapped__ = client
-        backend = OssBackend(client)
+        calls = _calls(client, Link(lambda: self.guard, purpose))
+        backend = calls._backend
+        vars(self)["__wrapped__"] = client
         self._arguments = {"memory": backend, "ledger": ledger, "model": model, "judge": judge}
         self._guard: MemoryGuard | None = None
-        self._opening = threading.Lock()
-        calls = Calls(backend, lambda: self.guard)
+        self._own_guard: MemoryGuard | None = None
+        self._opening = threading.RLock()
         face = awaitable if backend.is_async else blocking
         for name in dir(calls):
             if not name.startswith("_"):
                 method = face(getattr(calls, name))
                 del vars(method)["__signature__"]
-                setattr(self, name, functools.wraps(getattr(client, name))(method))
+                vars(self)[name] = functools.wraps(getattr(client, name))(method)
 
     @property
     def guard(self) -> MemoryGuard:
         """The guard of these memories. Its ledger is opened on first use."""
         with self._opening:
-            return self._guard or MemoryGuard(self)
+            if self._guard is None:
+                self._guard = self._own_guard = MemoryGuard(self)
+            return self._guard
+
+    def close(self) -> None:
+        """Close the client, if it can be closed, and the guard, unless the caller made it."""
+        if self._own_guard:
+            self._own_guard.close()
+        if close := getattr(self.__wrapped__, "close", None):
+            close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *failure: object) -> None:
+        if leave := getattr(self.__wrapped__, "__aexit__", None):
+            await leave(*failure)
+        self.close()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
         return getattr(self.__wrapped__, name)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A setting such as `custom_instructions` must reach the client."""
+        if name.startswith("_") or name in vars(self) or hasattr(type(self), name):
+            super().__setattr__(name, value)
+        else:
+            setattr(self.__wrapped__, name, value)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *dir(self.__wrapped__)})
+
     def _guard_arguments(self) -> dict[str, Any]:
         return self._arguments
 
     def _use_guard(self, guard: Any) -> None:
         self._guard = guard
+
+
+def _calls(client: Any, link: Link) -> Calls[Any]:
+    # By name, since importing Mem0 takes seconds and has side effects.
+    kinds = {k.__name__ for k in type(client).__mro__ if k.__module__.startswith("mem0.")}
+    if kinds & {"Memory", "AsyncMemory"}:
+        return OssCalls(OssBackend(client, link))
+    if kinds & {"MemoryClient", "AsyncMemoryClient"}:
+        return HostedCalls(HostedBackend(client, link))
+    raise InvalidInputError(
+        "Expected Mem0's Memory, AsyncMemory, MemoryClient or AsyncMemoryClient, "
+        f"not {type(client).__name__}."
+    )

@@ -43,7 +43,7 @@ def local_memory(
     store = {"path": str(folder / "qdrant"), "embedding_model_dims": dims, "on_disk": True}
     config = {
         "embedder": {"provider": "langchain", "config": {"model": embeddings}},
-        "llm": {"provider": "langchain", "config": {"model": extractor or _NoExtractor()}},
+        "llm": {"provider": "langchain", "config": {"model": _unstreamed(extractor)}},
         "vector_store": {"provider": "qdrant", "config": store},
         "history_db_path": str(folder / "history.db"),
     }
@@ -65,6 +65,13 @@ def close_memory(client: Any) -> None:
     client.close()
     if vectors.embedded(client.vector_store):
         client.vector_store.client.close()
+
+
+def _unstreamed(extractor: BaseChatModel | None) -> BaseChatModel:
+    """Inside a graph's node, the extractor's JSON would reach the user's stream."""
+    if extractor is None:
+        return _NoExtractor()
+    return extractor.model_copy(update={"tags": [*(extractor.tags or ()), "nostream"]})
 
 
 def _import_mem0(folder: Path) -> Any:

@@ -2,15 +2,18 @@
 
 import asyncio
 import contextvars
-import uuid
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
+from meclear_guard import Surface, Traces
 from meclear_guard.errors import ScopeError
 from meclear_guard.records import MemoryRecord
-from meclear_guard.steps import Steps
+from meclear_guard.steps import Steps, call
 from meclear_mem0 import rows, vectors
 from meclear_mem0.backend import Mem0Backend
+from meclear_mem0.leftovers import Leftovers
+from meclear_mem0.link import Link
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import KEYS, Ids
 
@@ -23,9 +26,19 @@ class OssBackend(Mem0Backend):
     default_top_k = 20
     max_top_k = 2**28
 
-    def __init__(self, client: Any) -> None:
-        super().__init__(client)
+    def __init__(self, client: Any, link: Link) -> None:
+        super().__init__(client, link)
         vectors.protect(client.vector_store)
+
+    def scrub(self, traces: Traces, *, scope: str) -> None:
+        Leftovers(self.client, traces, scope).scrub()
+
+    def inspect(self, traces: Traces, *, scope: str) -> list[Surface]:
+        return Leftovers(self.client, traces, scope).inspect()
+
+    def files(self) -> list[Path]:
+        history = str(self.client.db.db_path)
+        return [*([] if history == ":memory:" else [Path(history)]), *vectors.files(self.client)]
 
     def block(self, method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         # In a thread, since the caller's own may be running a loop.
@@ -43,7 +56,7 @@ class OssBackend(Mem0Backend):
             return (yield from self.send("get", id))  # type: ignore[no-any-return]
         except Exception:
             # Some stores raise on an id of a form that Mem0 never gives.
-            if _is_uuid(id):
+            if rows.is_id(id):
                 raise
             return None
 
@@ -69,16 +82,9 @@ class OssBackend(Mem0Backend):
         return str(rows.results(reply)[0]["id"])
 
     def remove(self, id: str) -> Steps[None]:
+        yield from call(lambda: vectors.entities(self.client))
         try:
             yield from self.send("delete", id)
         except ValueError:
             if (yield from self.row(id)):
                 raise
-
-
-def _is_uuid(id: str) -> bool:
-    try:
-        uuid.UUID(id)
-    except ValueError:
-        return False
-    return True

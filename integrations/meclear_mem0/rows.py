@@ -1,24 +1,27 @@
-"""Turns Mem0's rows into records, and a record's fields into metadata."""
+"""Turns Mem0's rows and messages into the guard's records, and a record into metadata."""
 
 import json
+import uuid
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
+from meclear_guard import Source
 from meclear_guard.errors import BackendError, InvalidInputError
 from meclear_guard.records import MemoryRecord, as_utc, extra_fields
 
 Row: TypeAlias = dict[str, Any]
 
-OURS = "meclear"
+_OURS = "meclear"
 _LASTING = ("role", "purposes", "author", "channel", "reply_to")
 _OF_THE_TEXT = ("created_at", "derived_from", "valid_from", "valid_to")
 
 
 def results(reply: Any) -> list[Row]:
     """The rows of a reply. Hosted Mem0 may send a bare list."""
-    found = reply.get("results", []) if isinstance(reply, Mapping) else reply
+    found = (reply.get("results") or []) if isinstance(reply, Mapping) else reply
     if not isinstance(found, list) or not all(isinstance(row, dict) for row in found):
         raise BackendError("Mem0's reply holds no list of memories.")
     return found
@@ -29,6 +32,7 @@ def with_results(reply: Any, found: list[Row]) -> Any:
 
 
 def read(row: Row) -> MemoryRecord:
+    # The rows of a hosted add have their text one level down.
     text = row["memory"] if "memory" in row else (row.get("data") or {}).get("memory")
     if not row.get("id") or not isinstance(text, str):
         raise BackendError(f"Mem0 gave a memory without an id or a text ({row.get('id')!r}).")
@@ -36,9 +40,8 @@ def read(row: Row) -> MemoryRecord:
         "role": row.get("role") or row.get("attributed_to"),
         "author": row.get("actor_id"),
     }
-    with suppress(InvalidInputError):
-        fields["created_at"] = as_utc(row.get("updated_at") or row.get("created_at"))
-    if ours := notes(row):
+    fields["created_at"] = moment(row.get("updated_at") or row.get("created_at"))
+    if ours := _notes(row):
         # Mem0 keeps the metadata when the text is replaced.
         names = _LASTING + (_OF_THE_TEXT if ours.get("crc") == _crc(text) else ())
         with suppress(InvalidInputError, TypeError):
@@ -47,18 +50,60 @@ def read(row: Row) -> MemoryRecord:
     return MemoryRecord(str(row["id"]), text, **fields)
 
 
-def notes(row: Row) -> dict[str, Any]:
+def sources(messages: Any, options: Mapping[str, Any]) -> list[Source]:
+    """The messages of an `add`, with the ids and times that the app gave them."""
+    if isinstance(messages, str):
+        messages = {"role": "user", "content": messages}
+    when = (options.get("metadata") or {}).get("created_at") or options.get("timestamp")
+    return [
+        Source(
+            text,
+            message.get("role") or "unknown",
+            str(message["id"]) if message.get("id") else None,
+            moment(message.get("created_at") or when),
+        )
+        for message in (messages if isinstance(messages, list) else [messages])
+        if isinstance(message, Mapping) and (text := _text(message.get("content"))).strip()
+    ]
+
+
+def is_id(id: str) -> bool:
+    """Whether Mem0 could have given this id."""
+    try:
+        uuid.UUID(id)
+    except ValueError:
+        return False
+    return True
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return "\n".join(map(_text, content))
+    if isinstance(content, Mapping):
+        return _text(content.get("text"))
+    return content if isinstance(content, str) else ""
+
+
+def moment(value: Any) -> datetime | None:
+    with suppress(ValueError, OverflowError, OSError):
+        if isinstance(value, int | float):
+            return datetime.fromtimestamp(value, UTC)
+        return as_utc(value)
+    return None
+
+
+def _notes(row: Row) -> dict[str, Any]:
     """What the guard keeps in the row's metadata."""
-    if stored := (row.get("metadata") or {}).get(OURS):
+    if isinstance(metadata := row.get("metadata"), dict) and _OURS in metadata:
         with suppress(TypeError, ValueError):
-            return dict(json.loads(stored))
+            return dict(json.loads(metadata[_OURS]))
     return {}
 
 
 def metadata(memory: MemoryRecord) -> dict[str, str]:
     """One string, since some of Mem0's vector stores refuse nested values."""
     fields = {**extra_fields(memory), "role": memory.role, "crc": _crc(memory.text)}
-    return {OURS: json.dumps(fields, ensure_ascii=False)}
+    return {_OURS: json.dumps(fields, ensure_ascii=False)}
 
 
 def _crc(text: str) -> int:

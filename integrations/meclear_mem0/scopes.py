@@ -14,7 +14,10 @@ _MAX_OWNERS = 1000
 
 
 def ids_in(row: Mapping[str, Any]) -> Ids:
-    return {key: str(row[key]) for key in KEYS if row.get(key) not in (None, "")}
+    ids = {key: row.get(key) for key in KEYS}
+    if ids["run_id"] is None:  # Hosted Mem0 has two names for it.
+        ids["run_id"] = row.get("session_id")
+    return {key: str(name) for key, name in ids.items() if name not in (None, "")}
 
 
 def scope_of(row: Mapping[str, Any]) -> str | None:
@@ -29,7 +32,9 @@ def owners(filters: Any) -> list[Ids]:
     """
     found = [ids_in(ids) for ids in _choices(filters)]
     if not found or not all(found):
-        raise ScopeError("Name the owner of the memories: a user_id, an agent_id or a run_id.")
+        raise ScopeError(
+            "Name the owner: a user_id, an agent_id or a run_id. A read takes it in `filters`."
+        )
     for ids in found:
         check_scope(scope_of(ids))
     return found

@@ -2,10 +2,18 @@
 
 import functools
 import threading
-from collections.abc import Callable
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, TypeAlias
 
 _LOCK = "_meclear_lock"
+_PAGE = 1000
+
+Sieve: TypeAlias = Callable[[list[Any]], list[Any]]
+_sieve: ContextVar[tuple[Any, Sieve] | None] = ContextVar("meclear_sieve", default=None)
 
 
 def embedded(store: Any) -> Any:
@@ -14,13 +22,65 @@ def embedded(store: Any) -> Any:
     return engine if type(engine).__name__ == "QdrantLocal" else None
 
 
+def files(client: Any) -> list[Path]:
+    """The SQLite files in which embedded Qdrant keeps the client's memories and entities."""
+    engine, name = embedded(client.vector_store), client.collection_name
+    collections = engine.collections if engine and engine.persistent else {}
+    own = collections.keys() & {name, f"{name}_entities"}
+    return [Path(collections[one].storage.location) for one in sorted(own)]
+
+
+def entities(client: Any) -> Any:
+    """Open the entity store, if there is one: Mem0 cleans it only once it is open."""
+    store, name = client.vector_store, f"{client.collection_name}_entities"
+    if client._entity_store is not None:
+        return client._entity_store
+    if type(store).__name__ == "Qdrant" and not store.client.collection_exists(name):
+        return None
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Payload indexes have no effect")
+        return client.entity_store
+
+
+def points(store: Any, filters: dict[str, str]) -> list[Any]:
+    """All that match. Some stores nest the list, and none has paging."""
+    limit = _PAGE
+    while True:
+        found = store.list(filters=filters, top_k=limit) or []
+        found = found[0] if found and isinstance(found[0], list | tuple) else found
+        if len(found) < limit:
+            return list(found)
+        limit *= 8
+
+
+@contextmanager
+def sifting(store: Any, sieve: Sieve) -> Iterator[None]:
+    """In this context, what the store's `search` finds goes through `sieve`."""
+    token = _sieve.set((store, sieve))
+    try:
+        yield
+    finally:
+        _sieve.reset(token)
+
+
 def protect(store: Any) -> None:
-    """Make the store safe for threads. Doing it again changes nothing."""
+    """Make the store safe for threads, and ready for `sifting`. Doing it again changes nothing."""
     if _LOCK in vars(store):
         return
     engine = embedded(store)
     lock = vars(store)[_LOCK] = _lock_engine(engine) if engine else threading.RLock()
-    update = store.update
+    search, update = store.search, store.update
+
+    def sifted_search(*args: Any, **kwargs: Any) -> Any:
+        sifted = _sieve.get()
+        if not sifted or sifted[0] is not store:
+            return search(*args, **kwargs)
+        wanted = limit = kwargs["top_k"]
+        while True:
+            found = search(*args, **kwargs | {"top_k": limit})
+            if len(kept := sifted[1](found)) >= wanted or len(found) < limit:
+                return kept[:wanted]
+            limit *= 4
 
     def update_if_present(vector_id: str, *args: Any, **kwargs: Any) -> Any:
         # Mem0 reads, embeds and then upserts, which would undo a delete that came in between.
@@ -28,6 +88,7 @@ def protect(store: Any) -> None:
             raise ValueError(f"Memory with id {vector_id} not found")
         return update(vector_id, *args, **kwargs)
 
+    store.search = sifted_search
     store.update = _locked(update_if_present, lock)
     store.delete = _locked(store.delete, lock)
 

@@ -1,0 +1,80 @@
+"""The guarded methods of `Memory` and `AsyncMemory`."""
+
+import contextvars
+from typing import Any
+
+from meclear_guard.agent.turn import surviving
+from meclear_guard.steps import Steps, call, run
+from meclear_mem0 import rows, vectors
+from meclear_mem0.calls.common import Calls, without
+from meclear_mem0.oss import OssBackend
+from meclear_mem0.rows import Row
+from meclear_mem0.scopes import Ids, owners
+
+
+class OssCalls(Calls[OssBackend]):
+    def search(self, query: str, **options: Any) -> Steps[Any]:
+        return self._top("search", query, options)
+
+    def get_all(self, **options: Any) -> Steps[Any]:
+        return self._top("get_all", None, options)
+
+    def get(self, memory_id: str) -> Steps[Any]:
+        row = yield from self._backend.send("get", memory_id)
+        return None if (yield from self._is_held(row)) else row
+
+    def add(self, messages: Any, **options: Any) -> Steps[Any]:
+        ids, seen = _owner(options), list[Row]()
+
+        def sieve(points: list[Any]) -> list[Any]:
+            found = [{**p.payload, "id": str(p.id), "memory": p.payload["data"]} for p in points]
+            # In a context of its own: the app's model is not shown these.
+            seen[:] = contextvars.copy_context().run(run, self._link.usable(found, [ids]))
+            shown = {row["id"] for row in seen}
+            return [point for point in points if str(point.id) in shown]
+
+        with vectors.sifting(self._backend.client.vector_store, sieve):
+            reply = yield from self._backend.send("add", messages, **options)
+        with surviving("a write to Mem0 was not noted"):
+            written = yield from self._rows([row["id"] for row in rows.results(reply)])
+            sources, scope = rows.sources(messages, options), next(iter(ids.values()))
+            return without(reply, (yield from self._link.wrote(written, scope, sources, seen)))
+        return reply
+
+    def update(self, memory_id: str, *args: Any, **options: Any) -> Steps[Any]:
+        yield from self._open_entities()
+        change = self._backend.send("update", memory_id, *args, **options)
+        return (yield from self._updating([memory_id], change))
+
+    def delete(self, memory_id: str) -> Steps[Any]:
+        yield from self._open_entities()
+        doomed = yield from self._rows([memory_id])
+        return (yield from self._deleting(doomed, self._backend.send("delete", memory_id)))
+
+    def delete_all(
+        self, user_id: str | None = None, agent_id: str | None = None, run_id: str | None = None
+    ) -> Steps[Any]:
+        ids = _owner({"user_id": user_id, "agent_id": agent_id, "run_id": run_id})
+        yield from self._open_entities()
+        doomed = yield from self._backend.listing(ids)
+        return (yield from self._deleting(doomed, self._backend.send("delete_all", **ids)))
+
+    def reset(self) -> Steps[Any]:
+        client = self._backend.client
+        # `AsyncMemory` would come to the entities after it has closed their store.
+        if entities := (yield from self._open_entities()):
+            yield from call(entities.reset)
+            client._entity_store = None
+        try:
+            return (yield from self._backend.send("reset"))
+        finally:
+            vectors.protect(client.vector_store)  # It may be a new one.
+
+    def _open_entities(self) -> Steps[Any]:
+        return call(lambda: vectors.entities(self._backend.client))
+
+
+def _owner(options: dict[str, Any]) -> Ids:
+    """Here Mem0 makes a string of whatever it is given."""
+    ids = {key: options.get(key) for key in OssBackend.keys}
+    return owners({key: str(name) for key, name in ids.items() if name is not None})[0]

@@ -1,0 +1,171 @@
+"""The backend for hosted Mem0: `MemoryClient` and `AsyncMemoryClient`."""
+
+import time
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import count
+from typing import Any
+from urllib.parse import quote
+
+from meclear_guard import Surface, Traces
+from meclear_guard.agent.turn import surviving
+from meclear_guard.errors import BackendError
+from meclear_guard.extras import require
+from meclear_guard.records import MemoryRecord
+from meclear_guard.steps import Call, Steps, awaitable, blocking, gather, pause
+from meclear_mem0 import rows
+from meclear_mem0.backend import Mem0Backend
+from meclear_mem0.link import Link
+from meclear_mem0.pending import PendingAdd, PendingAdds
+from meclear_mem0.rows import Row
+from meclear_mem0.scopes import KEYS, Ids
+
+_SAMPLE = 15
+_PAGE = 200
+_POLL_TIMEOUT = 5.0
+_ADD_TIMEOUT = 60.0
+
+
+class HostedBackend(Mem0Backend):
+    keys = KEYS
+    default_top_k = 10
+    max_top_k = 1000
+
+    def __init__(self, client: Any, link: Link) -> None:
+        super().__init__(client, link)
+        self.pending = PendingAdds()
+
+    @cached_property
+    def _sync_client(self) -> Any:
+        """An async client's connections belong to one event loop, so sync callers get their own."""
+        if not self.is_async:
+            return self.client
+        like = self.client.async_client
+        http = require("httpx", "mem0").Client(headers=like.headers, timeout=like.timeout)
+        return require("mem0", "mem0").MemoryClient(self.client.api_key, self.client.host, http)
+
+    def block(self, method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return getattr(self._sync_client, method)(*args, **kwargs)
+
+    def row(self, id: str) -> Steps[Row | None]:
+        try:
+            return (yield from self.send("get", id))  # type: ignore[no-any-return]
+        except Exception as error:
+            if _status(error) == 404 or (_status(error) == 400 and not rows.is_id(id)):
+                return None
+            raise
+
+    def listing(self, filters: dict[str, Any], *, sample: bool = False) -> Steps[list[Row]]:
+        found: dict[str, Row] = {}
+        options = {"filters": filters, "page_size": _SAMPLE if sample else _PAGE}
+        for page in count(1):
+            reply = yield from self.send("get_all", page=page, show_expired=True, **options)
+            new = {row["id"]: row for row in rows.results(reply) if row["id"] not in found}
+            found |= new
+            if sample or not new or not (isinstance(reply, Mapping) and reply.get("next")):
+                break
+        return list(found.values())
+
+    def nearest(self, query: str, ids: Ids, limit: int) -> Steps[list[Row]]:
+        return rows.results((yield from self.send("search", query, filters=ids, top_k=limit)))
+
+    def insert(self, memory: MemoryRecord, ids: Ids) -> Steps[str]:
+        message = {"role": "user" if memory.role == "user" else "assistant", "content": memory.text}
+        reply = yield from self.send(
+            "add",
+            [message],
+            **ids,
+            metadata=rows.metadata(memory),
+            timestamp=memory.created_at and int(memory.created_at.timestamp()),
+            infer=False,
+        )
+        if event := pending_event(reply):
+            reply = yield from self._wait(event)
+        if stored := rows.results(reply):
+            return str(stored[0]["id"])
+        # Hosted Mem0 does not store a text twice.
+        for row in (yield from self.listing(ids)):
+            if row.get("memory") == memory.text:
+                return str(row["id"])
+        raise BackendError("Hosted Mem0 did not store the memory.")
+
+    def remove(self, id: str) -> Steps[None]:
+        try:
+            yield from self.send("delete", id)
+        except Exception as error:
+            if _status(error) != 404:
+                raise
+
+    def settle(self, scope: str) -> Steps[None]:
+        adds = self.pending.of(scope)
+        events = yield from gather([self._poll(add.event) for add in adds], limit=8)
+        for add, event in zip(adds, events, strict=True):
+            with surviving("an add that hosted Mem0 had queued was not looked up"):
+                if isinstance(event, Exception):
+                    raise event
+                if not _is_under_way(event) and self.pending.take(add):
+                    yield from self.landed(rows.results(event), add)
+
+    def landed(self, results: list[Row], add: PendingAdd) -> Steps[set[str]]:
+        """Report what an add has stored. Returns the ids that a tombstone stopped."""
+        written = []
+        for row in results:
+            if row.get("event") in ("ADD", "UPDATE", None):
+                # With a user and an agent, each fact goes to the one who said it.
+                is_plain = len(add.scopes) == 1
+                written.append(row if is_plain else (yield from self.row(str(row["id"]))))
+        return (yield from self.link.wrote(list(filter(None, written)), add.scopes[0], add.sources))
+
+    def _inspect(self, traces: Traces, *, scope: str) -> Steps[list[Surface]]:
+        why = "Hosted Mem0 has no API to erase or check its history, messages and indexes."
+        surfaces = [Surface("hosted mem0 internals", "out_of_reach", why)]
+        yield from self.settle(scope)
+        if self.pending.of(scope):
+            why = "An add is still under way, and may store the fact again."
+            surfaces.append(Surface("hosted mem0 pending adds", "unchecked", why))
+        return surfaces
+
+    def _wait(self, event_id: str) -> Steps[Row]:
+        deadline, wait = time.monotonic() + _ADD_TIMEOUT, 0.05
+        while time.monotonic() < deadline:
+            (event,) = yield from gather([self._poll(event_id)])
+            if isinstance(event, Exception):
+                raise event
+            if not _is_under_way(event):
+                return event
+            yield from pause(wait)
+            wait = min(2 * wait, 2.0)
+        raise BackendError(f"Hosted Mem0 has not finished the add {event_id!r}. It may yet do so.")
+
+    def _poll(self, event_id: str) -> Call[Row]:
+        """The SDK has no method for this."""
+        path = f"/v1/event/{quote(event_id, safe='')}/"
+
+        def run() -> Row:
+            return _event(self._sync_client.client.get(path, timeout=_POLL_TIMEOUT))
+
+        async def arun() -> Row:
+            return _event(await self.client.async_client.get(path, timeout=_POLL_TIMEOUT))
+
+        return Call(run, arun if self.is_async else None)
+
+    inspect, ainspect = blocking(_inspect), awaitable(_inspect)
+
+
+def pending_event(reply: Any) -> str | None:
+    """The id of the event that an add has queued, if it has not finished."""
+    if isinstance(reply, Mapping) and _is_under_way(reply) and reply.get("event_id"):
+        return str(reply["event_id"])
+    return None
+
+
+def _is_under_way(event: Mapping[str, Any]) -> bool:
+    return event.get("status") in ("PENDING", "RUNNING")
+
+
+def _event(response: Any) -> Row:
+    return {} if response.status_code == 404 else dict(response.raise_for_status().json())
+
+
+def _status(error: Exception) -> int | None:
+    return (getattr(error, "debug_info", None) or {}).get("status_code")

@@ -1,0 +1,72 @@
+"""How the wrapper speaks to its guard."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from meclear_guard import MemoryGuard, MemoryRecord, Source
+from meclear_guard.agent.turn import surviving
+from meclear_guard.steps import Steps, call
+from meclear_mem0 import rows
+from meclear_mem0.rows import Row
+from meclear_mem0.scopes import Ids, belongs, scope_of
+
+
+class Link:
+    def __init__(self, guard: Callable[[], MemoryGuard], purpose: str | None) -> None:
+        self._guard = guard
+        self._purpose = purpose
+
+    def usable(
+        self, found: list[Row], asked: list[Ids], question: str | None = None, k: int | None = None
+    ) -> Steps[list[Row]]:
+        """The first `k` rows that are of an owner in `asked`, and that the guard lets through."""
+        scope = next(iter(asked[0].values()))
+        own = {str(row.get("id")): row for row in found if any(belongs(row, i) for i in asked)}
+        groups = _by_scope(list(own.values()), scope)
+        options = {"question": question, "purpose": self._purpose}
+        # A search by agent finds the rows of its users, whose holds are in their own scopes.
+        free = {memory.id: memory for memory in groups.pop(scope, ())}
+        for other, theirs in groups.items():
+            kept = yield from self._tell("filter", theirs, scope=other, **options)
+            free |= {memory.id: memory for memory in kept}
+        ranked = [free[id] for id in own if id in free]
+        kept = yield from self._tell("filter", ranked, scope=scope, k=k, **options)
+        return [own[memory.id] for memory in kept]
+
+    def wrote(
+        self,
+        written: list[Row],
+        scope: str,
+        sources: Sequence[Source] = (),
+        seen: Sequence[Row] = (),
+    ) -> Steps[set[str]]:
+        """Returns the ids that a tombstone stopped. Mem0 has them already, so this never fails."""
+        stopped: set[str] = set()
+        with surviving("a write to Mem0 was not noted"):
+            shown = _by_scope(seen, scope)
+            for owner, memories in _by_scope(written, scope).items():
+                stopped |= yield from self._tell(
+                    "note_write", memories, scope=owner, sources=sources, seen=shown[owner]
+                )
+        return stopped
+
+    def deleted(self, gone: list[Row]) -> Steps[None]:
+        with surviving("a delete in Mem0 was not noted"):
+            for scope, memories in _by_scope(gone, "").items():
+                if scope:
+                    yield from self._tell("note_delete", memories, scope=scope)
+
+    def _tell(self, method: str, /, *args: Any, **kwargs: Any) -> Steps[Any]:
+        guard = self._guard()
+        return call(
+            lambda: getattr(guard, method)(*args, **kwargs),
+            lambda: getattr(guard, "a" + method)(*args, **kwargs),
+        )
+
+
+def _by_scope(found: Sequence[Row], default: str) -> dict[str, list[MemoryRecord]]:
+    groups = defaultdict(list)
+    for row in found:
+        groups[scope_of(row) or default].append(rows.read(row))
+    return groups
