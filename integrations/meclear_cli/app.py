@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import typer
 
+from meclear_cli import demo, diagnose
 from meclear_cli.failures import reporting
 
 app = typer.Typer(
@@ -24,6 +25,9 @@ def _root() -> None:
 def _add(panel: str, *commands: Callable[..., None]) -> None:
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(reporting(command))
+
+
+_add("Try it", demo.demo, diagnose.diagnose)
 
 
 def main() -> None:

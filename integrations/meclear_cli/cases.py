@@ -1,0 +1,52 @@
+"""Reads the file of `meclear-guard diagnose`, whose fields are the arguments of `diagnose`."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from meclear_cli.files import located, read_date, read_json
+from meclear_guard import InvalidInputError, MemoryRecord
+from meclear_guard.records import check_memories
+
+_REQUIRED = ("question", "memories", "wrong_answer")
+_OPTIONAL = ("correction", "reference", "judge", "method", "max_replays", "timeout", "seed")
+_DATES = ("created_at", "valid_from", "valid_to")
+
+
+def read_case(path: Path) -> dict[str, Any]:
+    given = read_json(path)
+    with located(str(path)):
+        case = _fields(given, _REQUIRED, _OPTIONAL)
+        rows = case["memories"]
+        rows = rows.get("results", rows) if isinstance(rows, dict) else rows
+        if not isinstance(rows, list):
+            raise InvalidInputError("memories must be a list.")
+        if not isinstance(case.get("judge", ""), str):
+            raise InvalidInputError("judge must be a string.")
+        case["memories"] = check_memories(_memory(n, row) for n, row in enumerate(rows, 1))
+    return case
+
+
+def _memory(number: int, row: Any) -> MemoryRecord:
+    with located(f"memory {number}"):
+        if isinstance(row, str):
+            row = {"text": row}
+        elif isinstance(row, dict) and "memory" in row:  # As Mem0 returns it
+            row = {"text": row["memory"], **{n: row.get(n) for n in ("id", "created_at", "role")}}
+        fields = _fields(row, ["text"], MemoryRecord.__dataclass_fields__)
+        fields |= {name: read_date(fields.get(name)) for name in _DATES}
+        return MemoryRecord(**{**fields, "id": str(fields.get("id", number))})
+
+
+def _fields(given: Any, required: Collection[str], optional: Collection[str]) -> dict[str, Any]:
+    """An optional field that was left blank counts as left out."""
+    if not isinstance(given, dict):
+        raise InvalidInputError(f"expected an object with {', '.join(required)}.")
+    known = list(dict.fromkeys([*required, *optional]))
+    for name in given:
+        if name not in known:
+            raise InvalidInputError(f"unknown field {name!r}. The fields are {', '.join(known)}.")
+    for name in required:
+        if given.get(name) is None:
+            raise InvalidInputError(f"the field {name!r} is missing.")
+    return {name: v for name, v in given.items() if name in required or v not in (None, "")}

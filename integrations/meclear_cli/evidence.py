@@ -1,0 +1,63 @@
+"""Shows a diagnosis in the terminal: numbered memories, and a grid of the replays."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from meclear_cli.output import out, plain, say
+
+if TYPE_CHECKING:
+    from meclear_guard import Diagnosis, MemoryRecord
+
+_OUTCOMES = {"right": "green", "wrong": "red", "other": "yellow", "failed": "magenta"}
+_VERDICTS = {
+    "recovered": "without the blamed memories the answer is right",
+    "missing": "the blamed memories give the wrong answer, and none gives the right one",
+    "unverified": "the blamed memories give the rejected answer; nothing says what is right",
+    "not_memory": "the model gives the wrong answer with no memory too",
+    "not_reproduced": "the same memories no longer give the wrong answer",
+}
+
+
+def print_memories(memories: Sequence["MemoryRecord"]) -> None:
+    grid = Table.grid(padding=(0, 2))
+    for number, memory in enumerate(memories, 1):
+        day = f"{memory.created_at:%Y-%m-%d}" if memory.created_at else ""
+        text = plain(memory.text)
+        if memory.derived_from:
+            text.append(f"  (made from {numbers(memory.derived_from, memories)})", "dim")
+        grid.add_row(plain(number, "bold"), plain(day, "dim"), text)
+    out.print(Padding.indent(grid, 2))
+
+
+def print_replays(diagnosis: "Diagnosis", memories: Sequence["MemoryRecord"]) -> None:
+    """One row for each replay, and one column for each memory that any of them was shown."""
+    columns = [(n, m.id) for n, m in enumerate(memories, 1) if m.id in diagnosis.scores]
+    grid = Table.grid(padding=(0, 2))
+    heads = (plain(n, "bold red" if id in diagnosis.blamed else "bold") for n, id in columns)
+    grid.add_row(Text(" ").join(heads))
+    for replay in diagnosis.evidence:
+        marks = (Text(("●" if id in replay.shown else "·").rjust(len(str(n)))) for n, id in columns)
+        outcome = plain(replay.outcome, _OUTCOMES[replay.outcome])
+        grid.add_row(Text(" ").join(marks), outcome, plain(replay.answer or ""))
+    out.print(Padding.indent(grid, 2))
+
+
+def print_verdict(diagnosis: "Diagnosis", memories: Sequence["MemoryRecord"]) -> None:
+    meaning = _VERDICTS.get(diagnosis.verdict) or diagnosis.reason
+    say(plain("Verdict      ", "bold"), f"{diagnosis.verdict}: {meaning}")
+    if diagnosis.blamed:
+        false = numbers(diagnosis.refuted, memories) or "none"
+        blamed = numbers(diagnosis.blamed, memories)
+        say(
+            plain("Blamed       ", "bold"),
+            f"{blamed} ({diagnosis.structure}); shown false: {false}",
+        )
+
+
+def numbers(ids: Iterable[str], memories: Sequence["MemoryRecord"]) -> str:
+    wanted = set(ids)
+    return ", ".join(str(n) for n, memory in enumerate(memories, 1) if memory.id in wanted)
