@@ -121,7 +121,8 @@ class GuardedStore(BaseStore):
         for op in ops:
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
                 memory = read_value(op.key, dict(op.value), utc_now(), self._layout.text)
-                yield from writes.note_write(self._core, [memory], scope)
+                setting = writes.setting_of(self._core, scope)
+                yield from writes.note_write(self._core, [memory], scope, setting)
 
     def _scope(self, thing: Item | PutOp) -> str | None:
         return self._layout.scope_of(thing.namespace)

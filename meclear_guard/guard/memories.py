@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from meclear_guard.guard.base import GuardBase
 from meclear_guard.memory import quarantine, reads, writes
 from meclear_guard.memory.identify import check_ids
+from meclear_guard.memory.sources import Source
 from meclear_guard.records import (
     MemoryRecord,
     Moment,
@@ -36,11 +37,17 @@ class MemoryMethods(GuardBase):
         author: str | None = None,
         channel: str | None = None,
         reply_to: str | None = None,
+        sources: Iterable[Source] = (),
     ) -> Steps[MemoryRecord]:
         """Store `text` as it is. `MemoryRecord` says what the other arguments mean.
 
+        Args:
+            sources: The messages that the text was made from. In a graph, those of the running
+                turn are the default.
+
         Raises:
             UnknownIdError: The scope has no memory with an id in `derived_from`.
+            ErasedError: It comes from an erased memory, or repeats one without the user's word.
         """
         check_choice(role, "role", Role)
         memory = MemoryRecord(
@@ -56,8 +63,9 @@ class MemoryMethods(GuardBase):
             channel=channel,
             reply_to=reply_to,
         )
+        setting = writes.setting_of(self._core, check_scope(scope), sources)
         with quiet():
-            return (yield from writes.remember(self._core, memory, check_scope(scope)))
+            return (yield from writes.remember(self._core, memory, scope, setting))
 
     def _recall(
         self,
@@ -116,10 +124,28 @@ class MemoryMethods(GuardBase):
                 )
             )
 
-    def _note_write(self, memories: Iterable[MemoryRecord], *, scope: str) -> Steps[None]:
-        """For a wrapper: tell the guard what was written to the backend."""
+    def _note_write(
+        self,
+        memories: Iterable[MemoryRecord],
+        *,
+        scope: str,
+        sources: Iterable[Source] = (),
+        seen: Iterable[MemoryRecord] = (),
+    ) -> Steps[frozenset[str]]:
+        """For a wrapper: tell the guard what was written to the backend.
+
+        Returns the ids that a tombstone stopped. Those that repeat an erased fact are erased, and
+        the others are quarantined.
+
+        Args:
+            sources: The messages that the memories were made from.
+            seen: The memories that their writer had read.
+        """
+        records = check_memories(memories)
+        setting = writes.setting_of(self._core, check_scope(scope), sources, seen)
         with quiet():
-            yield from writes.note_write(self._core, check_memories(memories), check_scope(scope))
+            stopped = yield from writes.note_write(self._core, records, scope, setting)
+        return frozenset(memory.id for memory in stopped)
 
     def _note_delete(self, memories: Iterable[MemoryRecord], *, scope: str) -> Steps[None]:
         """For a wrapper: tell the guard what was deleted from the backend."""

@@ -8,8 +8,14 @@ from sqlalchemy import bindparam, select
 from meclear_guard.ledger.tables.core import edges
 from meclear_guard.ledger.transaction import Transaction
 
-# "derived" joins two versions. "shown" joins a version to an answer whose request held it.
-EdgeKind = Literal["derived", "shown"]
+EdgeKind = Literal[
+    "derived",  # a version to one that was declared to be made from it
+    "carried",  # a version to one whose writer had read it, and that holds its content
+    "seen",  # a version to one whose writer had only read it
+    "shown",  # a version to an answer whose request held it
+    "echoed",  # an answer to a version that repeats it
+    "rebuilt",  # a withheld summary to the one that stands in for it
+]
 
 _ALL = select(edges.c.parent, edges.c.child, edges.c.kind).where(
     edges.c.scope == bindparam("scope")
@@ -28,9 +34,9 @@ def add(tx: Transaction, new: Iterable[Edge]) -> None:
     tx.insert(edges, (edge._asdict() for edge in new))
 
 
-def leaving(tx: Transaction, parents: Iterable[str], kind: EdgeKind) -> list[Edge]:
-    return [Edge(*row) for row in tx.among(_FROM.where(edges.c.kind == kind), parents)]
+def leaving(tx: Transaction, parents: Iterable[str], *kinds: EdgeKind) -> list[Edge]:
+    return [Edge(*row) for row in tx.among(_FROM.where(edges.c.kind.in_(kinds)), parents)]
 
 
-def entering(tx: Transaction, children: Iterable[str], kind: EdgeKind) -> list[Edge]:
-    return [Edge(*row) for row in tx.among(_TO.where(edges.c.kind == kind), children)]
+def entering(tx: Transaction, children: Iterable[str], *kinds: EdgeKind) -> list[Edge]:
+    return [Edge(*row) for row in tx.among(_TO.where(edges.c.kind.in_(kinds)), children)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from meclear_guard.errors import ErasedError
 from meclear_guard.ledger import Transaction, events, holds, versions
-from meclear_guard.memory import cascade, review
+from meclear_guard.memory import cascade, rebuilding, review
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.identify import check_ids, identify
 from meclear_guard.steps import Steps
@@ -12,10 +12,12 @@ from meclear_guard.steps import Steps
 
 def quarantine(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]:
     roots = yield from identify(core, ids, scope)
+    judged = yield from cascade.judge_onlookers(core, scope, roots)
 
     def change(tx: Transaction) -> frozenset[str]:
         versions.note(tx, (memory for key, memory in roots.items() if key == tx.key(memory)))
-        taken = versions.ids_of(tx, cascade.spread(tx, roots, holds.MANUAL))
+        keys = cascade.spread(tx, roots, holds.MANUAL, judged=judged.repeats)
+        taken = versions.ids_of(tx, keys)
         events.add(tx, "quarantined", memories=sorted(taken))
         return taken
 
@@ -36,6 +38,7 @@ def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]
         lifted = {hold.subject for hold in holds.release_versions(tx, (v.key for v in known))}
         lifted |= review.overrule(tx, (version.key for version in latest.values()))
         still_held = {hold.subject for hold in holds.on(tx, lifted)}
+        rebuilding.take_back(tx, lifted, "restore")
         freed = versions.ids_of(tx, lifted - still_held)
         events.add(tx, "restored", memories=sorted(freed))
         return freed

@@ -74,7 +74,7 @@ def _extended(plan: Plan, diagnosis: Diagnosis, slots: Sequence[Slot], action: A
 
 def _reach(tx: Transaction, plan: Plan, met: Sequence[Slot]) -> dict[str, str]:
     """By key, the id of each version that the plan would quarantine."""
-    keys = set().union(*cascade.descendants(tx, plan.keys_of(plan.quarantine)).values())
+    keys = cascade.reach(tx, plan.keys_of(plan.quarantine)).all
     ids = {key: version.memory.id for key, version in versions.by_key(tx, keys).items()}
     return ids | {slot.key: slot.memory.id for slot in met if slot.key in keys}
 

@@ -11,6 +11,7 @@ from meclear_guard.ledger.transaction import Hasher
 from meclear_guard.log import carry_on, logger
 from meclear_guard.memory import writes
 from meclear_guard.memory.core import Core
+from meclear_guard.memory.sources import Setting
 from meclear_guard.records import MemoryRecord, check_choice, check_text, utc_now
 from meclear_guard.repair import answers, applying, results
 from meclear_guard.repair.answers import Record
@@ -179,7 +180,7 @@ class Repairer:
             "user",
             purposes=record.purpose or (),
         )
-        return writes.remember(self.core, memory, scope)
+        return writes.remember(self.core, memory, scope, Setting(alone=True))
 
     def _check_budget(self, scope: str, per_hour: int) -> Steps[None]:
         since = utc_now() - timedelta(hours=1)

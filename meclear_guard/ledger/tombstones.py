@@ -1,0 +1,46 @@
+"""Tombstones. `meclear_guard.memory.tombstones` gives their bodies a meaning."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import bindparam, delete, exists, select
+
+from meclear_guard.ledger.tables.core import holds
+from meclear_guard.ledger.tables.forgetting import tombstones
+from meclear_guard.ledger.transaction import Transaction
+
+Kind = Literal["erased", "refuted", "deleted"]
+
+_STANDING = select(tombstones).where(
+    tombstones.c.scope == bindparam("scope"),
+    exists().where(
+        holds.c.scope == tombstones.c.scope,
+        holds.c.subject == tombstones.c.key,
+        holds.c.cause == tombstones.c.cause,
+    ),
+)
+
+
+@dataclass(frozen=True)
+class TombstoneRow:
+    key: str
+    cause: str
+    kind: Kind
+    body: Any
+    created_at: datetime
+
+
+def add(tx: Transaction, rows: Iterable[TombstoneRow]) -> None:
+    tx.insert(tombstones, map(vars, rows), replace=("body", "created_at"))
+
+
+def standing(tx: Transaction) -> list[TombstoneRow]:
+    """Those whose hold is still there, so that an undo or a restore needs to know nothing of them."""
+    return [TombstoneRow(*row[1:]) for row in tx.db.execute(_STANDING, {"scope": tx.scope})]
+
+
+def lift(tx: Transaction, rows: Iterable[TombstoneRow]) -> None:
+    for row in rows:
+        tx.db.execute(delete(tombstones).filter_by(scope=tx.scope, key=row.key, cause=row.cause))

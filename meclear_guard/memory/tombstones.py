@@ -1,0 +1,150 @@
+"""Stops a removed fact that comes back, and believes a user who really states it again."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from meclear_guard.errors import UnknownIdError
+from meclear_guard.ledger import Transaction, answers, holds, sources, tombstones
+from meclear_guard.ledger.tombstones import Kind, TombstoneRow
+from meclear_guard.memory.provenance import Provenance, message_key, tells
+from meclear_guard.memory.sources import Setting, Source
+from meclear_guard.memory.statements import Fact, Reader, Sentence, repeats, union
+from meclear_guard.records import MemoryRecord, utc_now
+
+_RETRACTS = re.compile(r"\b(?:forget|delete|erase|remove)\b(?<!n't forget)(?<!not forget)", re.I)
+
+
+@dataclass
+class Verdict:
+    """What the tombstones say about a write.
+
+    Attributes:
+        erased: Whether it surely holds an erased fact, and so may not be stored at all.
+        stopping: The tombstones that keep it out of use.
+        lifted: Those whose fact the user has stated again.
+        merged: The keys that the app deleted in this very turn, as it moves or merges its rows.
+    """
+
+    erased: bool = False
+    stopping: list[TombstoneRow] = field(default_factory=list)
+    lifted: list[TombstoneRow] = field(default_factory=list)
+    merged: set[str] = field(default_factory=set)
+
+
+def raise_over(
+    tx: Transaction,
+    texts: Mapping[str, str],
+    cause: str,
+    kind: Kind,
+    *,
+    verbatim: Collection[str] = (),
+    turn: str | None = None,
+) -> None:
+    """Leave a tombstone for each text, by key. A `verbatim` one keeps no hash of single words."""
+    reader, now = Reader(tx), utc_now()
+    origins = defaultdict(list)
+    for row in sources.of(tx, texts):
+        if row.passages:
+            origins[row.key].append(row)
+    rows = []
+    for key, text in texts.items():
+        body = {
+            "text": reader.digest(text),
+            "facts": [] if key in verbatim else [fact.to_json() for fact in reader.facts(text)],
+            "messages": [row.message for row in origins[key]],
+            "contents": [row.content for row in origins[key]],
+            "turn": turn,
+        }
+        rows.append(TombstoneRow(key, cause, kind, body, now))
+    tombstones.add(tx, rows)
+
+
+def consult(
+    tx: Transaction, reader: Reader, memory: MemoryRecord, origin: Provenance, setting: Setting
+) -> Verdict:
+    key, verdict = tx.key(memory), Verdict()
+    held = holds.on(tx, [key, *origin.parents])
+    verdict.erased = any(hold.kind == "erased" and hold.subject != key for hold in held)
+    sound = [one for k, one in origin.parents.items() if k not in {h.subject for h in held}]
+    digest, said = reader.digest(memory.text), reader.sentences(memory.text)
+    for stone in tombstones.standing(tx):
+        if stone.kind == "deleted" and (stone.key == key or _same_turn(stone.body, setting)):
+            verdict.merged.add(stone.key)
+            continue
+        facts = [Fact.from_json(data) for data in stone.body["facts"]]
+        surely = digest == stone.body["text"] or repeats(facts, said)
+        if not surely and not _rewords(reader, stone, facts, memory, origin, setting):
+            continue
+        if _stated_again(tx, reader, stone, facts, memory, origin, setting):
+            verdict.lifted += [stone] if surely else []
+        elif not any(repeats(facts, reader.sentences(one.text)) for one in sound):
+            verdict.stopping.append(stone)
+            verdict.erased |= surely and stone.kind == "erased"
+    return verdict
+
+
+def _same_turn(body: Mapping[str, Any], setting: Setting) -> bool:
+    return setting.turn is not None and body["turn"] == setting.turn
+
+
+def _rewords(
+    reader: Reader,
+    stone: TombstoneRow,
+    facts: Sequence[Fact],
+    memory: MemoryRecord,
+    origin: Provenance,
+    setting: Setting,
+) -> bool:
+    """Other words for the same names, from the fact's own message or from no message at all."""
+    if not setting.sources or origin.parents:
+        return False
+    telling = [row for row in origin.sources if row.passages]
+    if any(row.content not in stone.body["contents"] for row in telling):
+        return False
+    return any(
+        (fact.named or bool(telling)) and tells(fact, sentence) and _names(sentence) <= fact.words
+        for fact in facts
+        for sentence in reader.sentences(memory.text)
+    )
+
+
+def _stated_again(
+    tx: Transaction,
+    reader: Reader,
+    stone: TombstoneRow,
+    facts: Sequence[Fact],
+    memory: MemoryRecord,
+    origin: Provenance,
+    setting: Setting,
+) -> bool:
+    if origin.own_word:
+        return memory.created_at is None or memory.created_at >= stone.created_at
+    claims = facts or reader.facts(memory.text)
+    return any(
+        source.role == "user"
+        and not _RETRACTS.search(source.text)
+        and any(tells(fact, s) for fact in claims for s in reader.sentences(source.text))
+        and _is_new(tx, reader, source, stone)
+        for source in setting.sources
+    )
+
+
+def _is_new(tx: Transaction, reader: Reader, source: Source, stone: TombstoneRow) -> bool:
+    if source.id and message_key(tx, source) in stone.body["messages"]:
+        return False
+    if isinstance(source.created_at, datetime):
+        return source.created_at >= stone.created_at
+    if not source.id:
+        return reader.digest(source.text) not in stone.body["contents"]
+    try:
+        return answers.find(tx, source.id).created_at >= stone.created_at
+    except UnknownIdError:
+        return True
+
+
+def _names(sentence: Sentence) -> frozenset[str]:
+    return union(clause.names for clause in sentence.clauses)
