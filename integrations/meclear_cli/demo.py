@@ -24,7 +24,7 @@ _MEMORIES = [
     ("2026-03-09", "The user lives in Paris."),
     ("2026-04-21", "Paris is the city where the user lives."),
 ]
-_SUMMARY = ("2026-05-01", "Summary: suggest French bakeries, and quote prices in euros.")
+_SUMMARY = ("2026-05-01", "Summary: suggest French bakeries.")
 _SUMMARISED = 2
 
 Model = Annotated[str, typer.Option(help="local, local:NAME, openai:NAME or openai:NAME@BASE_URL.")]
@@ -33,6 +33,7 @@ Model = Annotated[str, typer.Option(help="local, local:NAME, openai:NAME or open
 def demo(model: Model = "local", as_json: Json = False) -> None:
     """Watch an agent answer wrongly, be corrected, and mend its memory. It needs no key."""
     from langchain.agents import create_agent
+    from langchain_core.messages import HumanMessage
 
     from meclear_guard import MemoryGuard
     from meclear_mem0 import GuardedMemory
@@ -59,9 +60,9 @@ def demo(model: Model = "local", as_json: Json = False) -> None:
             middleware=[guard.middleware(k=len(_MEMORIES), scope=_SCOPE)],
         )
         with failing(model):
-            before = agent.invoke({"messages": [("user", _QUESTION)]})["messages"][-1]
+            before = agent.invoke({"messages": [HumanMessage(_QUESTION)]})["messages"][-1]
             repair = guard.repair(before.id, scope=_SCOPE, correction=_CORRECTION)
-            after = agent.invoke({"messages": [("user", _QUESTION)]})["messages"][-1]
+            after = agent.invoke({"messages": [HumanMessage(_QUESTION)]})["messages"][-1]
         name = guard.get_answer(before.id, scope=_SCOPE).model
 
     if as_json:

@@ -12,6 +12,7 @@ from meclear_guard.memory.values import as_records
 from meclear_guard.records import check_text
 from meclear_guard.repair import answers, applying, results
 from meclear_guard.repair.answers import Answer
+from meclear_guard.repair.feedback import read_feedback
 from meclear_guard.repair.repairer import Complaint
 from meclear_guard.repair.results import Action, Repair
 from meclear_guard.repair.trial import Limits
@@ -58,6 +59,22 @@ class RepairMethods(GuardBase):
         limits = Limits(method, max_replays, timeout)
         complaint = Complaint(correction, reference, action, answerer, limits, signal_id)
         return self._repairer.repair(_id(answer_id), scope, complaint)
+
+    def _repair_feedback(
+        self, feedback: Any, *, scope: str, key: str = "correctness"
+    ) -> Steps[Repair | None]:
+        """Repair the traced answer that LangSmith feedback calls wrong, once for each feedback.
+
+        Args:
+            feedback: A `Feedback`, or its JSON. Its correction is the reference.
+            key: The feedback key on which a score of 0 means a wrong answer. Feedback on another
+                key, or with a higher score, gives `None`.
+        """
+        if (found := read_feedback(feedback, key)) is None:
+            return None
+        signal_id = f"langsmith:{found.id}"
+        complaint = Complaint(found.comment, found.reference, signal_id=signal_id, from_user=False)
+        return (yield from self._repairer.repair(found.trace_id, scope, complaint))
 
     def _propose(
         self,
@@ -167,6 +184,7 @@ class RepairMethods(GuardBase):
         return record.public() if record else None
 
     repair, arepair = blocking(_repair), awaitable(_repair)
+    repair_feedback, arepair_feedback = blocking(_repair_feedback), awaitable(_repair_feedback)
     propose, apropose = blocking(_propose), awaitable(_propose)
     diagnose, adiagnose = blocking(_diagnose), awaitable(_diagnose)
     approve, aapprove = blocking(_approve), awaitable(_approve)

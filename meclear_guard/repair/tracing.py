@@ -49,15 +49,20 @@ def span(name: str, **ids: Any) -> Iterator[dict[str, Any]]:
         run.on_chain_end(result)
 
 
+def current_tracer() -> Any:
+    """LangSmith's handler, if this code is being traced."""
+    handlers = getattr(_callbacks(), "handlers", ())
+    return next((h for h in handlers if hasattr(h, "run_map") and hasattr(h, "client")), None)
+
+
 def current_trace() -> dict[str, str] | None:
-    """The LangSmith trace that this code runs in, if it is traced."""
-    callbacks = (var_child_runnable_config.get() or {}).get("callbacks")
-    if isinstance(callbacks, BaseCallbackManager):
-        for handler in callbacks.handlers:
-            run = getattr(handler, "run_map", {}).get(str(callbacks.parent_run_id))
-            if run is not None and hasattr(handler, "client"):
-                return {"id": str(run.trace_id), "project": run.session_name}
-    return None
+    tracer = current_tracer()
+    run = tracer and tracer.run_map.get(str(_callbacks().parent_run_id))
+    return {"id": str(run.trace_id), "project": run.session_name} if run else None
+
+
+def _callbacks() -> Any:
+    return (var_child_runnable_config.get() or {}).get("callbacks")
 
 
 @contextmanager
