@@ -68,7 +68,8 @@ def beside(ledger: str, *, in_ram: bool = False) -> Iterator[Stack]:
             options = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
             pool: Any = ConnectionPool(ledger, min_size=2, kwargs=options, open=False)
             opened.enter_context(pool)
-            store, saver = PostgresStore(pool, index={**word_index()}), PostgresSaver(pool)
+            index: Any = word_index()
+            store, saver = PostgresStore(pool, index=index), PostgresSaver(pool)
             store.setup()
         saver.setup()
         yield Stack(ledger, store, saver)

@@ -8,14 +8,13 @@ from typing import Any, Literal
 from sqlalchemy import bindparam, select
 
 from meclear_guard.errors import UnknownIdError
+from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.core import aliases, answers
 from meclear_guard.ledger.transaction import Transaction
 
 _ALL = select(answers).where(answers.c.scope == bindparam("scope"))
-_BY_ID = _ALL.where(answers.c.id.in_(bindparam("among")))
-_ALIASED = select(aliases.c.answer).where(
-    aliases.c.scope == bindparam("scope"), aliases.c.alias.in_(bindparam("among"))
-)
+_BY_ID = Lookup(answers.c.id)
+_ALIASED = Lookup(aliases.c.alias, aliases.c.answer)
 
 
 @dataclass(frozen=True)

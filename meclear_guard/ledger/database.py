@@ -1,19 +1,17 @@
 """Opens the ledger, and runs each change as one transaction."""
 
-import sqlite3
+import os
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError, SQLAlchemyError
-from sqlalchemy.pool import StaticPool
+from sqlalchemy import Connection, select
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from meclear_guard.errors import InvalidInputError, LedgerError
-from meclear_guard.extras import require
-from meclear_guard.home import default_file
+from meclear_guard.errors import LedgerError
+from meclear_guard.ledger import engines
+from meclear_guard.ledger.statements import execute
 from meclear_guard.ledger.tables.core import settings
 from meclear_guard.ledger.transaction import Hasher, Transaction
 from meclear_guard.ledger.upgrade import is_current, upgrade
@@ -23,27 +21,28 @@ from meclear_guard.steps import Steps, call
 T = TypeVar("T")
 P = ParamSpec("P")
 
-_BUSY_SECONDS = 30
-
 
 class Ledger:
     """A SQLite or PostgreSQL database. Writers of one scope take turns; readers never wait."""
 
     def __init__(self, url: str | None = None) -> None:
-        self.url = _parse(url)
-        self.engine = _engine(self.url)
+        self.url = engines.parse(url)
+        self.engine = engines.make_engine(self.url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self._in_ram = engines.in_ram(self.url)
+        self._driver_error: type[Exception] = self.engine.dialect.loaded_dbapi.Error
+        self._process = os.getpid()
         # Threads queue here, since SQLite's own wait for its lock is a sleep.
         self._writers: AbstractContextManager[Any] = (
             threading.RLock() if self.is_sqlite else nullcontext()
         )
         # A database in RAM is one connection, so its readers queue too.
-        self._readers = self._writers if _in_ram(self.url) else nullcontext()
+        self._readers = self._writers if self._in_ram else nullcontext()
         try:
             self._secret = self._open()
-        except BaseException:
-            self.close()
-            raise
+        finally:
+            if not self._in_ram:  # A server that loads the app and then forks has none to share.
+                self.close()
 
     def hasher(self, scope: str) -> Hasher:
         return Hasher(self._secret, check_scope(scope))
@@ -56,13 +55,29 @@ class Ledger:
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> Steps[T]:
-        """Call `query` with a view of the scope."""
+        """Call `query` with a snapshot of the scope."""
 
-        def work() -> T:
-            with self.reading() as db:
+        def work(db: Connection) -> T:
+            engines.begin_snapshot(db)
+            with db.begin():  # It commits: a rollback makes psycopg drop its prepared statements.
                 return query(Transaction(self._secret, check_scope(scope), db), *args, **kwargs)
 
-        return call(work)
+        return call(lambda: self._read(work))
+
+    def glance(
+        self,
+        scope: str,
+        query: Callable[Concatenate[Transaction, P], T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Steps[T]:
+        """`read` for a turn: two round trips fewer, but a later statement may see later changes."""
+
+        def work(db: Connection) -> T:
+            return query(Transaction(self._secret, check_scope(scope), db), *args, **kwargs)
+
+        return call(lambda: self._read(work))
 
     def write(
         self,
@@ -73,36 +88,65 @@ class Ledger:
         **kwargs: P.kwargs,
     ) -> Steps[T]:
         """Call `change` in one transaction, which is rolled back if it raises."""
+        return call(lambda: self._write(scope, lambda tx: change(tx, *args, **kwargs), flush=True))
 
-        def work() -> T:
-            with self.writing(check_scope(scope)) as db:
-                return change(Transaction(self._secret, scope, db), *args, **kwargs)
-
-        return call(work)
+    def jot(self, scope: str, change: Callable[[Transaction], T]) -> Steps[T]:
+        """`write` for a turn. SQLite does not wait for the disk, so a power cut can undo it."""
+        return call(lambda: self._write(scope, change, flush=False))
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._explained("read"), self._readers, self.engine.connect() as db:
+        """A connection outside any transaction."""
+        with self._explained("read"), self._readers, self._connect(_ping) as db:
             yield db
 
     @contextmanager
-    def writing(self, scope: str) -> Iterator[Connection]:
-        with self._explained("written"), self._writers, self.engine.begin() as db:
-            if self.is_sqlite:
-                db.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                lock = func.hashtextextended(f"meclear:{scope}", 0)
-                db.execute(select(func.pg_advisory_xact_lock(lock)))
+    def writing(self, scope: str, *, flush: bool = True) -> Iterator[Connection]:
+        with (
+            self._explained("written"),
+            self._writers,
+            self._connect(lambda db: engines.begin_writing(db, scope, flush=flush)) as db,
+            db.begin(),
+        ):
             yield db
 
     def close(self) -> None:
         self.engine.dispose()
 
+    def _read(self, work: Callable[[Connection], T]) -> T:
+        results: list[T] = []
+        with self._explained("read"), self._readers:
+            self._connect(lambda db: results.append(work(db))).close()
+        return results[0]
+
+    def _write(self, scope: str, change: Callable[[Transaction], T], *, flush: bool) -> T:
+        with self.writing(check_scope(scope), flush=flush) as db:
+            return change(Transaction(self._secret, scope, db))
+
+    def _connect(self, start: Callable[[Connection], object], *, again: bool = True) -> Connection:
+        """A connection on which `start` has run. After a server's restart it runs a second time."""
+        if self._process != os.getpid() and not self._in_ram:
+            self._process = os.getpid()
+            self.engine.dispose(close=False)  # They are the parent's.
+        db = self.engine.connect()
+        try:
+            start(db)
+        except BaseException:
+            is_lost = db.invalidated or getattr(db.connection.dbapi_connection, "broken", False)
+            if is_lost:
+                db.invalidate()
+                self.engine.dispose()
+            db.close()
+            if not (is_lost and again):
+                raise
+            return self._connect(start, again=False)
+        return db
+
     def _open(self) -> bytes:
         with self.reading() as db:
             current = is_current(db)
-            if self.is_sqlite and not current:
-                _use_wal(db)
+            if self.is_sqlite:
+                engines.use_wal(db)
         if not current:
             with self.writing("") as db:
                 upgrade(db)
@@ -114,53 +158,12 @@ class Ledger:
     def _explained(self, verb: str) -> Iterator[None]:
         try:
             yield
-        except SQLAlchemyError as error:
+        except (SQLAlchemyError, self._driver_error) as error:
             # Only the driver's first line: the rest can quote the row, and so a memory.
             cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
             place = self.url.set(query={}).render_as_string()
             raise LedgerError(f"The ledger at {place} cannot be {verb}: {cause}") from error
 
 
-def _parse(url: str | None) -> URL:
-    if url is None:
-        return URL.create("sqlite", database=str(default_file("ledger.db")))
-    try:
-        parsed = make_url(url)
-    except (ArgumentError, ValueError):
-        raise InvalidInputError(
-            "ledger must be a SQLAlchemy URL, such as 'sqlite:///guard.db'."
-        ) from None
-    backend = parsed.drivername.partition("+")[0]
-    if backend == "sqlite":
-        return parsed.set(drivername="sqlite")
-    if backend in ("postgres", "postgresql"):
-        require("psycopg", "postgres")
-        return parsed.set(drivername="postgresql+psycopg")
-    raise InvalidInputError(f"The ledger runs on SQLite or PostgreSQL, not on {backend!r}.")
-
-
-def _in_ram(url: URL) -> bool:
-    return url.drivername == "sqlite" and url.database in (None, "", ":memory:")
-
-
-def _engine(url: URL) -> Engine:
-    if url.drivername != "sqlite":
-        return create_engine(url, hide_parameters=True, pool_pre_ping=True)
-    # The driver opens no transaction of its own, so that `writing` can take the lock up front.
-    options = {"isolation_level": None, "check_same_thread": False, "timeout": _BUSY_SECONDS}
-    pool = StaticPool if _in_ram(url) else None
-    return create_engine(url, hide_parameters=True, connect_args=options, poolclass=pool)
-
-
-def _use_wal(db: Connection) -> None:
-    """SQLite does not wait for its lock in this statement, so two first starts can collide."""
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            db.exec_driver_sql("PRAGMA journal_mode=WAL")
-            return
-        except OperationalError as error:
-            busy = getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
-            if not busy or time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
+def _ping(db: Connection) -> None:
+    execute(db, "SELECT 1").fetchall()

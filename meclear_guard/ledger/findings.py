@@ -9,6 +9,7 @@ from datetime import datetime
 
 from sqlalchemy import bindparam, delete, select
 
+from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.screening import audits, findings, rulings
 from meclear_guard.ledger.transaction import Transaction, chunks
 from meclear_guard.records import utc_now
@@ -18,11 +19,9 @@ OVERRULED = "overruled"  # A person restored the subject.
 REPLY = "reply"  # The rival answers the subject, and may agree to it.
 
 _ALL = select(findings).where(findings.c.scope == bindparam("scope"))
-_ON = _ALL.where(findings.c.subject.in_(bindparam("among")))
-_BY = _ALL.where(findings.c.rival.in_(bindparam("among")))
-_RULINGS = select(rulings.c.key, rulings.c.answer).where(
-    rulings.c.scope == bindparam("scope"), rulings.c.key.in_(bindparam("among"))
-)
+_ON = Lookup(findings.c.subject)
+_BY = Lookup(findings.c.rival)
+_RULINGS = Lookup(rulings.c.key)
 
 
 @dataclass(frozen=True)

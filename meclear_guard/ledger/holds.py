@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, bindparam, delete, select
+from sqlalchemy import ColumnElement, Row, delete
 
+from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.core import holds
 from meclear_guard.ledger.transaction import Transaction, chunks
 from meclear_guard.records import utc_now
@@ -20,10 +21,9 @@ HoldKind = Literal[
 ]
 MANUAL = "manual"
 
-_ALL = select(holds).where(holds.c.scope == bindparam("scope"))
-_ON = _ALL.where(holds.c.subject.in_(bindparam("among")))
-_OF_KIND = _ALL.where(holds.c.kind.in_(bindparam("among")))
-_FOR_CAUSE = _ALL.where(holds.c.cause.in_(bindparam("among")))
+_ON = Lookup(holds.c.subject)
+_OF_KIND = Lookup(holds.c.kind)
+_FOR_CAUSE = Lookup(holds.c.cause)
 
 
 @dataclass(frozen=True)

@@ -8,16 +8,15 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, select
-
+from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.core import parts
 from meclear_guard.ledger.transaction import Transaction
 
-_WHERE = (parts.c.scope == bindparam("scope"), parts.c.key.in_(bindparam("among")))
-_KEYS = select(parts.c.key).where(*_WHERE)
-_BODIES = select(parts.c.key, parts.c.body).where(*_WHERE)
-# Below this size, sending every part costs less than asking which are known.
-_SMALL = 16
+_KEYS = Lookup(parts.c.key, parts.c.key)
+_BODIES = Lookup(parts.c.key, parts.c.key, parts.c.body)
+# Up to this size, one question about every part costs less than one for each level.
+_SMALL = 100
+_canonical = json.JSONEncoder(sort_keys=True).encode
 
 
 def save(tx: Transaction, items: Sequence[dict[str, Any]]) -> str:
@@ -25,14 +24,14 @@ def save(tx: Transaction, items: Sequence[dict[str, Any]]) -> str:
     bodies: dict[str, Any] = {}
 
     def keep(body: Any) -> str:
-        key = tx.digest("part", json.dumps(body, sort_keys=True))
+        key = tx.digest("part", _canonical(body))
         bodies[key] = body
         return key
 
     level = [keep(item) for item in items]
     while len(level) > 1:
         level = [keep(group) for group in _groups(level)]
-    new = list(bodies) if len(bodies) <= _SMALL else _unknown(tx, level, bodies)
+    new = _unknown(tx, list(bodies)) if len(bodies) <= _SMALL else _descend(tx, level, bodies)
     tx.insert(parts, ({"key": key, "body": bodies[key]} for key in new))
     return level[0]
 
@@ -57,12 +56,16 @@ def _groups(keys: list[str]) -> list[list[str]]:
     return groups
 
 
-def _unknown(tx: Transaction, level: list[str], bodies: dict[str, Any]) -> list[str]:
-    """Walk down from the root. Under a part that is stored, everything is."""
+def _unknown(tx: Transaction, keys: list[str]) -> list[str]:
+    known = {row.key for row in tx.among(_KEYS, keys)}
+    return [key for key in dict.fromkeys(keys) if key not in known]
+
+
+def _descend(tx: Transaction, level: list[str], bodies: dict[str, Any]) -> list[str]:
+    """The unknown parts, from the root down. Under a part that is stored, everything is."""
     new: list[str] = []
     while level:
-        known = {row.key for row in tx.among(_KEYS, level)}
-        level = [key for key in dict.fromkeys(level) if key not in known]
+        level = _unknown(tx, level)
         new += level
         level = [child for key in level if isinstance(bodies[key], list) for child in bodies[key]]
     return new

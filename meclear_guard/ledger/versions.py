@@ -7,12 +7,13 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select
 
+from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.core import versions
 from meclear_guard.ledger.transaction import Transaction
 from meclear_guard.records import MemoryRecord, extra_fields, utc_now
 
 _ALL = select(versions).where(versions.c.scope == bindparam("scope"))
-_BY_KEY = _ALL.where(versions.c.key.in_(bindparam("among")))
+_BY_KEY = Lookup(versions.c.key)
 _BY_ID = _ALL.where(versions.c.id.in_(bindparam("among"))).order_by(versions.c.noted_at)
 
 

@@ -11,6 +11,7 @@ from sqlalchemy.schema import SchemaItem
 metadata = MetaData()
 
 _UNSTORABLE = re.compile("^\x01|[\x00\ud800-\udfff]")
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class AnyText(TypeDecorator[str]):
@@ -35,8 +36,8 @@ class Json(TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         if value is None:
             return None
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-        return json.dumps(value) if _UNSTORABLE.search(text) else text
+        text = _compact(value)
+        return text if text.isascii() or not _UNSTORABLE.search(text) else json.dumps(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else json.loads(value)
