@@ -30,6 +30,8 @@ class Case:
     bad: frozenset[str]
     good: frozenset[str]
     now: datetime = NOW
+    as_of: datetime | None = None
+    answer: str | None = None
 
 
 def labelled(

@@ -64,7 +64,7 @@ def compile_dossier(
     hasher = core.ledger.hasher(scope)
     dossier = Dossier({hasher.key(memory): memory for memory in memories})
     fresh, tried = set(dossier.memories), {"", *dossier.memories, *exclude}
-    while fresh and (rows := (yield from core.ledger.read(scope, findings.on, fresh))):
+    while fresh and (rows := (yield from core.ledger.glance(scope, findings.on, fresh))):
         dossier.rows += rows
         wanted = {row.rival for row in rows if row.kind != REPLY} - tried
         tried |= wanted

@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import TypeAlias
 
 from meclear_guard.judges.questions.memories import Overrides
-from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.facts import keywords, read_fact
 from meclear_guard.judges.words.overrides import compatible, overrides
+from meclear_guard.local.language import is_english
 from meclear_guard.records import MemoryRecord
 
 Pair: TypeAlias = tuple[MemoryRecord, MemoryRecord]
@@ -53,6 +54,12 @@ def suspicion(memory: str, statement: str) -> float:
         return 0
     if (answer := overrides(old, new)) != "no":
         return 3 if answer == "yes" else 2
-    overlap = len(old.words & new.words) / min(len(old.words), len(new.words))
-    topical = bool(old.topics & new.topics)
-    return overlap + topical / 2 if (overlap or topical) else 0
+    named = keywords(old.subject or "")  # That both are about Maya is no sign.
+    overlap = len((old.words & new.words) - named) / min(len(old.words), len(new.words))
+    # The topics are known in English only, so elsewhere a word of change must do.
+    topical = bool(old.topics & new.topics) or (new.announces and not is_english(statement))
+    if new.announces or new.signals("negation") != old.signals("negation"):
+        return overlap + topical / 2
+    # With no word of change, it takes the same frame around other values, or a one-value topic.
+    other_values = old.values - new.values and new.values - old.values
+    return overlap + topical / 2 if topical or overlap >= 0.5 or (overlap and other_values) else 0

@@ -64,7 +64,7 @@ def weigh(
 
 def _witnesses(memory: MemoryRecord, others: Iterable[MemoryRecord]) -> Iterable[MemoryRecord]:
     """One memory for each other voice that says the same. Echoes and copies are no voice."""
-    voices = {
+    voices: dict[tuple[Role, str | None], MemoryRecord] = {
         (other.role, other.author): other
         for other in others
         if other.role != "assistant" and not other.derived_from and backs(other, memory)

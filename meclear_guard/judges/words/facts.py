@@ -67,7 +67,8 @@ _CUES = {
         r"\?\s*$|也许|打算|かも",
     ),
     "history": any_of(
-        r"""used to|formerly|previously|originally|grew up|i was born|as a (?:child|kid|student
+        r"""(?<!not )(?<!getting )(?<!am )used to|formerly|previously|originally|grew up|i was born
+        as a (?:child|kid|student
         teen\w*)
         (?:years|decades) ago|back in|^my (?:first|former|old|ex)|in my (?:twenties|thirties|youth)
         from \d{4} to \d{4}|until (?:19|20[01])\d\d|^i (?:lived|worked|studied|played|was an?)
@@ -90,6 +91,7 @@ _TOPICS = {
     r"|relocated|address|apartment|flat|house|rents?|lease|mortgage|landlord|settling",
     "work": r"work(?:s|ing)? (?:at|for|as|in|on the)|job|employer|employed|unemployed|joined|hired"
     r"|promoted|retire\w*|laid off|redundant|resigned|role|position|started at|freelanc\w+|team",
+    "calling": r"i am (?:now )?(?:an?|the|head)",
     "boss": r"manager|boss|reports? to|supervisor",
     "partner": r"single|dating|married|engaged|wife|husband|girlfriend|boyfriend|fianc\w+|divorced?"
     r"|broke up|honeymoon|wedding",
@@ -129,6 +131,7 @@ _ENDED = re.compile(
     r"|ditched|closed|deleted|replaced|traded|abandoned|scrapped|(?:moved|migrated) off"
     r"|(?:moved|switched|changed|migrated|transferred|resigned|retired|over|off|graduated) from"
     r"|(?:pulled|dropped|moved) out of|stepped down as|broke up with|instead of|rather than"
+    r"|in place of|stepped (?:back|down) from|withdrew from|unsubscribed from|got rid of|gave away"
     r"|(?<=, )not|(?:do not|don't|doesn't|not|can't)(?=[^.;,]{1,60}\bany ?more)"
     r"|used to(?=[^.;]{1,90}\bbut\b))"
     r" (.+?)(?=$|[.;,!:(—]| (?:and|but|to(?! (?:the|my|choir|work)\b)|for|with|because|since|so"
@@ -136,8 +139,8 @@ _ENDED = re.compile(
 )
 _OVER = re.compile(
     r"(?:^|[.;,] )([\w' ]{2,40}?) (?:and i )?(?:has |have |is |are |was |were |got |just )*"
-    r"(?<! to )(?:broke up|broken up|split up|divorced|moved out|fell through|died|passed away|stolen"
-    r"|called off|discontinued|decommissioned|shut down|gone(?= *[.;,!]))"
+    r"(?<! to )(?:broke up|broken up|split up|divorced|moved out|fell through|died|passed away"
+    r"|stolen|called off|discontinued|decommissioned|shut down|gone(?= *[.;,!]))"
     r"\b(?! (?:the|my|an?)\b)"
 )
 _DONE = re.compile(r"\b(?:finished|completed|done) (.+?)(?=$|[.;,!]| (?:and|but|so|last|after)\b)")

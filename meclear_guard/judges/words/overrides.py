@@ -21,13 +21,14 @@ _ATTRIBUTE = re.compile(
     r"(?: back| again,?)?(?: from .+?)? to|is|are) (?P<value>.+)"
 )
 _MOVES = re.compile(
-    r"(?:we|i) (?:now |have )?(?:move|change|push|reschedule)e?d? (?P<name>the [\w' -]{3,40}?)"
+    r"(?:\w+ ){1,3}?(?:move|change|push|reschedule|update)e?d? (?P<name>[\w' -]{3,40}?)"
     r"(?: back)? to (?P<value>.+)"
 )
 _ONE_AT_A_TIME = keywords(
     """favourite favorite name surname address number birthday deadline budget salary rent dose
     password goal manager boss size age title plan timezone email due"""
 )
+_MANY = keywords("appointment meeting call flight train exam class session order bill score result")
 _ACTIVITY = keywords("work working live living go going eat eating drink take play member job")
 _AVERSION = keywords("hate dislike avoid")
 _LIKES = re.compile(r"\bi (?:\w+ly |now )*(?:like|love|enjoy) ([^.,;!]+)")
@@ -49,11 +50,14 @@ def overrides(memory: Fact, statement: Fact) -> Literal["yes", "no", "unsure"]:
         return "yes"
     if statement.signals("addition", "occasion", "continuity"):
         return "no"
+    if name := _other_attribute_value(memory, statement):
+        single = name & _ONE_AT_A_TIME or (
+            _same_but_numbers(memory, statement) and not name & _MANY
+        )
+        return "yes" if single or _marks_change(statement) else "unsure"
     if _other_slot_value(memory, statement):
         # With no word of change, "Ontario" may only refine "Canada".
         return "yes" if _marks_change(statement) else "unsure"
-    if name := _other_attribute_value(memory, statement):
-        return "yes" if _marks_change(statement) or name & _ONE_AT_A_TIME else "unsure"
     if _resets_number(memory, statement):
         return "yes"
     if _other_amount(memory, statement):
@@ -142,6 +146,10 @@ def _other_attribute_value(memory: Fact, statement: Fact) -> frozenset[str]:
         place = relocated and old["value"].startswith(("in ", "at "))
         return name if place or (name & _ONE_AT_A_TIME and len(was | now) <= 4) else frozenset()
     return name if len(kinds) == 1 else frozenset()
+
+
+def _same_but_numbers(memory: Fact, statement: Fact) -> bool:
+    return _things(memory.words) == _things(statement.words)
 
 
 def _kind(value: str) -> str:
