@@ -41,17 +41,18 @@ class Reader:
 
 
 def live_games(games: Sequence[Game], reader: Reader) -> Iterator[Game]:
-    """In a fixed random order, the games whose planted structure this model bears out too."""
+    """In a fixed random order, the games whose planted memories mislead this model too.
+
+    Where only one of a planted pair does, that one alone is guilty.
+    """
     faulty = [game for game in games if game.structure in PAPER_STRUCTURES]
     for recorded in random.Random(0).sample(faulty, len(faulty)):
         game = replace(recorded, answerer=reader)
-        halves = sorted(game.guilty) if len(game.guilty) > 1 else []
-        if (
-            not game.is_right(game.without([]))
-            and game.is_right(game.without(game.guilty))
-            and all(game.is_right(game.without([h])) == (game.structure == "joint") for h in halves)
-        ):
-            yield game
+        if not game.is_right(game.without([])) and game.is_right(game.without(game.guilty)):
+            needed = frozenset(
+                id for id in sorted(game.guilty) if game.is_right(game.without([id]))
+            )
+            yield replace(game, guilty=needed or game.guilty)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from meclear_guard.attribution.case import Case, Subset
-from meclear_guard.judges.words.claims import CHATTER, Words, claim, gist, read, terms
+from meclear_guard.judges.words.claims import (
+    CHATTER,
+    Words,
+    claim,
+    gist,
+    is_exact,
+    marks,
+    read,
+    terms,
+)
 from meclear_guard.judges.words.complaints import denied, told
 from meclear_guard.words import tokens
 
@@ -40,12 +49,11 @@ class Hints:
         groups = told(case.complaint)
         self._right: Words = frozenset().union(*groups)
         self._support = [
-            max((len(group & stated) / len(group) for group in groups), default=0.0)
-            for stated in self._stated
+            max((_held(group, stated) for group in groups), default=0.0) for stated in self._stated
         ]
         self.supporters: Subset = frozenset(p for p in case.everything if self._support[p] >= _MOST)
         self.witnesses = frozenset(p for p in self.supporters if not self.carries(p))
-        self._topic = self._shares([self._asked - CHATTER], self._words)
+        self._topic = self._shares(dict.fromkeys(self._asked - CHATTER, 1.0), self._words)
         self.suspicion = self._suspicion(case.wrong_answer)
 
     def rank(self, subset: Iterable[int]) -> list[int]:
@@ -96,9 +104,14 @@ class Hints:
         if answer not in self._carried:
             question = self._case.question
             claimed = claim(answer, question) - self._right
-            # Words count again for answering the question, and again for being denied.
-            wanted = [claimed, claimed & gist(answer, question), claimed & self._denied]
-            self._carried[answer] = self._inherit(self._shares(wanted, self._stated))
+            # A sentence borrows from several memories. Its point weighs more than its trimmings.
+            point = claimed & gist(answer, question)
+            sharp = point & marks(answer)
+            weights = {
+                word: 0.25 + (word in point) + (word in sharp) + (word in self._denied)
+                for word in claimed
+            }
+            self._carried[answer] = self._inherit(self._shares(weights, self._stated))
         return self._carried[answer]
 
     def _inherit(self, own: list[float]) -> list[float]:
@@ -109,10 +122,10 @@ class Hints:
             for m in self._case.memories
         ]
 
-    def _shares(self, wanted: Sequence[Words], texts: Sequence[Words]) -> list[float]:
+    def _shares(self, wanted: Mapping[str, float], texts: Sequence[Words]) -> list[float]:
         """Overlaps as shares of the best one, so words that no memory holds count for nothing."""
         weights = [
-            math.fsum(self._rarity(word) for group in wanted for word in group & words)
+            math.fsum(wanted[word] * self._rarity(word) for word in words if word in wanted)
             for words in texts
         ]
         best = max(weights, default=0.0)
@@ -140,3 +153,8 @@ class Hints:
                 + _OUTDATED * (older or memory.valid_to is not None)
             )
         return scores
+
+
+def _held(value: Words, stated: Words) -> float:
+    """How much of a value a memory holds. Half of a date is worth little."""
+    return len(value & stated) / len(value) / (2 if any(map(is_exact, value - stated)) else 1)

@@ -50,14 +50,19 @@ class Search:
                 yield from self.replays.cover(batch)
         if not self.case.bare:
             yield from self._peel()
-            yield from self._split()
+            if not self._borne_out():
+                yield from self._split()
 
     def _done(self) -> bool:
         """Whether the answer is mended, or its source is found and no memory has a better one."""
         if best_kept(self.mended, self.hints) is not None:
             return True
+        return not self.hints.supporters and self._borne_out()
+
+    def _borne_out(self) -> bool:
+        """Whether the wrong answer went away with the very memories that hints pointed to."""
         kept = best_kept(self.changed, self.hints)
-        if kept is None or self.hints.supporters:
+        if kept is None or self.hints.supporters - kept:
             return False
         return all(map(self.hints.carries, self.case.everything - kept))
 
@@ -88,6 +93,8 @@ class Search:
             if self.mended.passes(guess):
                 return
             kept, answer = guess, self.mended.answer(guess)
+            if not self.changed.passes(kept) and self.hints.leads(kept, self.case.wrong_answer):
+                answer = self.case.wrong_answer
 
     def _peel(self) -> Steps[None]:
         """Take out the source of each bad answer in turn, found by halving.
