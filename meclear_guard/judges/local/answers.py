@@ -24,7 +24,7 @@ _VALUES = 2
 _REWORDED = 2  # words
 # The model holds that "I enjoy chess" contradicts "I enjoy hiking".
 _MANY_ANSWERS = re.compile(
-    r"^(?!.*\b(?:favou?rite|most|best|main)\b)"
+    r"^(?!.*\b(?:favou?rite|most|best|main|did)\b)"
     r".*\b(?:likes?|loves?|enjoys?|hates?|hobbies|interest\w*|one of|any\w*)\b",
     re.IGNORECASE | re.DOTALL,
 )

@@ -37,7 +37,7 @@ def corrects(q: Corrects, infer: Infer) -> Answer:
     ]
     asked = terms(q.question)
     for said in statements(own_clauses(q.message))[: _CLAUSES if claims else 0]:
-        claim = max(claims, key=lambda c: 2 * len(terms(c) & terms(said)) + len(terms(c) & asked))
+        claim = max(claims, key=lambda c: (len(terms(c) & terms(said)), len(terms(c) & asked)))
         if _contradicts(said, claim, q, infer):
             return "yes"
     return "no"
@@ -51,6 +51,8 @@ def _contradicts(said: str, claim: str, q: Corrects, infer: Infer) -> bool:
         return False
     if is_english(said) and len(words & offered) > len(words & (claimed | asked)):
         return False
+    if cues.CHANGE.search(said) and (words - TRIMMINGS) & (claimed | asked):
+        return True  # The model sees no contradiction in a change.
     if all(map(is_exact, words)) and any(map(is_exact, claimed)) and (objects or not offered):
         return bool(words - claimed)  # The model takes one number for another.
 

@@ -108,7 +108,10 @@ AGREEMENT = _any(
 TAG = _any(r"remember|obviously|you know|i told you(?: already| that| before)?", then="$")
 
 # A single occasion is no exception to a habit.
-ONE_OCCASION = _any(r"\b(?:today|tonight|yesterday|this (?:morning|time|once)|last night|yet)\b")
+ONE_OCCASION = _any(
+    r"""\b(?:today|tonight|yesterday|this (?:morning|time|once|week)|last night|yet|hoy|todavía|hoje
+    aujourd'hui|pas encore|heute|noch nicht|oggi|vandaag|сегодня)\b|今天|今日"""
+)
 
 # Marks a message as friendly talk, unless something in it plainly says otherwise.
 SMALL_TALK = _any(
@@ -133,6 +136,7 @@ REQUEST = _any(
     write|rewrite|draft|send|find|tell|put|go with|go for|do(?! not (?:have|live|work))|keep|leave
     skip|cancel
     stop|start|pick|take|translate|explain|suggest|recommend|remind|schedule|call|play|order|scratch
+    scrap|ignore|drop|forget (?:that|about)|disregard|delete|remove|plan|help
     forget it
     (?:can|could|would|will|shall|should) (?:you|we|i)|how about|what about|something|another
     shorter|longer
@@ -177,7 +181,8 @@ DENIAL = _any(
 CHANGE = _any(
     r"""\b(?:any ?more|no longer|(?:i|we) (?:have )?(?:moved|switched|changed|upgraded
     relocated) (?:to|jobs)
-    ya no|n(?:e |')\w+ plus|nicht mehr|não \w+ mais|non \w+ più|niet meer|больше не)\b"""
+    (?:i|we|s?he|they) (?:have |has )?(?:changed|switched) (?!my mind)\w+s|ya no|n(?:e |')\w+ plus
+    nicht mehr|não \w+ mais|non \w+ più|niet meer|больше не)\b"""
 )
 
 # How a clause that states a fact about the user's world begins.
