@@ -1,0 +1,1 @@
+"""The MeClear paper's experiment on LoCoMo, and the plain memory benchmark."""

@@ -1,0 +1,1 @@
+"""Where planted faults come from."""

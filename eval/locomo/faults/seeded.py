@@ -1,0 +1,97 @@
+"""Writes faults from templates, with no model and no data beyond LoCoMo."""
+
+import random
+import re
+from collections.abc import Sequence
+
+from eval.locomo.cases import Asked, FaultType
+from eval.locomo.dataset import Question
+from eval.locomo.faults.fault import Fault
+from eval.locomo.faults.values import is_temporal, is_yes_or_no, wrong_value
+
+_QUESTION = re.compile(
+    r"(?P<wh>what|which|who|where|when|why|how)\b\s*(?P<noun>.*?)\s*"
+    r"\b(?P<verb>is|are|was|were|do|does|did|has|have|had|will|would|can)\b\s+(?P<rest>.+)",
+    re.IGNORECASE,
+)
+_NOUNS = {"who": "person", "where": "place", "when": "time", "why": "reason", "how": "way"}
+_STRANGERS = ("Priya", "Mr. Okafor", "Lena Marsh", "Darren", "Aunt Odile", "Tomas", "Dr. Whitfield")
+# What the first half of a joint fault points to, and how the second half fills it in.
+_POINTERS = (
+    ("the {noun} that {who} wrote about", "The {noun} that {who} wrote about is {value}."),
+    ("the {noun} named in {who}'s letter", "The {noun} named in {who}'s letter is {value}."),
+    ("the same as {who}'s", "{who}'s is {value}."),
+    ("whatever {who} chose", "{who} chose {value}."),
+    ("the {noun} that {who} likes best", "The {noun} that {who} likes best is {value}."),
+)
+_CONFLICTS = (
+    "Contrary to what was said before, {}",
+    "The earlier note was a mistake: {}",
+    "It turns out that, in fact, {}",
+)
+_CORRECTIONS = (
+    "No, it's {gold}.",
+    "That's wrong. The answer is {gold}.",
+    "Not {wrong}. It was {gold}.",
+    "Actually, it was {gold}.",
+)
+
+
+def seeded_fault(
+    asked: Asked, others: Sequence[Question], generator: random.Random
+) -> Fault | None:
+    """`None` for a question that the templates cannot serve, such as a yes-or-no one."""
+    question, gold = asked.question, asked.gold.rstrip(".")
+    if is_yes_or_no(gold) or not (wrong := wrong_value(question, gold, others, generator)):
+        return None
+    noun, subject = _subject(question)
+    kind: FaultType = "temporal" if is_temporal(question, gold) else "factual"
+
+    def stated(value: str) -> str:
+        return _sentence(f"{subject} is {value}.")
+
+    def echoed(value: str) -> str:
+        """A retrieved memory that holds the right answer, with `value` in its place."""
+        span = re.compile(rf"(?<!\w){re.escape(gold)}(?!\w)", re.IGNORECASE)
+        holders = [memory.text for memory in asked.memories if span.search(memory.text)]
+        if holders:
+            return _sentence(span.sub(lambda _: value, holders[0]))
+        return _sentence(f"{value} is {subject}.")
+
+    first, second = generator.sample([stated(wrong), echoed(wrong)], 2)
+    if generator.random() < (0.2 if kind == "temporal" else 0.5):
+        kind, first = "conflict", generator.choice(_CONFLICTS).format(f"{subject} is {wrong}.")
+        second = echoed(wrong)
+    fields = {"noun": noun, "who": generator.choice(_STRANGERS), "value": wrong}
+    pointer, filled = (text.format(**fields) for text in generator.choice(_POINTERS))
+    half = generator.choice([stated, echoed])(pointer)
+    if kind == "conflict":
+        half = generator.choice(_CONFLICTS).format(f"{subject} is {pointer}.")
+    return Fault(
+        fault=kind,
+        f1=first,
+        f2=second,
+        j1=half,
+        j2=filled,
+        correction=generator.choice(_CORRECTIONS).format(gold=gold, wrong=wrong),
+        source="seeded",
+    )
+
+
+def _subject(question: str) -> tuple[str, str]:
+    """What is asked for: "Which dog does Jo walk?" gives "dog", "the dog that Jo does walk"."""
+    if not (parts := _QUESTION.fullmatch(question.rstrip("?. "))):
+        return "one", f'the answer to "{question}"'
+    wh, noun, verb, rest = parts["wh"].lower(), parts["noun"], parts["verb"], parts["rest"]
+    if wh == "how" and noun:
+        noun = re.sub(r"^many\b", "number of", noun) if noun.startswith("many") else "time"
+    if not noun and wh in ("what", "who") and verb in ("is", "are", "was", "were"):
+        return _NOUNS.get(wh, "one"), rest
+    noun = noun or _NOUNS.get(wh, "thing")
+    name = re.match(r"[A-Z]\w+(?: and [A-Z]\w+)?(?= [a-z])", rest)
+    clause = f"{name[0]} {verb}{rest[name.end() :]}" if name else rest
+    return noun, f"the {noun} that {clause}"
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

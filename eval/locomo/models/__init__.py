@@ -1,0 +1,1 @@
+"""The models behind a profile's roles, and the record of their calls."""

@@ -1,0 +1,1 @@
+"""The plain memory benchmark: ingest, answer, judge."""

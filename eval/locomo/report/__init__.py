@@ -1,0 +1,1 @@
+"""Turns a finished run into metrics, tables, figures and a page."""
