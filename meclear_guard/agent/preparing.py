@@ -3,34 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from langchain_core.messages import BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from meclear_guard.agent.finding import Search, find_slots
 from meclear_guard.errors import BackendError, LedgerError, UnknownIdError
-from meclear_guard.ledger import Transaction, holds, versions
+from meclear_guard.ledger import Transaction, holds
 from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.memory import reads
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.recent import Read
 from meclear_guard.memory.screened import sift
-from meclear_guard.memory.suppression import hides
 from meclear_guard.records import MemoryRecord
 from meclear_guard.repair import answers
-from meclear_guard.repair.messages import is_user
+from meclear_guard.repair.messages import is_user, texts
 from meclear_guard.repair.slots import (
     Slot,
+    can_carry,
     exchanges,
     render,
     withdraw,
     without,
     without_in_question,
 )
-from meclear_guard.repair.spans import Needle
+from meclear_guard.repair.spans import Needle, may_occur
 from meclear_guard.steps import Steps
 from meclear_guard.words import tokens
 
 # A shorter text may stand in a prompt or a tool's result by chance.
 _TELLING_WORDS = 3
+_HIDING: tuple[holds.HoldKind, ...] = ("quarantined", "suppressed", "deleted")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class _Holds:
     """What the ledger says about a request."""
 
     free: list[MemoryRecord] = field(default_factory=list)
-    held: list[MemoryRecord] = field(default_factory=list)
+    held: list[Needle] = field(default_factory=list)
     withdrawn: set[int] = field(default_factory=set)
 
 
@@ -78,7 +79,7 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
             earlier = [*(yield from core.ledger.read(draft.scope, _carried, draft)), *earlier]
         found = find_slots(search, draft.messages, earlier, draft.read, reader)
         if found or not all(map(is_user, draft.messages)):
-            state = yield from core.ledger.read(draft.scope, _consult, draft, found)
+            state = yield from core.ledger.glance(draft.scope, _consult, draft, found)
         if state.free:
             state.free = yield from sift(
                 core, draft.scope, draft.question, state.free, len(found), purpose=draft.purpose
@@ -92,11 +93,12 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     chosen = {slot.key for slot in slots}
     gone = [slot for slot in found if slot.key not in chosen and slot.place != "missing"]
     keep = [slot.needle for slot in slots if slot.place != "block"]
-    held = [Needle(memory.id, memory.text) for memory in state.held]
     withdrawn = [draft.messages[index] for index in state.withdrawn]
-    messages = withdraw(draft.messages, lambda _, answer: any(answer is m for m in withdrawn))
-    if gone or held:
-        messages = without(messages, [*(slot.needle for slot in gone), *held], keep)
+    messages = draft.messages
+    if withdrawn:
+        messages = withdraw(messages, lambda _, answer: any(answer is m for m in withdrawn))
+    if gone or state.held:
+        messages = without(messages, [*(slot.needle for slot in gone), *state.held], keep)
     if in_user := [slot.needle for slot in gone if slot.place == "user"]:
         messages = without_in_question(messages, in_user, keep)
     return replace(draft, messages=messages, slots=slots)
@@ -127,7 +129,7 @@ def _choose(
         key, there = search.hasher.key(memory), slots.get(memory.id)
         if there and there.key == key and there.place != "missing":
             continue
-        is_shown = search.has(memory) and _is_telling(memory)
+        is_shown = search.has(memory) and _is_telling(memory.text)
         slots[memory.id] = search.slot(memory, "text") if is_shown else Slot.in_block(key, memory)
     return list(slots.values())
 
@@ -141,18 +143,37 @@ def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
 def _consult(tx: Transaction, draft: Draft, found: list[Slot]) -> _Holds:
     questions = [draft.question, draft.asked]
     free = reads.unheld(tx, (slot.memory for slot in found), questions)
-    # Any of the scope's held texts may lie in a checkpoint, a summary or a cached prompt.
-    every = holds.of_kind(tx, "quarantined", "suppressed", "deleted", "withdrawn")
-    known = versions.by_key(tx, (hold.subject for hold in every if hides(tx, hold, questions)))
-    held = [version.memory for version in known.values() if _is_telling(version.memory)]
-    since = {hold.subject: hold for hold in every if hold.kind == "withdrawn"}
-    withdrawn = set()
-    for index, question in exchanges(draft.messages) if since else ():
-        message = draft.messages[index]
-        hold = since.get(answers.exchange_key(tx, question, str(message.text)))
-        if hold and not _is_newer(tx, message, hold):
-            withdrawn.add(index)
-    return _Holds(free, held, withdrawn)
+    if not holds.any_of_kind(tx, *_HIDING, "withdrawn"):
+        return _Holds(free)
+    return _Holds(free, _held(tx, draft.messages, questions), _withdrawn(tx, draft.messages))
+
+
+def _held(tx: Transaction, messages: Sequence[BaseMessage], questions: list[str]) -> list[Needle]:
+    """Any of the scope's held texts may lie in a checkpoint, a summary or a cached prompt."""
+    carried = [text for message in messages if can_carry(message) for text in texts(message)]
+    carried += [str(m.tool_calls) for m in messages if isinstance(m, AIMessage) and m.tool_calls]
+    if not (everything := "\n".join(carried)):
+        return []
+    near = {
+        key: Needle(id, text)
+        for key, id, text in holds.texts(tx, *_HIDING)
+        if may_occur(text, everything) and _is_telling(text)
+    }
+    return [near[key] for key in sorted(reads.hidden(tx, near, questions))]
+
+
+def _withdrawn(tx: Transaction, messages: Sequence[BaseMessage]) -> set[int]:
+    keys = {
+        index: answers.exchange_key(tx, question, str(messages[index].text))
+        for index, question in exchanges(messages)
+    }
+    held = sorted(holds.on(tx, keys.values()), key=lambda hold: hold.created_at)
+    since = {hold.subject: hold for hold in held}
+    return {
+        index
+        for index, key in keys.items()
+        if key in since and not _is_newer(tx, messages[index], since[key])
+    }
 
 
 def _is_newer(tx: Transaction, message: BaseMessage, hold: holds.Hold) -> bool:
@@ -163,5 +184,5 @@ def _is_newer(tx: Transaction, message: BaseMessage, hold: holds.Hold) -> bool:
         return False
 
 
-def _is_telling(memory: MemoryRecord) -> bool:
-    return len(tokens(memory.text[:200])) >= _TELLING_WORDS
+def _is_telling(text: str) -> bool:
+    return len(tokens(text[:200])) >= _TELLING_WORDS

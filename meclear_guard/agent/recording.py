@@ -34,7 +34,10 @@ def record_call(
         turn = [*draft.messages[last_user(draft.messages) or 0 :], *replies]
         names = [message.id for message in turn] + [(record.trace or {}).get("id")]
         stored = [slot.memory for slot in draft.slots]
-        yield from core.ledger.write(draft.scope, answers.save, record, stored, filter(None, names))
+        known_as = [name for name in names if name]
+        yield from core.ledger.jot(
+            draft.scope, lambda tx: answers.save(tx, record, stored, known_as)
+        )
     except Exception as error:
         carry_on("the answer was not recorded, so it cannot be repaired", error)
         return None

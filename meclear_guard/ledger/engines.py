@@ -44,7 +44,7 @@ def make_engine(url: URL) -> Engine:
     """The drivers open no transaction of their own: the ledger says which kind it needs."""
     if url.drivername != "sqlite":
         patient = url.set(query={**_PATIENCE, **url.query})
-        return create_engine(patient, hide_parameters=True, connect_args={"autocommit": True})
+        return create_engine(patient, hide_parameters=True, isolation_level="AUTOCOMMIT")
     options = {"isolation_level": None, "check_same_thread": False, "timeout": LOCK_SECONDS}
     pool = {"poolclass": StaticPool} if in_ram(url) else {"max_overflow": -1}
     return create_engine(url, hide_parameters=True, connect_args=options, **pool)

@@ -1,14 +1,14 @@
 """Holds keep things out of use. Each cause has its own, so undoing one leaves the others."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Row, delete
+from sqlalchemy import ColumnElement, Row, bindparam, delete, select
 
 from meclear_guard.ledger.statements import Lookup
-from meclear_guard.ledger.tables.core import holds
+from meclear_guard.ledger.tables.core import holds, versions
 from meclear_guard.ledger.transaction import Transaction, chunks
 from meclear_guard.records import utc_now
 
@@ -24,6 +24,12 @@ MANUAL = "manual"
 _ON = Lookup(holds.c.subject)
 _OF_KIND = Lookup(holds.c.kind)
 _FOR_CAUSE = Lookup(holds.c.cause)
+_ONE_OF_KIND = Lookup(holds.c.kind, holds.c.kind, limit=1)
+_TEXTS = (
+    select(versions.c.key, versions.c.id, versions.c.text)
+    .join(holds, (holds.c.scope == versions.c.scope) & (holds.c.subject == versions.c.key))
+    .where(holds.c.scope == bindparam("scope"), holds.c.kind.in_(bindparam("among")))
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,15 @@ def on(tx: Transaction, subjects: Iterable[str]) -> list[Hold]:
 
 def of_kind(tx: Transaction, *kinds: HoldKind) -> list[Hold]:
     return _live(tx.among(_OF_KIND, kinds))
+
+
+def any_of_kind(tx: Transaction, *kinds: HoldKind) -> bool:
+    return any(tx.among(_ONE_OF_KIND, kinds))
+
+
+def texts(tx: Transaction, *kinds: HoldKind) -> Iterator[tuple[str, str, str]]:
+    """The key, id and text of each version that has such a hold, even one that has lapsed."""
+    return ((key, id, text) for key, id, text in tx.among(_TEXTS, kinds) if text)
 
 
 def for_cause(tx: Transaction, cause: str) -> list[Hold]:

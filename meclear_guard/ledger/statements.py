@@ -17,7 +17,8 @@ _Convert: TypeAlias = Callable[[Any], Any]
 class Lookup:
     """A scope's rows whose column `by` has one of some values: these `columns`, or all."""
 
-    def __init__(self, by: Column[Any] | Any, *columns: Column[Any] | Any) -> None:
+    def __init__(self, by: Column[Any], *columns: Column[Any], limit: int | None = None) -> None:
+        self._end = f" LIMIT {limit}" if limit else ""
         self._table: Table = by.table
         self._by: str = by.name
         self._names = tuple(column.name for column in columns or self._table.columns)
@@ -27,7 +28,7 @@ class Lookup:
         for _, write in _writers(db.dialect, self._table, (self._by,)):
             values = list(map(write, values))
         sql = _select(db.dialect.name, self._table, self._names, self._by, len(values))
-        found = execute(db, sql, [scope, *values]).fetchall()
+        found = execute(db, sql + self._end, [scope, *values]).fetchall()
         if found and (readers := _readers(db.dialect, self._table, self._names)):
             found = [_converted(list(row), readers) for row in found]
         return list(map(self._row._make, found))
@@ -46,7 +47,7 @@ def insert(
         rows = list({tuple(row[name] for name in key): row for row in rows}.values())
     names = tuple(rows[0])
     writers = _writers(db.dialect, table, names)
-    values = []
+    values: list[Any] = []
     for row in rows:
         values += (scope, *_converted([row[name] for name in names], writers))
     execute(db, _insert(db.dialect.name, table, names, replace, len(rows)), values)

@@ -1,6 +1,7 @@
 """Guarded reads. A hold writes nothing to the backend, so they fetch more and filter."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from meclear_guard.errors import LedgerError
 from meclear_guard.ledger import Transaction, holds, versions
@@ -25,7 +26,7 @@ def recall(
     limit = 2 * k
     while True:
         found = yield from core.storage.search(query, scope, limit)
-        free = yield from core.ledger.read(scope, unheld, found, [query], exclude)
+        free = yield from core.ledger.glance(scope, unheld, found, [query], exclude)
         kept = yield from sift(
             core,
             scope,
@@ -52,7 +53,7 @@ def admit(
     purpose: str | None = None,
 ) -> Steps[list[MemoryRecord]]:
     """The first `k` that may be used of the memories that someone else fetched."""
-    free = yield from core.ledger.read(scope, unheld, memories, [question] if question else [])
+    free = yield from core.ledger.glance(scope, unheld, memories, [question] if question else [])
     return (yield from sift(core, scope, question, free, k or len(free), purpose=purpose))
 
 
@@ -93,10 +94,12 @@ def hidden(tx: Transaction, keys: Iterable[str], questions: Sequence[str]) -> se
 
 def completed(tx: Transaction, by_key: dict[str, MemoryRecord]) -> list[MemoryRecord]:
     """Add what the guard learnt when each memory was written, which few backends can hold."""
-    known = versions.by_key(tx, by_key)
-    return [
-        MemoryRecord(m.id, m.text, **extra_fields(m) | extra_fields(known[key].memory))
-        if key in known and known[key].written
-        else m
-        for key, m in by_key.items()
-    ]
+    learnt = versions.learnt(tx, by_key)
+    return [_with(memory, learnt.get(key, {})) for key, memory in by_key.items()]
+
+
+def _with(memory: MemoryRecord, learnt: dict[str, Any]) -> MemoryRecord:
+    own = extra_fields(memory) if learnt else {}
+    if learnt.items() <= own.items():
+        return memory
+    return MemoryRecord(memory.id, memory.text, **own | learnt)

@@ -94,11 +94,12 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
 def to_json(message: BaseMessage) -> dict[str, Any]:
     """What a provider is sent. Ids are left out, so that equal messages are stored once."""
     fields = vars(message)
-    data = {"content": message.content, **{n: fields[n] for n in _SENT if fields.get(n)}}
+    data = {name: plain(fields[name]) for name in _SENT if fields.get(name)}
+    data["content"] = plain(message.content)
     if metadata := {n: v for n, v in message.response_metadata.items() if n in _SENT_METADATA}:
-        data["response_metadata"] = metadata
-    kind = next((name for cls, name in _TYPES.items() if isinstance(message, cls)), message.type)
-    return {"type": kind, "data": plain(data)}
+        data["response_metadata"] = plain(metadata)
+    kind = next((_TYPES[cls] for cls in type(message).__mro__ if cls in _TYPES), message.type)
+    return {"type": kind, "data": data}
 
 
 def from_json(items: Sequence[dict[str, Any]]) -> list[BaseMessage]:
@@ -107,6 +108,8 @@ def from_json(items: Sequence[dict[str, Any]]) -> list[BaseMessage]:
 
 def plain(value: Any) -> Any:
     """`value` without whatever JSON cannot hold."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, Mapping):
         return {str(name): plain(part) for name, part in value.items() if _is_plain(part)}
     if isinstance(value, list | tuple):

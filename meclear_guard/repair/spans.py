@@ -13,6 +13,7 @@ _ROW = re.compile(r"\s*(?:[-*•\[{<(]|\d+[.)]\s|id\b)", re.IGNORECASE)
 # A row's id, date, score and such are no longer than this. A longer line is prose.
 _LONGEST_TRIMMINGS = 400
 _LONGEST_OBJECT = 2000
+_PLAIN_WORD = re.compile("[A-Za-z0-9]+")
 _FIRST_UNSPACED = "\u0e00"
 
 
@@ -25,6 +26,11 @@ class Needle(NamedTuple):
 
 def occurs(needle: Needle, text: str) -> bool:
     return next(_spans(needle.text, text), None) is not None
+
+
+def may_occur(memory: str, text: str) -> bool:
+    """A quick test that never misses: no way of quoting changes ASCII letters and digits."""
+    return all(word in text for word in _PLAIN_WORD.findall(memory[:80]))
 
 
 def as_json(text: str) -> Any:
