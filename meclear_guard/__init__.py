@@ -32,10 +32,12 @@ if TYPE_CHECKING:
     from meclear_guard.memory.backend import Backend
     from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt, Surface
     from meclear_guard.memory.erasure.traces import Traces
+    from meclear_guard.memory.lineage import Lineage
     from meclear_guard.memory.review import Finding
     from meclear_guard.memory.sources import Source
     from meclear_guard.memory.standing import Current
     from meclear_guard.memory.states import MemoryStatus
+    from meclear_guard.memory.transfer import Imported
     from meclear_guard.repair.answers import Answer
     from meclear_guard.repair.results import Repair
     from meclear_guard.screening import Flag, Screening, ascreen, screen
@@ -50,6 +52,7 @@ _LAZY = {
     "Receipt": ".memory.erasure.receipts",
     "Surface": ".memory.erasure.receipts",
     "Traces": ".memory.erasure.traces",
+    "Lineage": ".memory.lineage",
     "Source": ".memory.sources",
     "Current": ".memory.standing",
     "Finding": ".memory.review",
@@ -58,6 +61,7 @@ _LAZY = {
     "Page": ".guard.listing",
     "Stats": ".guard.listing",
     "MemoryStatus": ".memory.states",
+    "Imported": ".memory.transfer",
     "Answer": ".repair.answers",
     "Repair": ".repair.results",
     "Flag": ".screening",
@@ -82,10 +86,12 @@ __all__ = [
     "GuardError",
     "GuardState",
     "GuardWarning",
+    "Imported",
     "InvalidInputError",
     "Judge",
     "LedgerError",
     "LedgerVersionError",
+    "Lineage",
     "MemoryGuard",
     "MemoryRecord",
     "MemoryStatus",

@@ -11,6 +11,7 @@ from meclear_guard.agent.turn import surviving
 from meclear_guard.errors import GuardWarning, LedgerError
 from meclear_guard.memory import reads, writes
 from meclear_guard.memory.core import Core
+from meclear_guard.memory.erasure import eraser
 from meclear_guard.memory.store import StoreBackend, on_store
 from meclear_guard.memory.values import read_value
 from meclear_guard.records import MemoryRecord, utc_now
@@ -43,6 +44,17 @@ class GuardedStore(BaseStore):
         return await arun(self._batch(list(ops)))
 
     def _batch(self, ops: Sequence[Op]) -> Steps[list[Result]]:
+        """A put that would bring back an erased fact is not made, and the old value stays."""
+        refused: set[int] = set()
+        with surviving("a write to the store was not checked against tombstones"):
+            refused = yield from self._refused(ops)
+        for index in refused:
+            message = f"The memory {ops[index].key!r} repeats an erased one, and was not stored."  # type: ignore[union-attr]
+            warnings.warn(message, GuardWarning, stacklevel=2)
+        results = iter((yield from self._run([o for i, o in enumerate(ops) if i not in refused])))
+        return [None if index in refused else next(results) for index in range(len(ops))]
+
+    def _run(self, ops: Sequence[Op]) -> Steps[list[Result]]:
         deletes = [op for op in ops if isinstance(op, PutOp) and op.value is None]
         gets = [GetOp(op.namespace, op.key, False) for op in deletes if self._scope(op)]
         doomed = (yield from self._inner(gets)) if gets else []
@@ -114,15 +126,29 @@ class GuardedStore(BaseStore):
         for scope, memories in by_scope.items():
             self._core.recent.note(scope, query, memories, self._purpose)
 
+    def _refused(self, ops: Sequence[Op]) -> Steps[set[int]]:
+        refused = set()
+        for index, op in enumerate(ops):
+            if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
+                setting = writes.setting_of(self._core, scope)
+                if (yield from writes.consult(self._core, self._memory(op), scope, setting)).erased:
+                    refused.add(index)
+        return refused
+
     def _note(self, ops: Sequence[Op], deleted: list[Item]) -> Steps[None]:
         for item in deleted:
             if scope := self._scope(item):
                 yield from writes.note_delete(self._core, [self._layout.read(item)], scope)
         for op in ops:
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
-                memory = read_value(op.key, dict(op.value), utc_now(), self._layout.text)
                 setting = writes.setting_of(self._core, scope)
-                yield from writes.note_write(self._core, [memory], scope, setting)
+                stopped = yield from writes.note_write(
+                    self._core, [self._memory(op)], scope, setting
+                )
+                yield from eraser.erase_returned(self._core, stopped, scope)
+
+    def _memory(self, op: PutOp) -> MemoryRecord:
+        return read_value(op.key, dict(op.value or {}), utc_now(), self._layout.text)
 
     def _scope(self, thing: Item | PutOp) -> str | None:
         return self._layout.scope_of(thing.namespace)

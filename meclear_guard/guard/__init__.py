@@ -1,13 +1,23 @@
 """`MemoryGuard`, a thin facade. Each module holds its methods for one need."""
 
 from meclear_guard.guard.agents import AgentMethods
+from meclear_guard.guard.forgetting import ForgettingMethods
 from meclear_guard.guard.listing import ListingMethods
 from meclear_guard.guard.memories import MemoryMethods
 from meclear_guard.guard.repairs import RepairMethods
 from meclear_guard.guard.screening import ScreeningMethods
+from meclear_guard.guard.transfer import TransferMethods
 
 
-class MemoryGuard(MemoryMethods, RepairMethods, AgentMethods, ScreeningMethods, ListingMethods):
+class MemoryGuard(
+    MemoryMethods,
+    RepairMethods,
+    AgentMethods,
+    ForgettingMethods,
+    ScreeningMethods,
+    ListingMethods,
+    TransferMethods,
+):
     """Guards an agent's long-term memory, and repairs it when an answer is wrong.
 
     One guard serves every user, thread and event loop of a process. Each method that does I/O has

@@ -10,6 +10,7 @@ from meclear_guard.judges import JudgeChoice, resolve_judge
 from meclear_guard.ledger import Ledger
 from meclear_guard.memory.backend import Backend, Storage
 from meclear_guard.memory.core import Core, OnError
+from meclear_guard.memory.erasure.resuming import Resumer
 from meclear_guard.memory.implicit_stores import DefaultStoreBackend, GraphStoreBackend, unguarded
 from meclear_guard.memory.store import Namespace, StoreBackend
 from meclear_guard.memory.values import TextReader
@@ -56,12 +57,18 @@ class GuardBase:
         self._repairer = Repairer(self._core, models, suppress_for)
         if isinstance(memory, Wrapper):
             memory._use_guard(self)
+        self._resumer = Resumer(self._core, models.given)
+        self._resumer.start()
 
     def close(self) -> None:
         """Close what the guard opened. A store or a client that it was given stays open."""
         self._core.ledger.close()
         if isinstance(backend := self._core.storage.backend, DefaultStoreBackend):
             backend.close()
+
+    def __repr__(self) -> str:
+        ledger = self._core.ledger.url.set(query={}).render_as_string()  # without its password
+        return f"MemoryGuard({type(self._core.storage.backend).__name__}, ledger={ledger!r})"
 
     def __enter__(self) -> Self:
         return self

@@ -56,8 +56,8 @@ def journal(tx: Transaction, thread: str) -> str | None:
     return found
 
 
-def being_rewritten(tx: Transaction) -> list[str]:
-    return list(tx.db.scalars(select(threads.c.thread).filter_by(state="rewriting")))
+def in_state(tx: Transaction, state: State) -> list[str]:
+    return list(tx.db.scalars(select(threads.c.thread).filter_by(state=state)))
 
 
 def of_scope(tx: Transaction) -> set[str]:

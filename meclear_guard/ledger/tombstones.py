@@ -37,8 +37,12 @@ def add(tx: Transaction, rows: Iterable[TombstoneRow]) -> None:
 
 
 def standing(tx: Transaction) -> list[TombstoneRow]:
-    """Those whose hold is still there, so that an undo or a restore needs to know nothing of them."""
+    """Those whose hold is still there, so that an undo need know nothing of them."""
     return [TombstoneRow(*row[1:]) for row in tx.db.execute(_STANDING, {"scope": tx.scope})]
+
+
+def clear(tx: Transaction) -> None:
+    tx.db.execute(delete(tombstones).filter_by(scope=tx.scope))
 
 
 def lift(tx: Transaction, rows: Iterable[TombstoneRow]) -> None:

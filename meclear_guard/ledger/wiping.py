@@ -8,7 +8,7 @@ from sqlalchemy import Column, delete, select, update
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.repairs import RepairRow
 from meclear_guard.ledger.tables.core import answers, edges, holds, parts, repairs, versions
-from meclear_guard.ledger.tables.forgetting import sources, tombstones
+from meclear_guard.ledger.tables.forgetting import sources
 from meclear_guard.ledger.transaction import Transaction, chunks
 
 
@@ -56,10 +56,11 @@ def drop_parts(tx: Transaction, keys: Iterable[str]) -> None:
         tx.db.execute(delete(parts).where(parts.c.scope == tx.scope, parts.c.key.in_(chunk)))
 
 
-def drop_hashes(tx: Transaction) -> None:
-    """Remove the scope's lineage, and all that holds hashes of single words."""
-    for table in (edges, sources, tombstones, holds):
+def drop_lineage(tx: Transaction) -> None:
+    """Remove the scope's lineage, and each hold that could still be lifted."""
+    for table in (edges, sources):
         tx.db.execute(delete(table).where(table.c.scope == tx.scope))
+    tx.db.execute(delete(holds).where(holds.c.scope == tx.scope, holds.c.kind != "erased"))
 
 
 def _update(tx: Transaction, column: Column[Any], among: Iterable[str], **values: Any) -> None:

@@ -7,6 +7,7 @@ from meclear_guard.judges import Judge
 from meclear_guard.ledger import Ledger
 from meclear_guard.log import carry_on
 from meclear_guard.memory.backend import Storage
+from meclear_guard.memory.erasure.places import Places
 from meclear_guard.memory.recent import RecentReads
 
 OnError = Literal["continue", "raise"]
@@ -20,6 +21,7 @@ class Core:
     screening: bool
     on_error: OnError = "continue"
     recent: RecentReads = field(default_factory=RecentReads)
+    places: Places = field(default_factory=Places)
 
     def degrade(self, what: str, error: Exception) -> None:
         """For a failed read in an agent's turn, which goes on unless told not to."""

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -61,6 +61,13 @@ def raise_over(
         }
         rows.append(TombstoneRow(key, cause, kind, body, now))
     tombstones.add(tx, rows)
+
+
+def reduce_to_verbatim(tx: Transaction) -> None:
+    """Drop the hashes of single words from the scope's tombstones."""
+    erased = [stone for stone in tombstones.standing(tx) if stone.kind == "erased"]
+    tombstones.clear(tx)
+    tombstones.add(tx, (replace(one, body={**one.body, "facts": []}) for one in erased))
 
 
 def consult(

@@ -39,12 +39,15 @@ class Traces:
         ids: Iterable[str] = (),
         everything: bool = False,
         before: datetime,
+        began: datetime | None = None,
     ) -> None:
         self.ids = frozenset(ids)
         self.everything = everything
         self.before = before
+        self._began = began or before
         self._reader = Reader(hasher)
         self._passages = frozenset(marks.get("passages", ()))
+        self._spared = frozenset(marks.get("spared", ()))
         self._codes = frozenset(marks.get("codes", ()))
         self._redacted: dict[str, str] = {}
         facts = [
@@ -56,6 +59,10 @@ class Traces:
         self._by_word: dict[str, list[tuple[Fact, bool]]] = defaultdict(list)
         for fact, singular in facts:
             self._by_word[min(fact.telling, key=counts.__getitem__)].append((fact, singular))
+
+    def _takes_all_of(self, written: datetime) -> bool:
+        """A user who has come back since the scope was erased keeps what is new."""
+        return self.everything and written <= self._began
 
     def found_in(self, value: Any) -> bool:
         """Whether `redact` would change the value."""
@@ -129,7 +136,9 @@ class Traces:
                 for fact, singular in self._by_word.get(word, ()):
                     if fact.within(sentence) or (singular and _hints_at(fact, sentence)):
                         cut += fact.place_in(sentence)
-            yield from ((clause.start, clause.end) for clause in cut)
+            yield from (
+                (clause.start, clause.end) for clause in cut if clause.digest not in self._spared
+            )
 
 
 def _hints_at(fact: Fact, sentence: Sentence) -> bool:

@@ -1,0 +1,71 @@
+"""An erasure as the ledger keeps it, so that any process can go on with it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from meclear_guard.errors import InvalidInputError
+from meclear_guard.ledger import Transaction, erasures
+from meclear_guard.ledger.erasures import ErasureRow
+from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.memory.erasure.receipts import Receipt
+from meclear_guard.memory.erasure.traces import Traces
+
+
+@dataclass
+class Work:
+    """What is to be done. It holds ids and keyed hashes.
+
+    Attributes:
+        keys: The erased versions.
+        marks: What `Traces` looks for.
+        summaries: The keys to rebuild from their other sources.
+        suspects: The keys of memories of unknown origin that seem to repeat the fact.
+        missing: The threads that held the text, and that no checkpointer has shown yet.
+        tried: The checkpointers that have been asked for those.
+        shared: The threads of other scopes too, which erasing a scope redacts and does not delete.
+        retry: Whether something failed, or was not begun, that any process may try again.
+    """
+
+    keys: list[str]
+    marks: dict[str, Any]
+    summaries: list[str] = field(default_factory=list)
+    suspects: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    tried: list[str] = field(default_factory=list)
+    shared: list[str] = field(default_factory=list)
+    retry: bool = True
+
+
+@dataclass
+class Job:
+    receipt: Receipt
+    work: Work
+
+    def traces(self, hasher: Hasher) -> Traces:
+        receipt = self.receipt
+        return Traces(
+            hasher,
+            self.work.marks,
+            ids=receipt.erased,
+            everything=receipt.whole_scope,
+            before=receipt.checked_at,
+            began=receipt.created_at,
+        )
+
+
+def save(tx: Transaction, job: Job) -> None:
+    receipt = job.receipt
+    is_open = job.work.retry or not receipt.complete
+    row = ErasureRow(receipt.id, is_open, receipt.to_dict(), vars(job.work), receipt.created_at)
+    erasures.save(tx, row)
+
+
+def load(tx: Transaction, id: str) -> Job:
+    if not isinstance(id, str):
+        raise InvalidInputError(f"A receipt's id must be a string, not {type(id).__name__}.")
+    row = erasures.find(tx, id)
+    return Job(Receipt._from_dict(row.receipt), Work(**row.work))
+
+
+def receipts(tx: Transaction, limit: int, offset: int = 0) -> list[Receipt]:
+    return [Receipt._from_dict(data) for data in erasures.receipts(tx, limit, offset)]

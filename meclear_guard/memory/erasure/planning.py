@@ -1,0 +1,191 @@
+"""Decides what an erasure takes, and begins it in one transaction."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from meclear_guard.errors import UnknownIdError
+from meclear_guard.ledger import (
+    Transaction,
+    answers,
+    edges,
+    events,
+    findings,
+    holds,
+    sources,
+    threads,
+    versions,
+    wiping,
+)
+from meclear_guard.ledger.answers import AnswerRow
+from meclear_guard.ledger.holds import Hold
+from meclear_guard.ledger.transaction import new_id
+from meclear_guard.memory import cascade, reads, tombstones
+from meclear_guard.memory.cascade import Judged
+from meclear_guard.memory.core import Core
+from meclear_guard.memory.erasure import copies, job, marks
+from meclear_guard.memory.erasure.job import Job, Work
+from meclear_guard.memory.erasure.receipts import ErasurePlan, Reason, Receipt
+from meclear_guard.memory.erasure.traces import Traces
+from meclear_guard.memory.identify import check_ids
+from meclear_guard.memory.statements import Reader, repeats
+from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.steps import Steps
+
+
+@dataclass(frozen=True)
+class Request:
+    """`stored` holds the backend's rows by key. `roots` are keys, or `None` for the whole scope."""
+
+    stored: Mapping[str, MemoryRecord]
+    roots: Collection[str] | None
+    judged: Judged = field(default_factory=Judged)
+
+
+@dataclass
+class Survey:
+    """What a request comes to. `texts` and `reasons` are by key, and name the versions that go."""
+
+    texts: dict[str, MemoryRecord]
+    reasons: dict[str, Reason]
+    work: Work
+    gone: frozenset[str]
+    kept: list[MemoryRecord]
+    answers: list[AnswerRow]
+
+    def plan(self) -> ErasurePlan:
+        order = sorted(self.texts, key=lambda key: self.reasons[key] != "requested")
+        memories = {self.texts[key].id: self.texts[key] for key in order}
+        return ErasurePlan(
+            tuple(memory for id, memory in memories.items() if id in self.gone),
+            {
+                self.texts[k].id: self.reasons[k]
+                for k in order[::-1]
+                if self.texts[k].id in self.gone
+            },
+            tuple(self.kept),
+            tuple(row.id for row in self.answers),
+            tuple(self.work.missing),
+        )
+
+
+def request_ids(core: Core, ids: Iterable[str] | None, scope: str) -> Steps[Request]:
+    """Every text that these ids have had. An id that the scope does not have is an error."""
+    if ids is None:
+        return Request((yield from _stored(core, scope)), None)
+    names = check_ids(ids)
+    stored = yield from _stored(core, scope)
+    known = yield from core.ledger.read(scope, versions.by_id, names)
+    roots = {key: one.id for key, one in stored.items() if one.id in set(names)}
+    roots |= {version.key: version.memory.id for version in known}
+    for id in sorted(set(names) - set(roots.values())):
+        raise UnknownIdError("memory", id)
+    return Request(stored, list(roots), (yield from cascade.judge_onlookers(core, scope, roots)))
+
+
+def request_keys(core: Core, keys: Collection[str], scope: str) -> Steps[Request]:
+    """Just these versions, and not an earlier or a later text under their ids."""
+    stored = yield from _stored(core, scope)
+    return Request(stored, keys, (yield from cascade.judge_onlookers(core, scope, keys)))
+
+
+def survey(tx: Transaction, request: Request) -> Survey:
+    """It only reads."""
+    reader, stored = Reader(tx), request.stored
+    every = {key: MemoryRecord(*row) for key, row in wiping.version_texts(tx).items()}
+    every |= zip(stored, reads.completed(tx, dict(stored)), strict=True)
+    roots = [key for key in (every if request.roots is None else request.roots) if key in every]
+    reasons: dict[str, Reason] = dict.fromkeys(roots, "requested")
+    suspects: set[str] = set()
+    if request.roots is not None:
+        reasons, suspects = _follow(tx, reader, request, roots, every)
+    texts = {key: every[key] for key in reasons}
+    staying = {key: every[key] for key in stored if key not in texts}
+    shown = answers.by_id(tx, (edge.child for edge in edges.leaving(tx, texts, "shown")))
+    origins = [row for row in sources.of(tx, roots) if row.passages]
+    chosen = marks.choose(
+        reader,
+        roots=[every[key].text for key in roots],
+        descendants=[one.text for key, one in texts.items() if reasons[key] != "requested"],
+        staying=[one.text for one in staying.values()],
+        replies=copies.replies(tx, shown),
+        passages=(passage for row in origins for passage in row.passages),
+    )
+    traces = Traces(tx, chosen, everything=request.roots is None, before=utc_now())
+    tainted = copies.tainted_answers(tx, traces, texts)
+    named = [
+        *(row.thread for row in tainted),
+        *(r.thread for r in sources.of(tx, texts) if r.passages),
+    ]
+    work = Work(
+        list(texts),
+        chosen,
+        summaries=[key for key in texts if key in stored and reasons[key] != "requested"],
+        suspects=sorted(suspects),
+        missing=sorted(threads.of_scope(tx) if traces.everything else set(filter(None, named))),
+    )
+    gone = frozenset(one.id for one in texts.values()) - {one.id for one in staying.values()}
+    kept = [one for key, one in staying.items() if key in suspects or traces.found_in(one.text)]
+    return Survey(texts, reasons, work, gone, kept, tainted)
+
+
+def begin(tx: Transaction, request: Request) -> str:
+    """Take the memories out of use for good, and note what is left to do. Returns its id."""
+    found, id, now = survey(tx, request), new_id("era"), utc_now()
+    whole = request.roots is None
+    earlier = [hold for hold in holds.on(tx, request.roots or ()) if hold.kind == "erased"]
+    if earlier and not found.texts:
+        return max(earlier, key=lambda hold: hold.created_at).cause
+    texts = {key: memory.text for key, memory in found.texts.items()}
+    versions.note(tx, found.texts.values())
+    withdrawn = [row.exchange for row in cascade.echoes(tx, texts)]
+    known_threads = threads.of_scope(tx)
+    if whole:
+        found.work.shared = sorted(threads.shared(tx, known_threads))
+        tombstones.reduce_to_verbatim(tx)
+    inherited = [key for key, why in found.reasons.items() if whole or why != "requested"]
+    tombstones.raise_over(tx, texts, id, "erased", verbatim=set(inherited))
+    if whole:
+        wiping.drop_lineage(tx)
+    holds.add(tx, (Hold(key, id, key, "erased") for key in texts))
+    holds.add(tx, (Hold(exchange, id, id, "withdrawn") for exchange in withdrawn))
+    findings.erase(tx, texts)
+    wiping.blank_versions(tx, texts)
+    wiping.blank_answers(tx, (row.id for row in found.answers))
+    # A run that is under way has the text in RAM. By this mark its checkpointer notices.
+    threads.mark(tx, known_threads, None, scope=tx.scope)
+    kept = frozenset(memory.id for memory in found.kept)
+    receipt = Receipt(id, tx.scope, now, now, found.gone, kept, whole_scope=whole)
+    job.save(tx, Job(receipt, found.work))
+    events.add(tx, "erased", erasure=id, memories=sorted(found.gone))
+    return id
+
+
+def _follow(
+    tx: Transaction,
+    reader: Reader,
+    request: Request,
+    roots: list[str],
+    every: Mapping[str, MemoryRecord],
+) -> tuple[dict[str, Reason], set[str]]:
+    """What goes, and the memories of unknown origin that may have to."""
+    facts = [fact for key in roots for fact in reader.facts(every[key].text)]
+    found = cascade.reach(tx, roots, request.judged.repeats)
+    taken = found.all
+    alike = {
+        k for k, m in every.items() if k not in taken and repeats(facts, reader.sentences(m.text))
+    }
+    # With no lineage to go by: the assistant's own echoes, and texts that the backend has dropped.
+    unstated = {key for key in alike - cascade.independent(tx, alike) if every[key].role != "user"}
+    strays = {k for k in alike if k not in request.stored}
+    strays |= {key for key in unstated if every[key].role == "assistant"}
+    echoing = cascade.reach(tx, strays & request.stored.keys()).all
+    reasons: dict[str, Reason] = dict.fromkeys(echoing | taken, "derived")
+    reasons |= dict.fromkeys(found.repeating | strays, "repeats")
+    reasons |= dict.fromkeys(roots, "requested")
+    suspects = ((unstated | request.judged.unjudged) - reasons.keys()) & request.stored.keys()
+    return {key: why for key, why in reasons.items() if key in every}, suspects
+
+
+def _stored(core: Core, scope: str) -> Steps[dict[str, MemoryRecord]]:
+    hasher = core.ledger.hasher(scope)
+    return {hasher.key(memory): memory for memory in (yield from core.storage.scan(scope))}

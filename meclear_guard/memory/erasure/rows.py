@@ -1,0 +1,77 @@
+"""The backend: its rows and vectors, and the surfaces that it cleans itself."""
+
+import copy
+from collections.abc import Collection
+from pathlib import Path
+
+from langgraph.store.base import BaseStore
+
+from meclear_guard.memory.core import Core
+from meclear_guard.memory.erasure import copies, files
+from meclear_guard.memory.erasure.job import Work
+from meclear_guard.memory.erasure.receipts import Surface
+from meclear_guard.memory.erasure.traces import Traces
+from meclear_guard.memory.store import StoreBackend
+from meclear_guard.steps import Steps, call
+
+NAME = "memories"
+
+
+def scrub(core: Core, scope: str, work: Work, traces: Traces) -> Steps[None]:
+    left, _ = yield from _present(core, scope, work)
+    for id in left:
+        yield from core.storage.delete(id, scope)
+    if path := (yield from files.path_of(_store(core))):
+        yield from call(lambda: files.orphan_vectors(path, remove=True))
+    if hasattr(core.storage.backend, "scrub"):
+        yield from core.storage.use("scrub", _for_backend(traces), scope=scope)
+
+
+def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Surface]]:
+    left, suspects = yield from _present(core, scope, work)
+    found = [Surface(NAME, "erased", "Rows and their vectors.")]
+    if left:
+        found = [Surface(NAME, "remains", f"Still in the backend: {_some(left)}.")]
+    elif suspects:
+        advice = "These may repeat the fact, and their origin is unknown. Erase them if they do"
+        found = [Surface(NAME, "remains", f"{advice}: {_some(suspects)}.")]
+    if hasattr(core.storage.backend, "inspect"):
+        return [
+            *found,
+            *(yield from core.storage.use("inspect", _for_backend(traces), scope=scope)),
+        ]
+    is_store = isinstance(core.storage.backend, StoreBackend)
+    owner = _store(core) if is_store else core.storage.backend
+    return [*found, *files.beyond([owner] if owner else [])]
+
+
+def paths(core: Core) -> Steps[list[Path]]:
+    if hasattr(core.storage.backend, "files"):
+        return list((yield from core.storage.use("files")))
+    path = yield from files.path_of(_store(core))
+    return [path] if path else []
+
+
+def _present(core: Core, scope: str, work: Work) -> Steps[tuple[list[str], list[str]]]:
+    """The ids of the erased versions that the backend has, and of the suspects."""
+    hasher = core.ledger.hasher(scope)
+    stored = {hasher.key(one): one.id for one in (yield from core.storage.scan(scope))}
+    left = yield from core.ledger.read(scope, copies.still_erased, stored.keys() & set(work.keys))
+    return [stored[key] for key in left], [stored[key] for key in work.suspects if key in stored]
+
+
+def _for_backend(traces: Traces) -> Traces:
+    """A backend drops all that is older than `before` when the whole scope goes."""
+    if traces.everything:
+        traces = copy.copy(traces)
+        traces.before = traces._began
+    return traces
+
+
+def _store(core: Core) -> BaseStore | None:
+    backend = core.storage.backend
+    return backend.store() if isinstance(backend, StoreBackend) else None
+
+
+def _some(ids: Collection[str]) -> str:
+    return ", ".join(sorted(ids)[:10]) + (f" and {len(ids) - 10} more" if len(ids) > 10 else "")
