@@ -1,6 +1,7 @@
 """Tells whose memories a call means, and whose a row is."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Any, TypeAlias
 
 from meclear_guard.errors import ScopeError
@@ -76,10 +77,15 @@ def _both(left: list[Ids], right: list[Ids]) -> list[Ids]:
     if len(left) * len(right) > _MAX_OWNERS:
         raise ScopeError(f"The filters name more than {_MAX_OWNERS:,} owners.")
     joined = {}
-    for one in left:
-        for other in right:
-            # Open-source Mem0 would let the inner one win.
-            if clash := [key for key in one.keys() & other.keys() if one[key] != other[key]]:
-                raise ScopeError(f"The filters give two different values for {clash[0]}.")
-            joined[frozenset((one | other).items())] = one | other
+    for one, other in product(left, right):
+        both = {key: _same(one.get(key, "*"), other.get(key, "*")) for key in one | other}
+        if all(both.values()):
+            joined[frozenset(both.items())] = both
+    if left and right and not joined:  # Open-source Mem0 would let the inner one win.
+        raise ScopeError("The filters give two different values for one id.")
     return list(joined.values())
+
+
+def _same(one: str, other: str) -> str:
+    """The id that satisfies both, or an empty string."""
+    return other if one == "*" else one if other in ("*", one) else ""
