@@ -45,7 +45,7 @@ class RepairMethods(GuardBase):
             correction: What the user said. It is remembered if the new answer needs it.
             reference: The right answer.
             action: `"auto"` quarantines what was shown to be false, and suppresses the other
-                causes. The others apply to every blamed memory.
+                causes. The others apply to every blamed memory. `"delete"` erases them for good.
             answerer: `answerer(question, memories)` answers in place of the recorded model.
             signal_id: The sender's id for this signal, which then counts once even after an undo.
             method: See `diagnose`.

@@ -2,15 +2,16 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 
 from meclear_guard.errors import GuardError
-from meclear_guard.ledger import Transaction, edges, versions
+from meclear_guard.ledger import Transaction, edges, holds, versions
 from meclear_guard.ledger.edges import Edge
+from meclear_guard.ledger.versions import Version
 from meclear_guard.log import carry_on, logger
 from meclear_guard.memory import cascade, reads, writes
 from meclear_guard.memory.core import Core
@@ -30,11 +31,17 @@ _PROMPT = (
 
 
 def rebuild(
-    core: Core, model: BaseChatModel | None, scope: str, taken: Collection[str]
+    core: Core,
+    model: BaseChatModel | None,
+    scope: str,
+    taken: Collection[str],
+    *,
+    current: Mapping[str, Version] | None = None,
 ) -> Steps[frozenset[str]]:
     """Rebuild the summaries among `taken`, which are keys. Returns the ids of their stand-ins.
 
     The model is never shown the old summary. A failure leaves it withheld, and loses no source.
+    One of `current` is passed over if the app has overwritten or removed it since.
     """
     if model is None:
         return frozenset()
@@ -46,12 +53,30 @@ def rebuild(
                 continue
             keys = [done.get(parent, parent) for parent in parents[key]]
             if sound := (yield from _sound(core, scope, keys)):
+                if current and not (yield from _is_stored(core, scope, current[key].memory)):
+                    continue
                 left -= 1
                 if new := (yield from _write(core, model, scope, key, sound)):
                     done[key] = new
     except Exception as error:
         carry_on("a summary stays withheld, and was not rebuilt", error)
     return (yield from core.ledger.read(scope, versions.ids_of, done.values()))
+
+
+def rebuild_held(
+    core: Core, model: BaseChatModel | None, scope: str, cause: str
+) -> Steps[frozenset[str]]:
+    """`rebuild` for what a repair withholds only because of its sources."""
+
+    def followers(tx: Transaction) -> dict[str, Version]:
+        held = holds.for_cause(tx, cause)
+        keys = {h.subject for h in held if h.kind == "quarantined"} - {h.origin for h in held}
+        return versions.by_key(tx, keys)
+
+    if model is None:
+        return frozenset()
+    known = yield from core.ledger.read(scope, followers)
+    return (yield from rebuild(core, model, scope, known, current=known))
 
 
 def take_back(tx: Transaction, freed: Collection[str], cause: str) -> None:
@@ -85,10 +110,14 @@ def _sound(core: Core, scope: str, keys: Sequence[str]) -> Steps[list[MemoryReco
 
     sound = []
     for memory in (yield from core.ledger.read(scope, free)):
-        stored = yield from core.storage.get(memory.id, scope)
-        if stored and stored.text == memory.text:
+        if (yield from _is_stored(core, scope, memory)):
             sound.append(memory)
     return sound
+
+
+def _is_stored(core: Core, scope: str, memory: MemoryRecord) -> Steps[bool]:
+    stored = yield from core.storage.get(memory.id, scope)
+    return stored is not None and stored.text == memory.text
 
 
 def _write(

@@ -1,13 +1,15 @@
 """The transactions of a repair. Each checks the state that it finds under the scope's lock."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from meclear_guard.errors import ConflictError, InvalidInputError, UnknownIdError
+from meclear_guard.errors import ConflictError, ErasedError, InvalidInputError, UnknownIdError
 from meclear_guard.ledger import Transaction, answers, events, holds, versions
 from meclear_guard.ledger.holds import Hold
-from meclear_guard.memory import cascade
+from meclear_guard.memory import cascade, rebuilding, tombstones
+from meclear_guard.memory.erasure import job
+from meclear_guard.memory.erasure import planning as erasing
 from meclear_guard.memory.identify import check_ids
 from meclear_guard.memory.suppression import fingerprint
 from meclear_guard.records import MemoryRecord, utc_now
@@ -36,7 +38,9 @@ def apply(
     suppress_for: timedelta,
     quarantine: Iterable[str] | None = None,
     suppress: Iterable[str] | None = None,
+    stored: Mapping[str, MemoryRecord] | None = None,
 ) -> Entry:
+    """`stored` holds the backend's rows by key, for a repair that deletes. An edit deletes none."""
     entry = results.load(tx, id)
     edited = quarantine is not None or suppress is not None
     if entry.repair.status in ("applied", "unchanged") and not edited:
@@ -45,7 +49,21 @@ def apply(
     record = outline(tx, answers.find(tx, entry.repair.answer_id))
     plan = _edited(entry.plan, quarantine, suppress) if edited else entry.plan
 
-    taken = cascade.spread(tx, plan.keys_of(plan.quarantine), id)
+    roots = plan.keys_of(plan.quarantine)
+    if stored is not None and roots and not edited:
+        erasure = erasing.begin(
+            tx, erasing.Request(stored, roots, cascade.Judged({**plan.repeats}))
+        )
+        holds.add(tx, [Hold(record.exchange, erasure, record.id, "withdrawn")])
+        deleted = job.load(tx, erasure).receipt.erased
+        repair = replace(entry.repair, deleted=deleted, receipt=erasure)
+        return _store(tx, replace(entry, repair=repair), "applied")
+
+    taken = cascade.spread(tx, roots, id, judged=plan.repeats)
+    false = {
+        key: one.memory.text for key, one in versions.by_key(tx, roots).items() if not one.erased
+    }
+    tombstones.raise_over(tx, false, id, "refuted")
     hidden = [key for key in plan.keys_of(plan.suppress) if key not in taken]
     until, question = utc_now() + suppress_for, fingerprint(tx, record.question)
     for key in hidden:
@@ -60,7 +78,10 @@ def apply(
     if taken or hidden:
         holds.add(tx, [Hold(record.exchange, id, record.id, "withdrawn")])
     repair = replace(
-        entry.repair, quarantined=versions.ids_of(tx, taken), suppressed=versions.ids_of(tx, hidden)
+        entry.repair,
+        quarantined=versions.ids_of(tx, taken),
+        suppressed=versions.ids_of(tx, hidden),
+        deleted=frozenset(),
     )
     return _store(tx, replace(entry, repair=repair, plan=plan), "applied")
 
@@ -75,6 +96,12 @@ def note_stored(tx: Transaction, id: str, memory: MemoryRecord) -> Entry:
     if entry.repair.status == "undone":  # while the correction was being written
         _take_back_correction(tx, entry)
     results.save(tx, entry)
+    return entry
+
+
+def note_rebuilt(tx: Transaction, id: str, ids: frozenset[str]) -> Entry:
+    entry = results.load(tx, id)
+    results.save(tx, entry := replace(entry, repair=replace(entry.repair, rebuilt=ids)))
     return entry
 
 
@@ -99,7 +126,11 @@ def undo(tx: Transaction, id: str) -> Entry:
     if entry.repair.status in ("undone", "unchanged"):
         return entry
     _require(entry, "undone", "applied")
-    holds.release_cause(tx, id)
+    roots = versions.by_key(tx, entry.plan.keys_of(entry.plan.quarantine)).values()
+    if entry.repair.receipt or any(version.erased for version in roots):
+        raise ErasedError(f"What the repair {id!r} took was erased, which cannot be undone.")
+    freed = {hold.subject for hold in holds.release_cause(tx, id)}
+    rebuilding.take_back(tx, freed, f"undo:{id}")
     _take_back_correction(tx, entry)
     return _store(tx, entry, "undone")
 

@@ -29,7 +29,12 @@ def plan_repair(
     met: list[Slot] = []
     mended = diagnoses[0].verdict == "recovered"
     taken: dict[str, str] = {}
+    judged_roots: list[str] = []
     while diagnoses[-1].verdict in _PROVEN:
+        roots = plan.keys_of(plan.quarantine)
+        if roots != judged_roots:
+            judged = yield from cascade.judge_onlookers(trial.core, trial.scope, roots)
+            plan, judged_roots = replace(plan, repeats=judged.repeats), roots
         taken = yield from ledger.read(trial.scope, _reach, plan, met)
         fresh = yield from trial.recall({*taken, *plan.keys_of(plan.suppress)})
         check = yield from trial.check(fresh)
@@ -54,7 +59,8 @@ def plan_repair(
         case.correction,
         case.reference,
         followups=tuple(diagnoses[1:]),
-        quarantined=frozenset(taken.values()),
+        quarantined=frozenset(() if action == "delete" else taken.values()),
+        deleted=frozenset(taken.values() if action == "delete" else ()),
         suppressed=plan.suppress - frozenset(taken.values()),
         replays=trial.replays,
     )
@@ -69,12 +75,12 @@ def _extended(plan: Plan, diagnosis: Diagnosis, slots: Sequence[Slot], action: A
     keys = {**plan.keys, **{s.memory.id: s.key for s in slots if s.memory.id not in decided}}
     blamed = diagnosis.blamed - decided if diagnosis.verdict in _PROVEN else frozenset()
     false = {"auto": diagnosis.refuted & blamed, "suppress": frozenset()}.get(action, blamed)
-    return Plan(keys, plan.quarantine | false, plan.suppress | (blamed - false))
+    return Plan(keys, plan.quarantine | false, plan.suppress | (blamed - false), plan.repeats)
 
 
 def _reach(tx: Transaction, plan: Plan, met: Sequence[Slot]) -> dict[str, str]:
     """By key, the id of each version that the plan would quarantine."""
-    keys = cascade.reach(tx, plan.keys_of(plan.quarantine)).all
+    keys = cascade.reach(tx, plan.keys_of(plan.quarantine), plan.repeats).all
     ids = {key: version.memory.id for key, version in versions.by_key(tx, keys).items()}
     return ids | {slot.key: slot.memory.id for slot in met if slot.key in keys}
 

@@ -9,13 +9,16 @@ from meclear_guard.errors import BackendError, BudgetError, ConflictError, Model
 from meclear_guard.ledger import repairs
 from meclear_guard.ledger.transaction import Hasher
 from meclear_guard.log import carry_on, logger
-from meclear_guard.memory import writes
+from meclear_guard.memory import rebuilding, writes
 from meclear_guard.memory.core import Core
+from meclear_guard.memory.erasure import eraser
+from meclear_guard.memory.erasure.planning import stored_rows
 from meclear_guard.memory.sources import Setting
 from meclear_guard.records import MemoryRecord, check_choice, check_text, utc_now
 from meclear_guard.repair import answers, applying, results
 from meclear_guard.repair.answers import Record
 from meclear_guard.repair.block import flat
+from meclear_guard.repair.feedback import send_verdict
 from meclear_guard.repair.models import Models, Replayer
 from meclear_guard.repair.planning import plan_repair
 from meclear_guard.repair.results import Action, Entry, Repair
@@ -101,10 +104,9 @@ class Repairer:
                 settled = repair.diagnosis.verdict != "inconclusive"
                 proposal = Entry(repair, plan, signal if settled else None)
                 entry = yield from ledger.write(scope, applying.propose, proposal, met, again)
+                yield from send_verdict(record, entry.repair)
             if until == "applied" and _has_work_left(entry):
-                entry = yield from ledger.write(
-                    scope, applying.apply, entry.repair.id, self.suppress_for
-                )
+                entry = yield from self._apply(entry, scope)
                 entry = yield from self._finish(entry, record, scope, trial)
             metadata.update(_summary(entry.repair))
         logger().info("repair", **metadata)
@@ -122,11 +124,13 @@ class Repairer:
     ) -> Steps[Repair]:
         """Apply a proposal. A caller that gives the real answer next needs no `check`."""
         ledger = self.core.ledger
-        entry = yield from ledger.write(
-            scope, applying.apply, id, self.suppress_for, quarantine, suppress
-        )
+        entry = yield from ledger.read(scope, results.load, id)
+        if entry.repair.receipt:
+            return entry.repair
+        # Before it is applied, since a deletion takes the record with it.
+        record = yield from ledger.read(scope, answers.load, entry.repair.answer_id)
+        entry = yield from self._apply(entry, scope, quarantine, suppress)
         if _has_work_left(entry):
-            record = yield from ledger.read(scope, answers.load, entry.repair.answer_id)
             try:
                 trial = self._retrial(entry, record, scope, answerer) if check else None
             except ModelError as error:
@@ -150,10 +154,38 @@ class Repairer:
             repair = (yield from self._finish(entry, record, scope, trial)).repair
         return repair, None if repair.answer is None else trial.record_of(repair.answer)
 
+    def _apply(
+        self,
+        entry: Entry,
+        scope: str,
+        quarantine: Iterable[str] | None = None,
+        suppress: Iterable[str] | None = None,
+    ) -> Steps[Entry]:
+        deletes, id = entry.repair.action == "delete", entry.repair.id
+        stored = (yield from stored_rows(self.core, scope)) if deletes else None
+        return (
+            yield from self.core.ledger.write(
+                scope, applying.apply, id, self.suppress_for, quarantine, suppress, stored
+            )
+        )
+
     def _finish(
         self, entry: Entry, record: Record, scope: str, trial: Trial | None
     ) -> Steps[Entry]:
         """What follows the transaction. It can be done again after a crash."""
+        core, model, id = self.core, self.models.given, entry.repair.id
+        if erasure := entry.repair.receipt:
+            # The erasure comes last, so that it also cleans what the new answer left behind.
+            yield from self._answer_again(entry, record, scope, trial)
+            receipt = yield from eraser.carry_out(core, model, erasure, scope, eraser.WAIT)
+            return (yield from core.ledger.write(scope, applying.note_rebuilt, id, receipt.rebuilt))
+        if rebuilt := (yield from rebuilding.rebuild_held(core, model, scope, id)):
+            entry = yield from core.ledger.write(scope, applying.note_rebuilt, id, rebuilt)
+        return (yield from self._answer_again(entry, record, scope, trial))
+
+    def _answer_again(
+        self, entry: Entry, record: Record, scope: str, trial: Trial | None
+    ) -> Steps[Entry]:
         ledger, id = self.core.ledger, entry.repair.id
         if entry.plan.store_correction and not entry.repair.stored:
             try:
@@ -221,6 +253,7 @@ def _summary(repair: Repair) -> dict[str, object]:
         "blamed": sorted(repair.diagnosis.blamed),
         "quarantined": sorted(repair.quarantined),
         "suppressed": sorted(repair.suppressed),
+        "deleted": sorted(repair.deleted),
         "replays": repair.replays,
         "verified": repair.verified,
     }

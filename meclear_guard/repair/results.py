@@ -14,7 +14,7 @@ from meclear_guard.records import utc_now
 
 T = TypeVar("T")
 
-Action = Literal["auto", "suppress", "quarantine"]
+Action = Literal["auto", "suppress", "quarantine", "delete"]
 Status = Literal["proposed", "shadow", "applied", "unchanged", "rejected", "undone"]
 
 
@@ -31,6 +31,9 @@ class Repair:
         followups: Of the fresh answers that were wrong too, as more echoes moved up.
         quarantined: Ids out of use until the repair is undone, descendants included.
         suppressed: Ids hidden from this question for a time.
+        deleted: Ids erased for good by `action="delete"`, descendants included.
+        receipt: The id of that erasure's receipt.
+        rebuilt: Ids of the summaries that were written anew from their other sources.
         stored: The id of the memory made from the correction, if the answer needed one.
         answer: The new answer, from a fresh recall.
         verified: Whether the judge found the new answer right.
@@ -46,6 +49,9 @@ class Repair:
     followups: tuple[Diagnosis, ...] = ()
     quarantined: frozenset[str] = frozenset()
     suppressed: frozenset[str] = frozenset()
+    deleted: frozenset[str] = frozenset()
+    receipt: str | None = None
+    rebuilt: frozenset[str] = frozenset()
     stored: str | None = None
     answer: str | None = None
     verified: bool = False
@@ -61,11 +67,13 @@ class Plan:
     Attributes:
         keys: By id, the version of each memory that a replay was shown.
         quarantine: Ids whose descendants go with them.
+        repeats: By key, the root that the judge found a memory to repeat, which it only saw.
     """
 
     keys: Mapping[str, str] = field(default_factory=dict)
     quarantine: frozenset[str] = frozenset()
     suppress: frozenset[str] = frozenset()
+    repeats: Mapping[str, str] = field(default_factory=dict)
     store_correction: bool = False
     stored_key: str | None = None
 

@@ -71,9 +71,9 @@ class Survey:
 def request_ids(core: Core, ids: Iterable[str] | None, scope: str) -> Steps[Request]:
     """Every text that these ids have had. An id that the scope does not have is an error."""
     if ids is None:
-        return Request((yield from _stored(core, scope)), None)
+        return Request((yield from stored_rows(core, scope)), None)
     names = check_ids(ids)
-    stored = yield from _stored(core, scope)
+    stored = yield from stored_rows(core, scope)
     known = yield from core.ledger.read(scope, versions.by_id, names)
     roots = {key: one.id for key, one in stored.items() if one.id in set(names)}
     roots |= {version.key: version.memory.id for version in known}
@@ -84,7 +84,7 @@ def request_ids(core: Core, ids: Iterable[str] | None, scope: str) -> Steps[Requ
 
 def request_keys(core: Core, keys: Collection[str], scope: str) -> Steps[Request]:
     """Just these versions, and not an earlier or a later text under their ids."""
-    stored = yield from _stored(core, scope)
+    stored = yield from stored_rows(core, scope)
     return Request(stored, keys, (yield from cascade.judge_onlookers(core, scope, keys)))
 
 
@@ -186,6 +186,6 @@ def _follow(
     return {key: why for key, why in reasons.items() if key in every}, suspects
 
 
-def _stored(core: Core, scope: str) -> Steps[dict[str, MemoryRecord]]:
+def stored_rows(core: Core, scope: str) -> Steps[dict[str, MemoryRecord]]:
     hasher = core.ledger.hasher(scope)
     return {hasher.key(memory): memory for memory in (yield from core.storage.scan(scope))}
