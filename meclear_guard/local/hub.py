@@ -39,7 +39,7 @@ def load(name: str, open: Callable[[Path], T]) -> T:
     key = (cache_folder(), name, open)
     with _locks.setdefault(name, threading.Lock()):
         if key not in _loaded:
-            folder = _prepare(name)
+            folder = prepare(name)
             with failing_as(f"{name} cannot be loaded. Delete {folder} to fetch it again"):
                 _loaded[key] = open(folder)
     model: T = _loaded[key]
@@ -70,8 +70,8 @@ def failing_as(problem: str) -> Iterator[None]:
         raise ModelError(f"{problem}: {type(error).__name__}: {cause}") from error
 
 
-def _prepare(name: str) -> Path:
-    """The folder appears by one rename, so if it exists it is whole."""
+def prepare(name: str) -> Path:
+    """The converted model's folder. It appears by one rename, so if it exists it is whole."""
     if not _NAME.fullmatch(name):
         raise ModelError(f"{name!r} is not a Hugging Face model name, as 'google/flan-t5-base' is.")
     folder = cache_folder() / _FORMAT / name.replace("/", "--")

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from meclear_guard.errors import ModelError
+from meclear_guard.local import embeddings, entailment
+from meclear_guard.local.__main__ import main
 from meclear_guard.local.embeddings import LocalEmbeddings
 from meclear_guard.local.hub import cache_folder, threads
 
@@ -131,3 +133,15 @@ def test_threads_follow_openmp(monkeypatch, setting, number):
     monkeypatch.setenv("OMP_NUM_THREADS", setting)
 
     assert threads() == number
+
+
+def test_models_can_be_fetched_ahead(hub, monkeypatch, capsys):
+    monkeypatch.setattr(entailment, "ENGLISH", "tiny/bert")
+    monkeypatch.setattr(embeddings, "ENGLISH", "tiny/bert")
+
+    main([])
+    assert folders(hub) == ["tiny--bert"]
+
+    with pytest.raises(SystemExit, match="1"):
+        main(["--multilingual"])
+    assert f"{entailment.MULTILINGUAL} cannot be downloaded" in capsys.readouterr().err
