@@ -19,7 +19,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "tables", nargs="*", help=f"{', '.join(_DEFAULT)} (the default), or live and repairs"
     )
     parser.add_argument("--data", type=Path, help="the data folder, else MECLEAR_DATA")
-    parser.add_argument("--no-local", action="store_true", help="do without the local judge")
+    parser.add_argument(
+        "--no-local", action="store_true", help="do without the local judge and embeddings"
+    )
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     parser.add_argument("--games", type=int, default=40, help="how many to play live")
     parser.add_argument("--cache", type=Path, default=Path("runs/attribution-answers.jsonl"))

@@ -23,6 +23,7 @@ from eval.attribution.trials import (
 )
 from meclear_guard.attribution import diagnose
 from meclear_guard.judges import resolve_judge
+from meclear_guard.local.embeddings import LocalEmbeddings
 
 Rows: TypeAlias = Iterator[Sequence[str]]
 Setting: TypeAlias = tuple[str, Sequence[Trial], Sequence[Figure]]
@@ -46,6 +47,9 @@ def settings(games: Sequence[Game], *, local: bool) -> Iterator[Setting]:
     yield "Reference", t, [exact(t, 0.93), recovery(t, 0.98), calls(t, 5.5)]
     t = [play(game, "correction") for game in faulty]
     yield "Correction", t, [exact(t, 0.90), recovery(t, 0.95), calls(t, 6)]
+    if local:
+        t = [play(game, "correction", embeddings=LocalEmbeddings()) for game in faulty]
+        yield "Correction, MiniLM embeddings", t, [exact(t), recovery(t), calls(t)]
     t = [play(game, "wrong") for game in faulty]
     yield 'Only "wrong"', t, [precision(t, 0.90), recall(t, 0.75), calls(t)]
 

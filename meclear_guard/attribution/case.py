@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges.questions.answers import Agrees
 from meclear_guard.judges.words.complaints import only_protests
 from meclear_guard.records import MemoryRecord, check_text
@@ -27,6 +28,8 @@ class Case:
         for name in ("correction", "reference"):
             if (value := getattr(self, name)) is not None:
                 check_text(value, name)
+        if (self.reference or "").strip() == self.wrong_answer.strip():
+            raise InvalidInputError("reference is the same as wrong_answer.")
 
     @cached_property
     def bare(self) -> bool:

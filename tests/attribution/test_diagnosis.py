@@ -54,6 +54,7 @@ class Metered(WordsJudge):
         {"wrong_answer": None},
         {"correction": ""},
         {"reference": 7},
+        {"reference": "Paris"},
         {"correction": "x" * 100_001},
         {"method": "magic"},
         {"judge": "nobody"},

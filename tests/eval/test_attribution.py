@@ -5,6 +5,7 @@ import pytest
 from eval.attribution import tables
 from eval.attribution.__main__ import main
 from eval.attribution.games import haystack, load_games
+from eval.attribution.live import live_games
 from eval.attribution.trials import calls, exact, play
 
 GAME = {
@@ -28,6 +29,16 @@ def test_a_recorded_game_answers_by_its_table(tmp_path):
     (tmp_path / "games.jsonl").write_bytes(f"\ufeff{json.dumps(GAME)}\r\n\r\n".encode())
     (game,) = load_games(tmp_path)
     assert [game.without(ids) for ids in ([], ["m0"], ["m0", "m1"])] == ["Paris", "Oslo", "Rome"]
+
+
+def test_a_game_is_played_live_only_if_it_misleads_that_model(tmp_path):
+    (tmp_path / "games.jsonl").write_text(json.dumps({**GAME, "guilty": ["m0", "m1"]}))
+    games = load_games(tmp_path)
+    assert not list(live_games(games, lambda question, shown: "Oslo"))
+    (game,) = live_games(
+        games, lambda _, shown: "Paris" if games[0].memories[0] in shown else "Oslo"
+    )
+    assert game.guilty == {"m0"}
 
 
 def test_the_command_prints_figures_beside_targets(tmp_path, capsys, monkeypatch):

@@ -28,7 +28,7 @@ _QUALIFIERS = vocabulary(
     """wife husband partner spouse girlfriend boyfriend mother father parent sister brother sibling
     son daughter child cousin aunt uncle niece nephew grandmother grandfather friend colleague
     coworker boss neighbor neighbour roommate client ex former until ago once childhood grew born
-    want wish hope dream plan consider might maybe if visit suggest ask wonder near sometimes
+    want wish hope dream plan consider might maybe if visit suggest ask wonder sometimes
     occasionally during summer winter weekend holiday vacation temporarily part pretend joke"""
 )
 _CATEGORIES = vocabulary("kind type sort name call many much long old often city town country time")

@@ -13,6 +13,7 @@ CORRECTIONS = ["No, I moved to Oslo.", "not Paris, Oslo", "I don't live in Paris
     [
         "User lives in Paris",
         "I live in Paris.",
+        "Lives in Paris, near the river.",
         "User lives in Paris, the 5th",
         "User lives in Paris with their partner and two kids.",
         "Living in Paris since May 2019.",
@@ -46,6 +47,7 @@ def test_a_plain_contradiction_is_refuted(memory, correction):
         "User lives far from Paris.",
         "User does not live in Paris.",
         "User visited Paris.",
+        "User lives near Paris.",
         "Living in Paris, 2010 to 2015.",
         "Living in Paris with her aunt as a child.",
         "Do I live in Paris?",
