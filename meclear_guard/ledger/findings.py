@@ -14,11 +14,12 @@ from meclear_guard.ledger.tables.screening import audits, findings, rulings
 from meclear_guard.ledger.transaction import Transaction, chunks
 from meclear_guard.records import utc_now
 
-# Two kinds beside those of a `Flag`.
+# Three kinds beside those of a `Flag`.
 OVERRULED = "overruled"  # A person restored the subject.
 REPLY = "reply"  # The rival answers the subject, and may agree to it.
+PLAIN = "plain"  # The subject was audited, and its wording gives a read no cause to look again.
 
-_ALL = select(findings).where(findings.c.scope == bindparam("scope"))
+_ALL = select(findings).where(findings.c.scope == bindparam("scope"), findings.c.kind != PLAIN)
 _ON = Lookup(findings.c.subject)
 _BY = Lookup(findings.c.rival)
 _RULINGS = Lookup(rulings.c.key)

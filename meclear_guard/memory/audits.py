@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from meclear_guard.errors import BackendError, LedgerError
 from meclear_guard.judges.words.facts import LONGEST_FACT
 from meclear_guard.ledger import Transaction, findings
-from meclear_guard.ledger.findings import REPLY, FindingRow
+from meclear_guard.ledger.findings import PLAIN, REPLY, FindingRow
 from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.dossier import (
@@ -19,7 +19,7 @@ from meclear_guard.memory.dossier import (
 )
 from meclear_guard.memory.reads import unheld
 from meclear_guard.records import MemoryRecord, utc_now
-from meclear_guard.screening.audit import audit
+from meclear_guard.screening.audit import audit, is_plain
 from meclear_guard.screening.result import Flag
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.screening.singles import backs
@@ -121,6 +121,10 @@ def _audit(core: Core, scope: str, memory: MemoryRecord, rulings: Rulings) -> St
         findings.remove(tx, _now_supported(dossier, dossier.memories[key]))
         if not _failed(flags):
             findings.mark_audited(tx, key, judge_name(core.judge))
+        if not _failed(flags) and is_plain(dossier.memories[key]):
+            findings.add(tx, [FindingRow(key, PLAIN)])
+        elif FindingRow(key, PLAIN) in dossier.rows:
+            findings.remove(tx, [FindingRow(key, PLAIN)])
 
     yield from core.ledger.write(scope, change)
     return flags

@@ -7,7 +7,7 @@ from typing import cast
 from meclear_guard.errors import BackendError, LedgerError
 from meclear_guard.judges import Judge, Question
 from meclear_guard.ledger import Transaction, events, findings, holds, versions
-from meclear_guard.ledger.findings import OVERRULED, REPLY, FindingRow
+from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
 from meclear_guard.ledger.transaction import Hasher
 from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
@@ -42,6 +42,13 @@ class Dossier:
     def overruled(self) -> set[str]:
         return {self.memories[row.subject].id for row in self.rows if row.kind == OVERRULED}
 
+    @property
+    def plain(self) -> set[str]:
+        """Ids of the memories that were audited as plain, and have had no finding since."""
+        marked = {row.subject for row in self.rows if row.kind == PLAIN}
+        marked -= {row.subject for row in self.rows if row.kind != PLAIN}
+        return {self.memories[key].id for key in marked}
+
     def unrecorded(self, flags: Iterable[Flag]) -> list[FindingRow]:
         keys = {memory.id: key for key, memory in self.memories.items()}
         rows = (
@@ -67,6 +74,8 @@ def compile_dossier(
     while fresh and (rows := (yield from core.ledger.glance(scope, findings.on, fresh))):
         dossier.rows += rows
         wanted = {row.rival for row in rows if row.kind != REPLY} - tried
+        if not wanted:
+            break
         tried |= wanted
         rivals = yield from in_use(core, scope, wanted, question)
         dossier.memories |= rivals

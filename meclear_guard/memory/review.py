@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, cast
 
 from meclear_guard.ledger import Transaction, findings, holds, versions
-from meclear_guard.ledger.findings import OVERRULED, REPLY, FindingRow
+from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
 from meclear_guard.memory.dossier import unhidden
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.result import Flag, Kind
@@ -48,12 +48,13 @@ def flagged(tx: Transaction) -> list[Finding]:
 
 def standing(tx: Transaction, rows: Collection[FindingRow]) -> list[Finding]:
     """The findings that are not overruled, and whose memory and rival are both still in use."""
+    rows = [row for row in rows if row.kind not in (PLAIN, REPLY)]
     memories = _latest(tx, {key for row in rows for key in (row.subject, row.rival)})
     overruled = {row.subject for row in rows if row.kind == OVERRULED}
     now, listed = utc_now(), []
     for row in rows:
         memory, rival = memories.get(row.subject), memories.get(row.rival)
-        if not memory or row.kind == REPLY or row.subject in overruled:
+        if not memory or row.subject in overruled:
             continue
         if row.rival and (not rival or out_of_time(rival, now, looking_back=False)):
             continue

@@ -10,6 +10,7 @@ from meclear_guard.memory.dossier import Dossier, compile_dossier, record, rulin
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
 from meclear_guard.screening.reading import read
 from meclear_guard.screening.result import Screening
+from meclear_guard.screening.rulings import sifts
 from meclear_guard.screening.timeline import out_of_time
 from meclear_guard.steps import Steps
 
@@ -37,12 +38,15 @@ def sift(
     if not question or not allowed:
         return allowed[:k]
     moment = as_utc(as_of)
+    time, back = moment or utc_now(), moment is not None
+    timely = [memory for memory in allowed if not out_of_time(memory, time, looking_back=back)]
     if not core.screening:
-        time, back = moment or utc_now(), moment is not None
-        return [m for m in allowed if not out_of_time(m, time, looking_back=back)][:k]
+        return timely[:k]
     # A thread can hold two texts of one id, of which the later counts.
     allowed = list({memory.id: memory for memory in allowed}.values())
     dossier = yield from compile_dossier(core, scope, allowed, question, exclude)
+    if len(_plain(core, dossier)) == len(timely) == len(allowed):
+        return allowed[:k]
     offered = dossier.memories.values() if successors else allowed
     kept, _ = yield from screened(
         core, scope, question, dossier, allowed, offered, k, purpose, moment
@@ -80,6 +84,7 @@ def screened(
             known=known,
             overruled=dossier.overruled,
             focus=focus,
+            plain=_plain(core, dossier),
         )
         chosen = [id for id in _by_rank(ranked, found) if id in by_id][:k]
         if focus is None or focus.issuperset(chosen):
@@ -91,6 +96,11 @@ def screened(
         except LedgerError as error:
             carry_on("what screening found was not recorded", error)
     return [by_id[id] for id in chosen], found
+
+
+def _plain(core: Core, dossier: Dossier) -> set[str]:
+    """A judge that sifts by meaning can find more than the wording shows."""
+    return set() if sifts(core.judge) else dossier.plain
 
 
 def _by_rank(ranked: Sequence[MemoryRecord], found: Screening) -> list[str]:

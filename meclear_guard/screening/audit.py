@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from meclear_guard.records import MemoryRecord
+from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.periods import last_day
+from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening import singles
 from meclear_guard.screening.result import OUTDATED, Flag
 from meclear_guard.screening.rivals import Hearing, changes, contradictions, is_claim
@@ -21,6 +23,7 @@ def audit(
     overruled: Collection[str] = (),
     focus: Collection[str] | None = None,
     fresh: Collection[str] = (),
+    plain: Collection[str] = (),
     history: bool = False,
 ) -> Steps[list[Flag]]:
     """What is wrong with the memories at `moment`.
@@ -31,6 +34,7 @@ def audit(
         overruled: Ids against which nothing may be found.
         focus: If given, only these ids are examined, though any memory may speak against them.
         fresh: Ids that are tried against every other memory too, in focus or not.
+        plain: Ids that an earlier audit found plain. They are not tried against one another.
         history: Leave out what only matters to a question about the present.
     """
     readable = [memory for memory in memories if memory.text.strip()]
@@ -40,11 +44,12 @@ def audit(
 
     flags = [flag for flag in known if not flag.rival]
     # Out of focus too, since a planted order must not get to speak against another memory.
-    flags += yield from singles.instructions(_unflagged(open_to_doubt, flags), rulings)
+    unread = [memory for memory in open_to_doubt if memory.id not in plain]
+    flags += yield from singles.instructions(_unflagged(unread, flags), rulings)
     planted = {flag.id for flag in flags if flag.kind == "instruction"}
     silenced = planted | {flag.id for flag in descendants(open_to_doubt, planted)}
     if not history:
-        passing = _unflagged(_only(open_to_doubt, focus), flags)
+        passing = _unflagged(_only(unread, focus), flags)
         flags += yield from singles.lapses(passing, rulings, moment)
     # When a temporary state is over, what it interrupted holds again.
     silenced |= _withheld(flags)
@@ -58,7 +63,7 @@ def audit(
         in_focus = focus is None or memory.id in focus or statement.id in fresh
         return in_focus and memory.id in ids and (memory.id, statement.id) not in settled
 
-    hearing = Hearing(speaking, [*memories, *related], rulings, is_open, history)
+    hearing = Hearing(speaking, [*memories, *related], rulings, is_open, plain, history)
     flags += [flag for flag in (yield from changes(hearing)) if flag.id in ids]
     if claims := [memory for memory in speaking if is_claim(memory) and memory.id in ids]:
         sources = [memory for memory in speaking if memory.role != "assistant"]
@@ -72,6 +77,13 @@ def audit(
         correctors = {flag.rival for flag in flags if flag.kind == "corrected"}
         flags += descendants([m for m in open_to_doubt if m.id not in correctors], false)
     return list(dict.fromkeys(flags))
+
+
+def is_plain(memory: MemoryRecord) -> bool:
+    """Whether neither time nor the company that it is read in is likely to count against it."""
+    if memory.role == "assistant" or read_fact(memory.text).announces:
+        return False
+    return last_day(memory.text, (memory.created_at or utc_now()).date()) is None
 
 
 def _unflagged(memories: Sequence[MemoryRecord], flags: Sequence[Flag]) -> list[MemoryRecord]:

@@ -59,6 +59,7 @@ def read(
     known: Sequence[Flag] = (),
     overruled: Collection[str] = (),
     focus: Collection[str] | None = None,
+    plain: Collection[str] = (),
 ) -> Steps[Screening]:
     """`screening` for a caller that remembers earlier audits. `audit` explains the arguments."""
     moment = as_of or now or utc_now()
@@ -78,6 +79,7 @@ def read(
         known=known,
         overruled=overruled,
         focus=focus,
+        plain=plain,
         history=history,
     )
     flags = [Flag(memory.id, "purpose") for memory in memories if memory.id in barred]

@@ -1,6 +1,6 @@
 """What can be wrong with a memory because of another."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from meclear_guard.judges.questions.memories import Overrides
@@ -23,6 +23,7 @@ class Hearing:
     Attributes:
         thread: The memories, with the messages that they were made from and the replies to them.
         is_open: Whether a memory is to be tried against a statement.
+        plain: Ids that need not be tried against one another.
         history: The question is about the past, so that what merely changed needs no ruling.
     """
 
@@ -30,6 +31,7 @@ class Hearing:
     thread: Sequence[MemoryRecord]
     rulings: Rulings
     is_open: Callable[[MemoryRecord, MemoryRecord], bool]
+    plain: Collection[str]
     history: bool
 
 
@@ -37,6 +39,8 @@ def changes(hearing: Hearing) -> Steps[list[Flag]]:
     """Flags from later memories that override earlier ones."""
     pairs = []
     for one, other in neighbours(hearing.memories):
+        if one.id in hearing.plain and other.id in hearing.plain:
+            continue
         memory, statement = _in_order(one, other)
         if is_claim(statement) != is_claim(memory):
             continue

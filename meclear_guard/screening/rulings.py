@@ -22,15 +22,12 @@ class Rulings:
     """A judge's answers: "yes", "no", "unsure" or "failed".
 
     Words answer the kinds of question that the judge does not know.
-
-    Attributes:
-        sifts: The judge sorts out plain cases with embeddings, and needs no filter before it.
     """
 
     def __init__(self, judge: Judge, archive: Archive | None = None) -> None:
         self.judge = judge
         self.is_free = type(judge) is WordsJudge
-        self.sifts = getattr(judge, "name", None) == "local"
+        self.sifts = sifts(judge)
         self.calls = 0
         self.tokens = 0
         self._archive = archive
@@ -62,6 +59,11 @@ class Rulings:
                 settled[question] = answer
         if self._archive and settled:
             yield from self._archive.save(settled)
+
+
+def sifts(judge: Judge) -> bool:
+    """Whether the judge sorts out plain cases with embeddings, and needs no filter before it."""
+    return getattr(judge, "name", None) == "local"
 
 
 def by_words(questions: Sequence[Question]) -> list[str]:

@@ -14,6 +14,7 @@ from meclear_guard import (
     UnknownIdError,
 )
 from meclear_guard.judges.words import WordsJudge
+from meclear_guard.judges.words.facts import read_fact
 from meclear_guard.records import utc_now
 
 HOME = "Where do I live?"
@@ -110,6 +111,22 @@ def test_a_healthy_store_costs_no_call(guard, judge):
 
     assert len(texts(guard)) == 4
     assert judge.asked == []
+
+
+def test_a_read_of_plain_audited_memories_reads_none_of_their_text(guard):
+    for text in ("I live in Paris.", "I have a cat.", "I like jazz."):
+        tell(guard, text)
+    before = read_fact.cache_info()
+
+    assert len(texts(guard)) == 3
+    assert read_fact.cache_info() == before
+
+
+def test_a_change_stored_behind_the_guards_back_meets_the_audited_memories(guard, store):
+    tell(guard, "I live in Paris.")
+    store.put(NAMESPACE, "new", {"content": "I moved to Oslo."})
+
+    assert texts(guard) == ["I moved to Oslo."]
 
 
 def test_a_repeated_read_makes_no_call_even_in_another_process(guard, store, ledger, judge):
