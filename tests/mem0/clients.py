@@ -6,6 +6,7 @@ import json
 from contextlib import contextmanager
 from unittest import mock
 
+import httpx
 import respx
 
 from meclear_mem0.local import close_memory, local_memory
@@ -45,7 +46,9 @@ def hosted(kind, service):
         mock.patch.object(mem0.AsyncMemoryClient, "_validate_api_key", ping),
     ):
         router.route(url__startswith=HOST).mock(side_effect=service)
-        yield getattr(mem0, kind)(api_key="test", host=HOST)
+        # There is no TLS here, and loading its certificates takes longer than most tests.
+        http = (httpx.AsyncClient if "Async" in kind else httpx.Client)(verify=False)
+        yield getattr(mem0, kind)("test", HOST, http)
 
 
 class Blocking:

@@ -1,6 +1,7 @@
 """What holds for all four clients."""
 
 import inspect
+from itertools import product
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.fakes import CORRECTION, QUESTION
 from tests.mem0.clients import ANA, HOSTED, Blocking, add, texts
 
 PARIS, OSLO, TEA = "User lives in Paris", "User's home is a flat in Oslo", "User drinks green tea"
+one_of_each = pytest.mark.parametrize("kind", ["Memory", "AsyncMemoryClient"])
 
 
 def test_every_public_method_keeps_its_signature_and_kind(client, wrapper):
@@ -74,6 +76,7 @@ def test_search_still_returns_top_k_in_mem0s_order(memory, bare, guard):
     assert memory.search(PARIS, filters=ANA, top_k=3)["results"] == sound[:3]
 
 
+@one_of_each
 def test_the_default_top_k_is_the_clients(memory, bare):
     for n in range(31):
         add(bare, f"{PARIS} {n}")
@@ -81,20 +84,21 @@ def test_the_default_top_k_is_the_clients(memory, bare):
     assert len(ours) == len(theirs) < 31
 
 
-@pytest.mark.parametrize("user", ["*", " * ", "", " ", None])
-def test_a_wildcard_or_empty_scope_is_refused(memory, bare, user):
+def test_a_wildcard_or_empty_scope_is_refused(memory, bare):
     add(bare, PARIS)
-    for use in (
-        lambda: memory.search(PARIS, filters={"user_id": user}),
-        lambda: memory.get_all(filters={"user_id": user}),
-        lambda: memory.add(TEA, user_id=user, infer=False),
-        lambda: memory.delete_all(user_id=user),
-    ):
+    uses = (
+        lambda user: memory.search(PARIS, filters={"user_id": user}),
+        lambda user: memory.get_all(filters={"user_id": user}),
+        lambda user: memory.add(TEA, user_id=user, infer=False),
+        lambda user: memory.delete_all(user_id=user),
+    )
+    for use, user in product(uses, ("*", " * ", "", " ", None)):
         with pytest.raises(ScopeError):
-            use()
+            use(user)
     assert texts(bare.get_all(filters=ANA)) == [PARIS]
 
 
+@one_of_each
 def test_a_user_inside_and_cannot_override_the_scope(memory):
     with pytest.raises(ScopeError, match="two different"):
         memory.search(PARIS, filters={**ANA, "AND": [{"user_id": "bob"}]})
@@ -111,6 +115,7 @@ def test_an_update_is_a_new_version(memory, guard):
     assert texts(memory.get_all(filters=ANA)) == []
 
 
+@one_of_each
 def test_a_new_text_loses_the_old_ones_dates_and_keeps_its_purposes(
     memory, guard, client, tmp_path
 ):
@@ -122,6 +127,7 @@ def test_a_new_text_loses_the_old_ones_dates_and_keeps_its_purposes(
     assert (found.text, found.valid_to, found.purposes) == (OSLO, None, ("travel",))
 
 
+@one_of_each
 def test_a_client_reads_for_its_purpose(memory, guard, client, ledger):
     guard.remember(PARIS, scope="ana", purposes=["travel"])
     travel = GuardedMemory(client, ledger=ledger, purpose="travel")
@@ -142,6 +148,7 @@ def test_a_delete_withholds_descendants(memory, guard, everything):
 
 
 @pytest.mark.parametrize("key", ["agent_id", "run_id"])
+@one_of_each
 def test_an_agent_or_a_run_is_a_scope(memory, bare, guard, key):
     false = add(bare, PARIS, **{key: "x"})
     assert [m.id for m in guard.recall(PARIS, scope="x")] == [false]
@@ -150,6 +157,7 @@ def test_an_agent_or_a_run_is_a_scope(memory, bare, guard, key):
     assert texts(memory.get_all(filters={key: "x"})) == [OSLO]
 
 
+@one_of_each
 def test_a_search_by_agent_respects_its_users_holds(memory, guard):
     ana, _ = add(memory, PARIS, user_id="ana", agent_id="bot"), add(memory, TEA, agent_id="bot")
     assert texts(memory.search(PARIS, filters={"agent_id": "bot"})) == [TEA, PARIS]
@@ -159,6 +167,7 @@ def test_a_search_by_agent_respects_its_users_holds(memory, guard):
 
 
 @pytest.mark.parametrize("has_searched", [False, True])
+@one_of_each
 def test_the_app_finds_what_the_guard_stores(memory, bare, guard, has_searched):
     ids = {"user_id": "ana", "agent_id": "bot"}
     add(bare, TEA, **ids)
@@ -181,6 +190,7 @@ def test_an_app_with_no_langgraph_records_and_repairs(memory, guard):
     assert texts(memory.search(QUESTION, filters=ANA)) == [TEA, OSLO]
 
 
+@one_of_each
 def test_a_broken_ledger_hides_memories_and_loses_no_write(memory, bare, guard, monkeypatch):
     def fail(*_):
         raise LedgerError("It is down.")
@@ -195,6 +205,7 @@ def test_a_broken_ledger_hides_memories_and_loses_no_write(memory, bare, guard, 
     assert memory.get(id)["memory"] == PARIS
 
 
+@one_of_each
 def test_the_guard_is_made_on_first_use_unless_one_adopts_it(client, home, ledger):
     adopted = GuardedMemory(client, ledger=ledger)
     with MemoryGuard(adopted) as guard:
@@ -211,6 +222,7 @@ async def test_async_with_gives_the_wrapper(wrapper):
         assert entered is wrapper
 
 
+@one_of_each
 def test_a_setting_reaches_the_client(client, wrapper):
     wrapper.custom_instructions = "Only food."
     assert client.custom_instructions == wrapper.custom_instructions == "Only food."

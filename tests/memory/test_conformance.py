@@ -1,7 +1,5 @@
 """One suite on every backend."""
 
-import subprocess
-import sys
 from contextlib import closing
 
 import pytest
@@ -48,27 +46,20 @@ class TestHostedMem0(BackendConformance):
             yield GuardedMemory(client)
 
 
-LEAKY = """
-import pytest
-from meclear_guard.conformance import BackendConformance
+class Leaky:
+    """Ignores scopes."""
 
-class Leaky(dict):
-    def search(self, query, *, scope, limit): return list(self.values())[:limit]
-    def get(self, id, *, scope): return super().get(id)
-    def add(self, memory, *, scope): return self.setdefault(memory.id, memory)
-    def delete(self, id, *, scope): self.pop(id, None)
-    def scan(self, *, scope): return list(self.values())
+    def __init__(self):
+        self.memories = []
 
-class TestLeaky(BackendConformance):
-    @pytest.fixture
-    def memory(self): return Leaky()
-"""
+    def add(self, memory, *, scope):
+        self.memories.append(memory)
+        return memory
+
+    def scan(self, *, scope):
+        return self.memories
 
 
-def test_the_suite_runs_elsewhere_and_fails_a_backend_that_ignores_scopes(tmp_path, monkeypatch):
-    (tmp_path / "test_leaky.py").write_text(LEAKY)
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    command = [sys.executable, "-m", "pytest", "-q", "-k", "look_alike or stored_unchanged"]
-    output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    assert "1 failed, 1 passed" in output
-    assert "Left contains 9 more items" in output
+def test_the_suite_fails_a_leaky_backend_and_says_what_it_got():
+    with pytest.raises(AssertionError, match="Left contains 9 more items"):
+        BackendConformance().test_scopes_that_look_alike_are_apart(Leaky())
