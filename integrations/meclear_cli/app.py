@@ -4,7 +4,17 @@ from collections.abc import Callable
 
 import typer
 
-from meclear_cli import demo, diagnose
+from meclear_cli import (
+    checkup,
+    demo,
+    diagnose,
+    erasing,
+    looking,
+    serving,
+    steering,
+    transfer,
+    worker,
+)
 from meclear_cli.failures import reporting
 
 app = typer.Typer(
@@ -27,7 +37,14 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(reporting(command))
 
 
-_add("Try it", demo.demo, diagnose.diagnose)
+_add("Try it", demo.demo, diagnose.diagnose, steering.remember, steering.ask)
+_add("Look", looking.list_, looking.search, looking.show, looking.answers, looking.repairs)
+_add("Look", looking.stats, looking.scopes, checkup.doctor)
+_add("Repair", steering.repair, steering.approve, steering.reject, steering.undo)
+_add("Review", looking.review, steering.quarantine, steering.restore, steering.sweep)
+_add("Erase", erasing.erase, erasing.receipts, erasing.verify)
+_add("Move", transfer.export, transfer.import_)
+_add("Serve", serving.serve, serving.mcp, worker.worker)
 
 
 def main() -> None:

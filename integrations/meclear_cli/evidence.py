@@ -13,13 +13,6 @@ if TYPE_CHECKING:
     from meclear_guard import Diagnosis, MemoryRecord
 
 _OUTCOMES = {"right": "green", "wrong": "red", "other": "yellow", "failed": "magenta"}
-_VERDICTS = {
-    "recovered": "without the blamed memories the answer is right",
-    "missing": "the blamed memories give the wrong answer, and none gives the right one",
-    "unverified": "the blamed memories give the rejected answer; nothing says what is right",
-    "not_memory": "the model gives the wrong answer with no memory too",
-    "not_reproduced": "the same memories no longer give the wrong answer",
-}
 
 
 def print_memories(memories: Sequence["MemoryRecord"]) -> None:
@@ -47,7 +40,9 @@ def print_replays(diagnosis: "Diagnosis", memories: Sequence["MemoryRecord"]) ->
 
 
 def print_verdict(diagnosis: "Diagnosis", memories: Sequence["MemoryRecord"]) -> None:
-    meaning = _VERDICTS.get(diagnosis.verdict) or diagnosis.reason
+    from meclear_server.evidence import VERDICTS
+
+    meaning = diagnosis.reason or VERDICTS[diagnosis.verdict]
     say(plain("Verdict      ", "bold"), f"{diagnosis.verdict}: {meaning}")
     if diagnosis.blamed:
         false = numbers(diagnosis.refuted, memories) or "none"

@@ -12,3 +12,10 @@ Scope = Annotated[
 SettingsFile = Annotated[
     Path | None, typer.Option("--settings", help="The settings file. Default: meclear.toml.")
 ]
+Model = Annotated[
+    str | None, typer.Option(help="local, local:NAME, openai:NAME or openai:NAME@BASE_URL.")
+]
+Limit = Annotated[int, typer.Option(min=1, help="How many to show.")]
+Offset = Annotated[int, typer.Option(min=0, help="How many to skip.")]
+MemoryIds = Annotated[list[str], typer.Argument(help="Memory ids, or their starts as listed.")]
+RepairId = Annotated[str, typer.Argument(help="The repair's id.")]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from datetime import datetime
@@ -36,13 +36,14 @@ def note(message: object, style: str = "dim") -> None:
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print a table. A column named `id` is never cut."""
+    """Print a table, unless it is empty. A column named `id` is never cut."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
     for header in headers:
         grid.add_column(header, no_wrap=header == "id", overflow="fold")
     for row in rows:
         grid.add_row(*map(_cell, row))
-    out.print(grid)
+    if grid.row_count:
+        out.print(grid)
 
 
 def print_json(value: object) -> None:
@@ -51,14 +52,14 @@ def print_json(value: object) -> None:
 
 
 @contextmanager
-def working(what: str) -> Iterator[None]:
-    """Show a spinner and the time spent, if a person is watching."""
+def working(what: str) -> Iterator[Callable[[int, int], None]]:
+    """Show a spinner and the time spent, if a person is watching. Yields `advance(done, total)`."""
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    columns = SpinnerColumn(), TextColumn(what, markup=False), TimeElapsedColumn()
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
-        progress.add_task(what, total=None)
-        yield
+        task = progress.add_task(what, total=None)
+        yield lambda done, total: progress.update(task, description=f"{what} {done} of {total}")
 
 
 def _cell(value: object) -> Text:

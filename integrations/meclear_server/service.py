@@ -121,6 +121,11 @@ class Service:
         answerer = None if answer.model else self._stand_in
         return self.guard.approve(repair_id, scope=scope, answerer=answerer)
 
+    def check_repair_rate(self, scope: str) -> None:
+        starts, limit = self._repairs.get(scope, deque()), self.settings.repairs_per_hour
+        if len(starts) == limit and (wait := starts[0] + _HOUR - time.monotonic()) > 0:
+            raise TooManyRepairsError(limit, math.ceil(wait))
+
     def _stand_in(self, question: str, memories: Sequence[MemoryRecord]) -> str:
         """Replays an answer whose own model call the guard never saw."""
         from langchain_core.messages import HumanMessage
@@ -132,10 +137,10 @@ class Service:
 
     def _count_repair(self, scope: str) -> None:
         """Counted at the start, so that a burst of requests cannot pass before the first ends."""
-        now, limit = time.monotonic(), self.settings.repairs_per_hour
+        now = time.monotonic()
         with self._lock:
+            self.check_repair_rate(scope)
             self._repairs = {s: at for s, at in self._repairs.items() if at[-1] > now - _HOUR}
-            starts = self._repairs.setdefault(scope, deque(maxlen=limit))
-            if len(starts) == limit and starts[0] > now - _HOUR:
-                raise TooManyRepairsError(limit, math.ceil(starts[0] + _HOUR - now))
-            starts.append(now)
+            self._repairs.setdefault(scope, deque(maxlen=self.settings.repairs_per_hour)).append(
+                now
+            )

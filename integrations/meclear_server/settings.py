@@ -83,12 +83,12 @@ def load_settings(path: Path | None = None, **given: object) -> Settings:
         if value is not None:
             values[name], origins[name] = value, f"--{name}"
     try:
-        return Settings(**values | {"source": path})
+        return Settings.model_validate(values | {"source": path})
     except ValidationError as error:
         # Pydantic's own text would quote the value, which may be a secret.
         problem = error.errors()[-1]
-        name, *rest = problem["loc"]
-        place = ".".join([origins[str(name)], *(str(part) for part in rest[:2])])
+        key, *rest = problem["loc"]
+        place = ".".join([origins[str(key)], *(str(part) for part in rest[:2])])
         unknown = problem["type"] == "extra_forbidden"
         said = "there is no such setting" if unknown else problem["msg"]
         raise InvalidInputError(f"{place}: {said.removeprefix('Value error, ')}") from None

@@ -13,6 +13,8 @@ from meclear_guard.repair.results import Status
 
 T = TypeVar("T")
 
+EVERY = 2**31 - 1
+
 
 class View(BaseModel):
     """Reads its fields from the library's record of the same name."""
@@ -98,8 +100,8 @@ class Repair(View):
     followups: list[Diagnosis]
     quarantined: list[str]
     suppressed: list[str]
-    deleted: list[str] = []
-    receipt: str | None = None
+    deleted: list[str]
+    receipt: str | None
     stored: str | None
     answer: str | None
     verified: bool
@@ -187,22 +189,30 @@ class ErasurePlan(View):
 class Surface(View):
     name: str
     status: str
-    detail: str | None
+    detail: str
 
 
 class Receipt(View):
     id: str
     created_at: datetime
-    checked_at: datetime | None
+    checked_at: datetime
     complete: bool
     erased: list[str]
     kept: list[str]
+    rebuilt: list[str]
+    whole_scope: bool
     surfaces: list[Surface]
     out_of_reach: list[Surface]
 
 
 def paged(items: list[T], limit: int, offset: int) -> "library.Page[T]":
     return library.Page(tuple(items[offset : offset + limit]), len(items))
+
+
+def receipts(
+    guard: "library.MemoryGuard", scope: str, limit: int = EVERY, offset: int = 0
+) -> "library.Page[library.Receipt]":
+    return paged(guard.receipts(scope=scope, limit=EVERY), limit, offset)
 
 
 def review(guard: "library.MemoryGuard", scope: str, limit: int, offset: int) -> Review:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from meclear_guard.guard.base import GuardBase
 from meclear_guard.memory import quarantine, reads, writes
 from meclear_guard.memory.erasure import eraser
-from meclear_guard.memory.identify import check_ids, identify
+from meclear_guard.memory.identify import check_ids
 from meclear_guard.memory.sources import Source
 from meclear_guard.records import (
     MemoryRecord,
@@ -107,18 +107,6 @@ class MemoryMethods(GuardBase):
         """
         return quarantine.restore(self._core, ids, check_scope(scope))
 
-    def _delete(self, ids: Iterable[str], *, scope: str) -> Steps[None]:
-        """Remove memories from the backend, and quarantine what was derived from them.
-
-        The ledger and the backend's history keep the text, which `erase` removes too.
-        """
-        found = yield from identify(self._core, ids, check_scope(scope))
-        hasher = self._core.ledger.hasher(scope)
-        memories = [one for key, one in found.items() if key == hasher.key(one)]  # not yet erased
-        for memory in memories:
-            yield from self._core.storage.delete(memory.id, scope)
-            yield from writes.note_delete(self._core, [memory], scope)
-
     def _filter(
         self,
         memories: Iterable[MemoryRecord],
@@ -169,7 +157,6 @@ class MemoryMethods(GuardBase):
     recall, arecall = blocking(_recall), awaitable(_recall)
     quarantine, aquarantine = blocking(_quarantine), awaitable(_quarantine)
     restore, arestore = blocking(_restore), awaitable(_restore)
-    delete, adelete = blocking(_delete), awaitable(_delete)
     filter, afilter = blocking(_filter), awaitable(_filter)
     note_write, anote_write = blocking(_note_write), awaitable(_note_write)
     note_delete, anote_delete = blocking(_note_delete), awaitable(_note_delete)

@@ -46,7 +46,7 @@ def repairs_by_status(tx: Transaction) -> dict[str, int]:
     table = core.repairs
     query = select(table.c.status, func.count()).group_by(table.c.status)
     rows = tx.db.execute(query.where(table.c.scope == tx.scope, table.c.body.is_not(None)))
-    return {status: count for status, count in rows}
+    return {row[0]: row[1] for row in rows}
 
 
 def scopes(db: Connection, limit: int, offset: int) -> tuple[list[str], int]:

@@ -52,12 +52,12 @@ def every(core: Core, scope: str) -> Steps[list[MemoryStatus]]:
 
     def read(tx: Transaction) -> list[MemoryStatus]:
         seen = listing.latest_versions(tx)
-        found = _statuses(tx, stored or (), seen.values())
+        found = statuses(tx, stored or (), seen.values())
         # What the app removed behind the guard's back is in neither state.
         there = seen if stored is None else {memory.id for memory in stored}
         return [one for one in found if one.memory.id in there or one.state in GONE]
 
-    return sorted((yield from core.ledger.read(scope, read)), key=_age)
+    return sorted((yield from core.ledger.read(scope, read)), key=age)
 
 
 def one(core: Core, id: str, scope: str) -> Steps[MemoryStatus]:
@@ -69,7 +69,7 @@ def one(core: Core, id: str, scope: str) -> Steps[MemoryStatus]:
             raise
         carry_on(_LEDGER_ALONE, error)
         stored = None
-    for status in (yield from core.ledger.read(scope, _statuses, [stored] if stored else [], seen)):
+    for status in (yield from core.ledger.read(scope, statuses, [stored] if stored else [], seen)):
         return status
     raise UnknownIdError("memory", id)
 
@@ -81,7 +81,7 @@ def holds_by_key(tx: Transaction, keys: Iterable[str]) -> dict[str, list[Hold]]:
     return found
 
 
-def _statuses(
+def statuses(
     tx: Transaction, stored: Iterable[MemoryRecord], seen: Iterable[Version]
 ) -> list[MemoryStatus]:
     """The backend's text of an id outranks the last one that the ledger saw."""
@@ -104,12 +104,12 @@ def _statuses(
 def _status(memory: MemoryRecord, held: list[Hold], found: list[Finding]) -> MemoryStatus:
     causes: list[tuple[str, str]] = [(hold.kind, hold.cause) for hold in held]
     causes += [("withheld" if one.withheld else "flagged", one.kind) for one in found]
-    state = next((state for state in reversed(_STATES) if state in dict(causes)), "active")
+    state: State = next((state for state in reversed(_STATES) if state in dict(causes)), "active")
     deciding = sorted({cause for kind, cause in causes if kind == state})
     until = max((h.until for h in held if h.until and h.kind == state), default=None)
     return MemoryStatus(memory, state, tuple(deciding), until)
 
 
-def _age(status: MemoryStatus) -> tuple[float, str]:
+def age(status: MemoryStatus) -> tuple[float, str]:
     learnt = status.memory.created_at
     return -learnt.timestamp() if learnt else float("inf"), status.memory.id

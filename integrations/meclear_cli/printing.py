@@ -1,0 +1,118 @@
+"""Prints memories, answers, repairs and receipts for people."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from rich.table import Table
+from rich.text import Text
+
+from meclear_cli import evidence
+from meclear_cli.output import out, plain, say, table
+
+if TYPE_CHECKING:
+    from meclear_guard import Answer, MemoryRecord, Receipt
+    from meclear_server.evidence import Case
+
+_LONGEST_CELL = 300
+_COLOURS = {
+    "green": ("active", "applied", "ok"),
+    "yellow": ("flagged", "withheld", "suppressed", "proposed", "unchecked"),
+    "red": ("quarantined", "remains", "failed"),
+}
+
+
+def tinted(word: str) -> Text:
+    return plain(word, _colour(word))
+
+
+def short(id: str) -> Text:
+    from meclear_server.evidence import shorten
+
+    return plain(shorten(id), "cyan")
+
+
+def clipped(text: str | None) -> str:
+    text = text or ""
+    return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "..."
+
+
+def day(moment: datetime | None) -> Text:
+    return plain(f"{moment:%Y-%m-%d}" if moment else "", "dim")
+
+
+def facts(*pairs: tuple[str, object]) -> None:
+    """Print labelled values, leaving out the empty ones."""
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", no_wrap=True, min_width=11)
+    grid.add_column(overflow="fold")
+    for label, value in pairs:
+        if value:
+            grid.add_row(label, value if isinstance(value, Text) else plain(value))
+    out.print(grid)
+
+
+def print_records(memories: Iterable["MemoryRecord"]) -> None:
+    rows = ((short(m.id), day(m.created_at), m.role, clipped(m.text)) for m in memories)
+    table(("id", "learnt", "role", "memory"), rows)
+
+
+def print_answer(answer: "Answer") -> None:
+    facts(
+        ("Question", answer.question),
+        ("Answer", plain(answer.text, "bold")),
+        ("Model", answer.model),
+        ("Id", short(answer.id)),
+    )
+    if answer.memories:
+        say()
+        print_records(answer.memories)
+
+
+def print_repair(case: "Case") -> None:
+    from meclear_guard import MemoryRecord
+
+    repair, answer = case.repair, case.answer
+    facts(
+        ("Question", answer and answer.question),
+        ("Wrong answer", answer and answer.text),
+        ("Correction", repair.correction),
+        ("Reference", repair.reference),
+    )
+    memories = [MemoryRecord(id, clipped(text) or "(erased)") for id, text in case.texts.items()]
+    say()
+    evidence.print_memories(memories)
+    for diagnosis in (repair.diagnosis, *repair.followups):
+        say()
+        evidence.print_replays(diagnosis, memories)
+    say()
+    evidence.print_verdict(repair.diagnosis, memories)
+    tense = {"applied": "", "undone": "was "}.get(repair.status, "would be ")
+    checked = plain("  verified", "green") if repair.verified else plain("  not verified", "yellow")
+    facts(
+        *(
+            (
+                f"{tense}{state}".capitalize(),
+                Text.assemble(short(id), "  ", plain(clipped(text))),
+            )
+            for state, id, text in case.taken
+        ),
+        ("New answer", repair.answer and Text.assemble(plain(repair.answer, "bold"), checked)),
+        ("Repair", Text.assemble(short(repair.id), "  ", tinted(repair.status))),
+    )
+
+
+def print_receipt(receipt: "Receipt") -> None:
+    result = plain("complete", "green") if receipt.complete else plain("NOT complete", "red")
+    facts(
+        ("Receipt", Text.assemble(short(receipt.id), "  ", result)),
+        ("Erased", Text(" ").join(map(short, sorted(receipt.erased)))),
+    )
+    say()
+    rows = [(one.name, tinted(one.status), one.detail) for one in receipt.surfaces]
+    rows += [(one.name, tinted("out of reach"), one.detail) for one in receipt.out_of_reach]
+    table(("surface", "status", "detail"), rows)
+
+
+def _colour(word: str) -> str:
+    return next((colour for colour, words in _COLOURS.items() if word in words), "dim")

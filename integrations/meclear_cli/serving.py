@@ -1,0 +1,71 @@
+"""The commands that run a server."""
+
+from typing import Annotated
+
+import typer
+
+from meclear_cli.options import Model, Scope, SettingsFile
+from meclear_cli.output import note
+
+Host = Annotated[str | None, typer.Option(help="Any but loopback needs a token.")]
+Port = Annotated[int | None, typer.Option(help="Default: 8765.")]
+
+
+def serve(
+    host: Host = None,
+    port: Port = None,
+    model: Model = None,
+    scope: Scope = None,
+    settings: SettingsFile = None,
+) -> None:
+    """Serve the review page and the HTTP API."""
+    _prepare()
+    from meclear_server import app
+    from meclear_server.service import Service
+    from meclear_server.settings import load_settings
+
+    loaded = load_settings(settings, host=host, port=port, model=model, scope=scope)
+    with Service(loaded) as service, app.listen(loaded) as listener:
+        service.guard.list_scopes(limit=1)  # Bad settings fail now, not at the first request.
+        url = app.address(listener)
+        note(f"Review page: {url}/   OpenAPI: {url}/openapi.json", "")
+        app.serve(app.create_app(service), listener)
+
+
+def mcp(
+    http: Annotated[bool, typer.Option("--http", help="Streamable HTTP, not stdio.")] = False,
+    allow_erase: Annotated[
+        bool, typer.Option("--allow-erase", help="Offer the erase tool.")
+    ] = False,
+    host: Host = None,
+    port: Port = None,
+    model: Model = None,
+    scope: Scope = None,
+    settings: SettingsFile = None,
+) -> None:
+    """Serve the guard to an assistant, as MCP tools."""
+    _prepare()
+    from meclear_server import mcp_server
+    from meclear_server.service import Service
+    from meclear_server.settings import load_settings
+
+    loaded = load_settings(settings, host=host, port=port, model=model, scope=scope)
+    with Service(loaded) as service:
+        server = mcp_server.create_server(service, allow_erase=allow_erase)
+        if not http:
+            server.run()
+            return
+        from meclear_server import app
+
+        with app.listen(loaded) as listener:
+            note(f"MCP: {app.address(listener)}/mcp", "")
+            app.serve(mcp_server.http_app(server, service), listener)
+
+
+def _prepare() -> None:
+    from meclear_guard.extras import require
+    from meclear_server.logs import start_logging
+
+    for package in ("fastapi", "jinja2", "mcp", "uvicorn"):
+        require(package, "server")
+    start_logging()

@@ -1,0 +1,76 @@
+"""Gives a command its guard and its scope."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from meclear_cli.output import note, print_json
+
+if TYPE_CHECKING:
+    from meclear_guard import MemoryGuard, Page
+    from meclear_server.service import Service
+
+
+@dataclass(frozen=True)
+class Session:
+    service: "Service"
+    scope: str
+    as_json: bool
+
+    @property
+    def guard(self) -> "MemoryGuard":
+        return self.service.guard
+
+    def printed(self, view: str, result: Any, *, paged: bool = False) -> bool:
+        """Under `--json`, print the result as the HTTP API would give it."""
+        if self.as_json:
+            from meclear_server import views
+
+            shape = getattr(views, view)
+            print_json((views.Page[shape] if paged else shape).of(result))  # type: ignore[valid-type]
+        return self.as_json
+
+    def whole_ids(self, given: Iterable[str]) -> list[str]:
+        """Tables show only the start of a UUID. An id that is itself that short comes first."""
+        from meclear_guard import InvalidInputError
+        from meclear_server.evidence import SHORT_ID_LENGTH, shorten
+        from meclear_server.views import EVERY
+
+        ids = list(given)
+        if all(len(id) != SHORT_ID_LENGTH for id in ids):
+            return ids
+        known = [one.memory.id for one in self.guard.list_memories(scope=self.scope, limit=EVERY)]
+        for index, id in enumerate(ids):
+            matches = [id] if id in known else [whole for whole in known if shorten(whole) == id]
+            if len(matches) > 1:
+                raise InvalidInputError(f"{id} could be {' or '.join(matches)}.")
+            ids[index] = matches[0] if matches else id
+        return ids
+
+    def note_rest(self, page: "Page[Any]", offset: int, what: str) -> None:
+        shown = offset + len(page.items)
+        if not page.total:
+            note(f"No {what} in the scope {self.scope!r}. `meclear-guard scopes` lists the scopes.")
+        elif not page.items:
+            note(f"There are only {page.total} {what}.")
+        elif shown < page.total:
+            note(f"{offset + 1} to {shown} of {page.total} {what}. Next: --offset {shown}")
+
+
+@contextmanager
+def opened(
+    settings: Path | None,
+    scope: str | None,
+    as_json: bool,
+    *,
+    with_models: bool = False,
+    **overrides: object,
+) -> Iterator[Session]:
+    from meclear_server.service import Service
+    from meclear_server.settings import DEFAULT_SCOPE, load_settings
+
+    loaded = load_settings(settings, scope=scope, **overrides)
+    with Service(loaded, with_models=with_models) as service:
+        yield Session(service, loaded.scope or DEFAULT_SCOPE, as_json)

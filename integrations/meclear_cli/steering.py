@@ -1,0 +1,190 @@
+"""The commands that write, repair and take back."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from meclear_cli import printing
+from meclear_cli.failures import Exit
+from meclear_cli.options import Json, MemoryIds, Model, RepairId, Scope, SettingsFile
+from meclear_cli.output import note, say, table, working
+from meclear_cli.printing import clipped, short, tinted
+from meclear_cli.session import Session, opened
+
+if TYPE_CHECKING:
+    from meclear_guard import Repair
+
+Role = Literal["user", "assistant", "tool", "document", "system"]
+
+
+def remember(
+    text: str,
+    role: Annotated[
+        Role, typer.Option(metavar="ROLE", help="user, assistant, tool or document.")
+    ] = "user",
+    derived_from: Annotated[list[str] | None, typer.Option(help="The id of a source.")] = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Store a memory."""
+    with opened(settings, scope, as_json, with_models=True) as s:
+        with working("Storing"):
+            sources = s.whole_ids(derived_from or ())
+            memory = s.guard.remember(text, scope=s.scope, role=role, derived_from=sources)
+        status = s.guard.get_memory(memory.id, scope=s.scope)
+    if not s.printed("MemoryStatus", status):
+        say(short(memory.id), "  ", tinted(status.state), "  ", ", ".join(status.causes))
+
+
+def ask(
+    question: str,
+    model: Model = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Answer from guarded memory, and record the answer."""
+    with opened(settings, scope, as_json, with_models=True, model=model) as s, working("Answering"):
+        answer = s.service.answer(question, s.scope)
+    if not s.printed("Answer", answer):
+        printing.print_answer(answer)
+
+
+def repair(
+    answer_id: Annotated[str, typer.Argument(help='An answer\'s id, or "last".')],
+    correction: Annotated[
+        str | None, typer.Option("--correction", "-c", help="What the user said.")
+    ] = None,
+    reference: Annotated[str | None, typer.Option(help="The right answer.")] = None,
+    action: Annotated[
+        Literal["auto", "suppress", "quarantine"], typer.Option(help="For the blamed memories.")
+    ] = "auto",
+    propose: Annotated[
+        bool, typer.Option("--propose", help="Change nothing until approved.")
+    ] = False,
+    model: Model = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Find the memories that made an answer wrong, take them out of use, and answer again."""
+    with opened(settings, scope, as_json, with_models=True, model=model) as s:
+        if answer_id == "last" and (last := s.guard.last_answer(scope=s.scope)):
+            answer_id = last.id
+        with working("Replaying the answer"):
+            done = s.service.repair(
+                answer_id,
+                s.scope,
+                propose=propose,
+                correction=correction,
+                reference=reference,
+                action=action,
+            )
+        result = s.guard.get_repair(done.id, scope=s.scope)
+        if not s.printed("Repaired", done):
+            _print(s, result)
+    if done.stand_in:
+        note(f"The app made this model call itself, so the replays ran on {done.replayed_by}.")
+    _exit_unless_mended(result)
+
+
+def approve(
+    repair_id: RepairId,
+    model: Model = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Apply a proposed repair."""
+    with opened(settings, scope, as_json, with_models=True, model=model) as s:
+        with working("Applying the repair"):
+            result = s.service.approve(repair_id, s.scope)
+        if not s.printed("Repair", result):
+            _print(s, result)
+    _exit_unless_mended(result)
+
+
+def reject(
+    repair_id: RepairId, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
+) -> None:
+    """Close a proposed repair without applying it."""
+    with opened(settings, scope, as_json) as s:
+        result = s.guard.reject(repair_id, scope=s.scope)
+    if not s.printed("Repair", result):
+        say(short(result.id), "  ", tinted(result.status))
+
+
+def undo(
+    repair_id: RepairId, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
+) -> None:
+    """Take back a repair."""
+    with opened(settings, scope, as_json) as s:
+        result = s.guard.undo(repair_id, scope=s.scope)
+        if not s.printed("Repair", result):
+            say(short(result.id), "  ", tinted(result.status))
+            _print_states(
+                s, result.quarantined | result.suppressed | set(filter(None, [result.stored]))
+            )
+
+
+def quarantine(
+    ids: MemoryIds, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
+) -> None:
+    """Take memories out of use, with all that was derived from them."""
+    with opened(settings, scope, as_json, with_models=True) as s:
+        taken = s.guard.quarantine(s.whole_ids(ids), scope=s.scope)
+        if not s.printed("Changed", {"ids": taken}):
+            _print_states(s, taken)
+
+
+def restore(
+    ids: MemoryIds, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
+) -> None:
+    """Put memories back in use, and overrule what screening found."""
+    with opened(settings, scope, as_json) as s:
+        freed = s.guard.restore(s.whole_ids(ids), scope=s.scope)
+        if not s.printed("Changed", {"ids": freed}):
+            _print_states(s, freed)
+            if not freed:
+                note("Nothing was held.")
+
+
+def sweep(
+    limit: Annotated[int | None, typer.Option(min=1, help="The most to audit now.")] = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Audit the memories that were never audited. It goes on where it was stopped."""
+    with opened(settings, scope, as_json, with_models=True) as s, working("Auditing") as advance:
+        result = s.guard.sweep(
+            scope=s.scope,
+            limit=limit,
+            progress=lambda so_far: advance(so_far.audited, so_far.total),
+        )
+    if not s.printed("Sweep", result):
+        say(f"Audited {result.audited} of {result.total}, and flagged {len(result.flagged)}.")
+    if result.unchecked:
+        note(f"The judge failed on {result.unchecked}. The next sweep tries them again.", "yellow")
+    if not result.complete:
+        raise typer.Exit(Exit.NOT_PASSED)
+
+
+def _print(s: Session, result: "Repair") -> None:
+    from meclear_server.evidence import Case
+
+    printing.print_repair(Case.load(s.guard, result, s.scope))
+
+
+def _print_states(s: Session, ids: frozenset[str]) -> None:
+    found = (s.guard.get_memory(id, scope=s.scope) for id in sorted(ids))
+    rows = ((short(one.memory.id), tinted(one.state), clipped(one.memory.text)) for one in found)
+    table(("id", "state", "memory"), rows)
+
+
+def _exit_unless_mended(result: "Repair") -> None:
+    """After a bare "wrong" there is no right answer to verify against."""
+    bare = result.status == "applied" and result.diagnosis.verdict == "unverified"
+    if not (result.verified or result.status == "proposed" or bare):
+        raise typer.Exit(Exit.NOT_PASSED)

@@ -1,0 +1,44 @@
+"""The routes for erasure and its receipts."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from meclear_server import views
+from meclear_server.api.asking import Body, Guard, InScope, Paging
+from meclear_server.limits import Name, Names
+
+router = APIRouter(tags=["erasure"])
+
+
+class Erasure(Body):
+    ids: Annotated[Names, Field(min_length=1)]
+
+
+@router.post("/erase/plan")
+def plan_erasure(body: Erasure, scope: InScope, guard: Guard) -> views.ErasurePlan:
+    """What `/erase` would remove. Nothing is changed."""
+    return views.ErasurePlan.of(guard.plan_erasure(body.ids, scope=scope))
+
+
+@router.post("/erase")
+def erase(body: Erasure, scope: InScope, guard: Guard) -> views.Receipt:
+    """Remove memories, and what grew from them, from every surface. It cannot be undone."""
+    return views.Receipt.of(guard.erase(body.ids, scope=scope))
+
+
+@router.get("/receipts")
+def list_receipts(scope: InScope, guard: Guard, paging: Paging) -> views.Page[views.Receipt]:
+    return views.Page[views.Receipt].of(views.receipts(guard, scope, **paging))
+
+
+@router.get("/receipts/{id}")
+def get_receipt(id: Name, scope: InScope, guard: Guard) -> views.Receipt:
+    return views.Receipt.of(guard.get_receipt(id, scope=scope))
+
+
+@router.post("/receipts/{id}/verify")
+def verify(id: Name, scope: InScope, guard: Guard) -> views.Receipt:
+    """Look at every surface again. It erases nothing."""
+    return views.Receipt.of(guard.verify(id, scope=scope))

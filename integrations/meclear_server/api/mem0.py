@@ -1,0 +1,123 @@
+"""The routes that have the shape of Mem0's REST server."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import AliasChoices, Field
+
+from meclear_guard.records import Role, check_text
+from meclear_server import views
+from meclear_server.api.asking import Access, Body, Guard, NamedScope
+from meclear_server.limits import MAX_ITEMS, Count, Name, Names, Text
+
+router = APIRouter(tags=["memories"])
+
+
+class Owner(Body):
+    user_id: Name | None = None
+    agent_id: Name | None = None
+    run_id: Name | None = None
+
+    @property
+    def owner(self) -> str | None:
+        return self.user_id or self.agent_id or self.run_id
+
+
+class Said(Body):
+    role: Role = "user"
+    content: Text
+    name: Name | None = None
+
+
+class Metadata(Body):
+    """The fields of a memory that the guard keeps."""
+
+    created_at: datetime | None = None
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    derived_from: Names = Field(default_factory=list)
+    purposes: Names = Field(default_factory=list)
+    channel: Name | None = None
+    reply_to: Name | None = None
+
+
+class Addition(Owner):
+    messages: Text | Annotated[list[Said], Field(min_length=1, max_length=MAX_ITEMS)]
+    metadata: Metadata | None = None
+    infer: Literal[False] = Field(False, description="Each message is stored as it is.")
+
+
+class Search(Owner):
+    query: Text
+    filters: Owner | None = None
+    top_k: Count = Field(5, validation_alias=AliasChoices("top_k", "limit"))
+    purpose: Name | None = None
+    as_of: datetime | None = None
+
+
+class Added(views.View):
+    id: str
+    memory: str
+    event: Literal["ADD"] = "ADD"
+
+
+class Found(views.View):
+    id: str
+    memory: str
+    user_id: str
+    role: Role
+    created_at: datetime | None
+
+
+class Additions(views.View):
+    results: list[Added]
+
+
+class Results(views.View):
+    results: list[Found]
+
+
+class Deleted(views.View):
+    message: str = "Memory deleted successfully"
+
+
+@router.post("/memories")
+def add_memories(
+    body: Addition, access: Access, guard: Guard, named: NamedScope = None
+) -> Additions:
+    """Remember each message. Screening audits it, and may flag it or an older one."""
+    scope = access.scope(named, body.owner)
+    said = [Said(content=body.messages)] if isinstance(body.messages, str) else body.messages
+    for message in said:  # before any is stored
+        check_text(message.content, "content")
+    fields = dict(body.metadata or ())
+    stored = (
+        guard.remember(one.content, scope=scope, role=one.role, author=one.name, **fields)
+        for one in said
+    )
+    return Additions(results=[Added(id=memory.id, memory=memory.text) for memory in stored])
+
+
+@router.post("/search")
+def search(body: Search, access: Access, guard: Guard, named: NamedScope = None) -> Results:
+    """The nearest memories that a model may be shown, best first."""
+    scope = access.scope(named, body.owner, (body.filters or Owner()).owner)
+    found = guard.recall(
+        body.query, scope=scope, k=body.top_k, purpose=body.purpose, as_of=body.as_of
+    )
+    rows = (vars(memory) | {"memory": memory.text, "user_id": scope} for memory in found)
+    return Results.of({"results": list(rows)})
+
+
+@router.delete("/memories/{id}")
+def delete_memory(
+    id: Name,
+    access: Access,
+    guard: Guard,
+    named: NamedScope = None,
+    user_id: Annotated[Name | None, Query()] = None,
+) -> Deleted:
+    """Remove it from the backend, and quarantine what grew from it. `/erase` removes its traces."""
+    guard.delete([id], scope=access.scope(named, user_id))
+    return Deleted()

@@ -1,0 +1,130 @@
+"""Lays a repair out for a person: the grid of replays, and what the verdict means."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from meclear_guard import Diagnosis, ErasedError, ExpiredError, Replay, UnknownIdError
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from meclear_guard import Answer, MemoryGuard, Repair
+
+VERDICTS = {
+    "recovered": "without the blamed memories the answer is right",
+    "missing": "the blamed memories give the wrong answer, and none gives the right one",
+    "unverified": "the blamed memories give the rejected answer; nothing says what is right",
+    "not_memory": "the model gives the wrong answer with no memory too",
+    "not_reproduced": "the same memories no longer give the wrong answer",
+    "inconclusive": "the replays settled nothing",
+}
+SHORT_ID_LENGTH = 8
+
+_OUTCOMES = ("wrong", "right", "other", "failed")
+# Only random UUIDs: the other kinds begin alike.
+_UUID = re.compile(r"\b([0-9a-f]{8})-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}\b")
+
+
+class Column(NamedTuple):
+    number: int
+    replay: Replay
+    times: int
+
+
+class Row(NamedTuple):
+    id: str
+    text: str
+    blame: bool
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Memories by replays. Sorted so that a guilty row is full under one outcome only."""
+
+    rows: list[Row]
+    columns: list[Column]
+
+    @classmethod
+    def of(cls, diagnosis: Diagnosis, texts: "Mapping[str, str]") -> "Grid":
+        times = Counter(diagnosis.evidence)
+        replays = sorted(times, key=lambda one: (_OUTCOMES.index(one.outcome), -len(one.shown)))
+        rows = [Row(id, texts.get(id, ""), id in diagnosis.blamed) for id in _shown(diagnosis)]
+        return cls(
+            sorted(rows, key=lambda row: not row.blame),
+            [Column(n, replay, times[replay]) for n, replay in enumerate(replays, 1)],
+        )
+
+    @property
+    def groups(self) -> list[tuple[str, list[Column]]]:
+        by_outcome = groupby(self.columns, lambda column: column.replay.outcome)
+        return [(outcome, list(columns)) for outcome, columns in by_outcome]
+
+    @property
+    def answers(self) -> list[tuple[str, str | None, list[int]]]:
+        """Each distinct answer, with its outcome and the numbers of the replays that gave it."""
+        found: dict[tuple[str, str | None], list[int]] = {}
+        for number, replay, _ in self.columns:
+            found.setdefault((replay.outcome, replay.answer), []).append(number)
+        return [(outcome, answer, numbers) for (outcome, answer), numbers in found.items()]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A repair with the texts that its ids stand for. `answer` is `None` if erased or expired."""
+
+    repair: "Repair"
+    answer: "Answer | None"
+    texts: dict[str, str]
+
+    @classmethod
+    def load(cls, guard: "MemoryGuard", repair: "Repair", scope: str) -> "Case":
+        answer = None
+        with suppress(ErasedError, ExpiredError, UnknownIdError):
+            answer = guard.get_answer(repair.answer_id, scope=scope)
+        texts = {memory.id: memory.text for memory in answer.memories} if answer else {}
+        named = {id for one in (repair.diagnosis, *repair.followups) for id in _shown(one)}
+        for id in (named | repair.quarantined | repair.suppressed) - texts.keys():
+            with suppress(UnknownIdError):
+                texts[id] = guard.get_memory(id, scope=scope).memory.text
+        return cls(repair, answer, texts)
+
+    @property
+    def diagnoses(self) -> tuple[Diagnosis, ...]:
+        return self.repair.diagnosis, *self.repair.followups
+
+    @property
+    def grids(self) -> list[Grid]:
+        return [Grid.of(one, self.texts) for one in self.diagnoses if one.evidence]
+
+    def why(self, id: str) -> str:
+        """Why the repair takes this memory."""
+        if id in self.repair.suppressed:
+            return "hidden from this question only"
+        if any(id in one.refuted for one in self.diagnoses):
+            return "shown to be false"
+        blamed = any(id in one.blamed for one in self.diagnoses)
+        return "blamed" if blamed else "derived from a blamed memory, or repeats it"
+
+    @property
+    def taken(self) -> list[tuple[str, str, str]]:
+        """The state, id and text of each memory that the repair takes, or would take."""
+        sets = (
+            ("quarantined", self.repair.quarantined),
+            ("suppressed", self.repair.suppressed),
+            ("erased", self.repair.deleted),
+        )
+        return [(state, id, self.texts.get(id, "")) for state, ids in sets for id in sorted(ids)]
+
+
+def shorten(text: str) -> str:
+    """Cut each UUID in `text` to its start, which the commands accept for the whole."""
+    return _UUID.sub(r"\1", text)
+
+
+def _shown(diagnosis: Diagnosis) -> list[str]:
+    widest_first = sorted(diagnosis.evidence, key=lambda replay: -len(replay.shown))
+    return list(dict.fromkeys(id for replay in widest_first for id in replay.shown))

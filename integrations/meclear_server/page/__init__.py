@@ -1,0 +1,36 @@
+"""The review page: plain forms and links, rendered on the server."""
+
+from urllib.parse import urlencode
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import RedirectResponse
+from starlette.staticfiles import StaticFiles
+
+from meclear_server.failures import Failure
+from meclear_server.page import actions, screens
+from meclear_server.page.visit import ROOT, render
+
+
+def add_to(app: FastAPI) -> None:
+    app.get("/", include_in_schema=False)(_start)
+    app.mount(f"{ROOT}/static", StaticFiles(packages=[(__name__, "static")]))
+    for module in (screens, actions):
+        app.include_router(module.router, prefix=ROOT, include_in_schema=False)
+
+
+def owns(request: Request) -> bool:
+    return request.url.path.startswith(ROOT + "/")
+
+
+def explain(request: Request, failure: Failure) -> Response:
+    template = "sign_in" if failure.status == 401 else "failure"
+    scope = request.query_params.get("scope") if failure.status not in (403, 422) else None
+    inbox = f"{ROOT}/?{urlencode({'scope': scope} if scope else {})}"
+    response = render(template, failure=failure, inbox=inbox, tried=request.method == "POST")
+    response.status_code = failure.status
+    response.headers.update(failure.headers or {})
+    return response
+
+
+def _start() -> Response:
+    return RedirectResponse(ROOT + "/")
