@@ -20,7 +20,7 @@ from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import check_count
 from meclear_guard.repair.answers import Answer, Record
 from meclear_guard.repair.messages import last_user_text
-from meclear_guard.repair.models import chat_model_in, model_name
+from meclear_guard.repair.models import UNSENT_TOOLS, chat_model_in, model_name
 from meclear_guard.repair.tracing import configured, quiet
 from meclear_guard.steps import Steps, arun, call, run
 
@@ -97,7 +97,8 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
             message.id = message.id or str(uuid.uuid4())
         sent = tap.behind(reply) or _as_requested(request, messages)
         if request.tools and "tools" not in sent.params:
-            sent.params = {**sent.params, "tools": list(map(convert_to_openai_tool, request.tools))}
+            schemas = list(map(convert_to_openai_tool, request.tools))
+            sent.params = {**sent.params, UNSENT_TOOLS: schemas}
         answer_tools = [m.name for m in response.result if isinstance(m, ToolMessage) and m.name]
         if response.structured_response is None:
             answer_tools = []

@@ -15,7 +15,7 @@ from meclear_guard.memory.recent import Read
 from meclear_guard.memory.screened import sift
 from meclear_guard.records import MemoryRecord
 from meclear_guard.repair import answers
-from meclear_guard.repair.messages import is_user, texts
+from meclear_guard.repair.messages import is_user, texts, with_remark
 from meclear_guard.repair.slots import (
     Slot,
     can_carry,
@@ -32,6 +32,7 @@ from meclear_guard.words import tokens
 # A shorter text may stand in a prompt or a tool's result by chance.
 _TELLING_WORDS = 3
 _HIDING: tuple[holds.HoldKind, ...] = ("quarantined", "suppressed", "deleted")
+_ANSWER_AGAIN = "(This corrects your answer. Answer again: {})"
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,9 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
         messages = without(messages, [*(slot.needle for slot in gone), *state.held], keep)
     if in_user := [slot.needle for slot in gone if slot.place == "user"]:
         messages = without_in_question(messages, in_user, keep)
+    if draft.question != draft.asked:
+        # The wrong answer is withdrawn, and with no checkpointer its question is gone too.
+        messages = with_remark(messages, _ANSWER_AGAIN.format(draft.question))
     return replace(draft, messages=messages, slots=slots)
 
 

@@ -10,6 +10,7 @@ from meclear_guard.agent.approval import ask_approval
 from meclear_guard.agent.corrections import find_suspect, is_correction
 from meclear_guard.agent.options import Options
 from meclear_guard.agent.preparing import Draft, prepare
+from meclear_guard.errors import GuardError
 from meclear_guard.log import carry_on
 from meclear_guard.repair import results
 from meclear_guard.repair.messages import is_user
@@ -48,6 +49,8 @@ class Turns:
         """Go as far as the policy allows."""
         until = _FURTHEST.get(self.options.policy, "proposed")
         repair = yield from self.repairer.repair(answer_id, scope, complaint, until=until)
+        if repair.diagnosis.verdict == "inconclusive":
+            carry_on("a correction repaired nothing", GuardError(repair.diagnosis.reason))
         return (yield from self.decide(repair, scope))
 
     def decide(self, repair: Repair, scope: str) -> Steps[Repair]:

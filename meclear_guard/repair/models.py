@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import Runnable, RunnableConfig
-from langchain_core.utils.function_calling import convert_to_json_schema
+from langchain_core.utils.function_calling import convert_to_openai_function
 
 from meclear_guard.errors import GuardError, InvalidInputError, ModelError, ModelMismatchError
 from meclear_guard.records import MemoryRecord
@@ -19,7 +19,9 @@ from meclear_guard.repair.slots import render
 ModelChoice: TypeAlias = BaseChatModel | Callable[[str], BaseChatModel] | None
 
 _SECRET = re.compile(r"(?:^|_)(?:key|token|secret|password|auth\w*|headers|credentials)$", re.I)
-_SCHEMAS = ("tools", "tool_choice", "response_format")
+# An agent's tools, where its model keeps them to itself instead of passing them with each call.
+UNSENT_TOOLS = "meclear_tools"
+_SCHEMAS = (UNSENT_TOOLS, "tools", "tool_choice", "response_format")
 _NOT_SETTINGS = ("_type", "model", "model_name", "stream", "stream_options", "streaming")
 # Of a model's own parameters, these are safe to pass to a call of any provider.
 _SAMPLING = ("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "seed", "stop")
@@ -44,7 +46,9 @@ def call_settings(params: Mapping[str, Any]) -> dict[str, Any]:
         name: v for name, v in params.items() if v is not None and name not in _NOT_SETTINGS
     }
     if isinstance(shape := settings.get("response_format"), type):
-        schema = {"name": shape.__name__, "schema": convert_to_json_schema(shape)}
+        # OpenAI's client sends a class as a strict schema.
+        parameters = convert_to_openai_function(shape, strict=True)["parameters"]
+        schema = {"name": shape.__name__, "schema": parameters, "strict": True}
         settings["response_format"] = {"type": "json_schema", "json_schema": schema}
     return {
         name: value if name in _SCHEMAS else _without_secrets(value)
@@ -142,8 +146,9 @@ def _bound(model: BaseChatModel, settings: dict[str, Any]) -> Runnable[Any, AIMe
         for name, value in settings.items()
         if name not in own or (name in (*_SAMPLING, *_SCHEMAS) and own[name] != value)
     }
-    if tools := extra.pop("tools", None):
+    if tools := extra.pop(UNSENT_TOOLS, None):
         return model.bind_tools(tools, **extra)
+    # Tools and formats were recorded in the provider's own form, which converting again can break.
     return model.bind(**extra) if extra else model
 
 

@@ -68,6 +68,20 @@ def test_with_no_checkpointer_the_ledger_knows_the_last_answer(guard, ids, model
     assert repairs(guard) == ["applied"]
 
 
+def test_the_model_is_told_which_question_is_corrected(guard, ids, model):
+    agent = create_agent(model, middleware=[guard.middleware()])
+    say(agent, QUESTION, thread=None)
+    say(agent, "That's wrong.", thread=None)
+    assert model.last_prompt.endswith(f"Answer again: {QUESTION})")
+
+
+def test_a_repair_that_runs_out_of_time_leaves_the_agent_answering(guard, ids, model):
+    agent = build(guard, model, repair_timeout=1e-9)
+    say(agent, QUESTION)
+    with pytest.warns(GuardWarning, match="The time ran out"):
+        assert say(agent, CORRECTION).text == "You live in Paris."
+
+
 def test_a_correction_in_a_new_thread_corrects_nothing(guard, ids, agent):
     say(agent, QUESTION)
     say(agent, CORRECTION, "t2")
