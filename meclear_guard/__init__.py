@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from meclear_guard.agent.nodes import GuardState
     from meclear_guard.guard import MemoryGuard
     from meclear_guard.guard.listing import Page, Stats
+    from meclear_guard.ledger.jobs import Job
     from meclear_guard.memory.audits import Sweep
     from meclear_guard.memory.backend import Backend
     from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt, Surface
@@ -58,6 +59,7 @@ _LAZY = {
     "Finding": ".memory.review",
     "Sweep": ".memory.audits",
     "Trust": ".screening.trust",
+    "Job": ".ledger.jobs",
     "Page": ".guard.listing",
     "Stats": ".guard.listing",
     "MemoryStatus": ".memory.states",
@@ -88,6 +90,7 @@ __all__ = [
     "GuardWarning",
     "Imported",
     "InvalidInputError",
+    "Job",
     "Judge",
     "LedgerError",
     "LedgerVersionError",

@@ -2,6 +2,7 @@
 
 from meclear_guard.guard.agents import AgentMethods
 from meclear_guard.guard.forgetting import ForgettingMethods
+from meclear_guard.guard.jobs import JobMethods
 from meclear_guard.guard.listing import ListingMethods
 from meclear_guard.guard.memories import MemoryMethods
 from meclear_guard.guard.repairs import RepairMethods
@@ -11,6 +12,7 @@ from meclear_guard.guard.transfer import TransferMethods
 
 class MemoryGuard(
     MemoryMethods,
+    JobMethods,
     RepairMethods,
     AgentMethods,
     ForgettingMethods,
@@ -37,6 +39,8 @@ class MemoryGuard(
         text: Gives the text of a store's value. The default knows the common shapes.
         screening: Whether stale, contradicted and planted memories are withheld.
         suppress_for: How long a suppressed memory stays hidden from its question.
+        keep_answers: How long an answer can be repaired. Then its record is removed. `None` keeps
+            it for ever.
         on_error: What an agent's turn does if the ledger or the backend cannot be read:
             `"continue"` without memories and with a warning, or `"raise"`.
 

@@ -18,6 +18,8 @@ from meclear_guard.records import check_choice
 from meclear_guard.repair.models import ModelChoice, Models
 from meclear_guard.repair.repairer import Repairer
 
+_CENTURY = timedelta(days=36525)
+
 
 @runtime_checkable
 class Wrapper(Protocol):
@@ -42,17 +44,22 @@ class GuardBase:
         text: TextReader | None = None,
         screening: bool = True,
         suppress_for: timedelta = timedelta(days=7),
+        keep_answers: timedelta | None = timedelta(days=30),
         on_error: OnError = "continue",
     ) -> None:
         check_choice(on_error, "on_error", OnError)
         if not isinstance(suppress_for, timedelta) or suppress_for <= timedelta():
             raise InvalidInputError("suppress_for must be a positive timedelta.")
+        if keep_answers is not None and not (
+            isinstance(keep_answers, timedelta) and timedelta() < keep_answers <= _CENTURY
+        ):
+            raise InvalidInputError("keep_answers must be a positive timedelta, or None for ever.")
         inherited = memory._guard_arguments() if isinstance(memory, Wrapper) else {}
         backend = _backend(inherited.get("memory", memory), namespace, text)
         models = Models(inherited.get("model") if model is None else model)
         choice = inherited.get("judge") if judge is None else judge
         chosen = resolve_judge(models.given if choice is None else choice)
-        opened = Ledger(inherited.get("ledger") if ledger is None else ledger)
+        opened = Ledger(inherited.get("ledger") if ledger is None else ledger, keep_answers)
         self._core = Core(opened, Storage(backend), chosen, screening, on_error)
         self._repairer = Repairer(self._core, models, suppress_for)
         if isinstance(memory, Wrapper):

@@ -27,11 +27,13 @@ class AnswerRow:
     request: str | None
     body: Any
     created_at: datetime
+    expires_at: datetime | None = None
 
 
 def add(tx: Transaction, row: AnswerRow, known_as: Iterable[str]) -> None:
     """Store the row. An alias that an earlier answer had, as under an LLM cache, moves to it."""
-    tx.insert(answers, [vars(row)])
+    expires_at = row.created_at + tx.retention if tx.retention else None
+    tx.insert(answers, [{**vars(row), "expires_at": expires_at}])
     add_aliases(tx, row.id, known_as)
 
 

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import timedelta
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, select
@@ -11,6 +12,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from meclear_guard.errors import LedgerError
 from meclear_guard.ledger import engines
+from meclear_guard.ledger.retention import Janitor
 from meclear_guard.ledger.statements import execute
 from meclear_guard.ledger.tables.core import settings
 from meclear_guard.ledger.transaction import Hasher, Transaction
@@ -25,7 +27,9 @@ P = ParamSpec("P")
 class Ledger:
     """A SQLite or PostgreSQL database. Writers of one scope take turns; readers never wait."""
 
-    def __init__(self, url: str | None = None) -> None:
+    def __init__(self, url: str | None = None, retention: timedelta | None = None) -> None:
+        self._retention = retention
+        self._janitor = Janitor(self)
         self.url = engines.parse(url)
         self.engine = engines.make_engine(self.url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
@@ -111,6 +115,7 @@ class Ledger:
             yield db
 
     def close(self) -> None:
+        self._janitor.stop()
         self.engine.dispose()
 
     def _read(self, work: Callable[[Connection], T]) -> T:
@@ -121,7 +126,9 @@ class Ledger:
 
     def _write(self, scope: str, change: Callable[[Transaction], T], *, flush: bool) -> T:
         with self.writing(check_scope(scope), flush=flush) as db:
-            return change(Transaction(self._secret, scope, db))
+            result = change(Transaction(self._secret, scope, db, self._retention))
+        self._janitor.nudge()
+        return result
 
     def _connect(self, start: Callable[[Connection], object], *, again: bool = True) -> Connection:
         """A connection on which `start` has run. After a server's restart it runs a second time."""

@@ -5,8 +5,10 @@ messages or got a new system prompt shares all but a few parts with its last req
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any
+
+from sqlalchemy import bindparam, func, select
 
 from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.core import parts
@@ -14,6 +16,11 @@ from meclear_guard.ledger.transaction import Transaction
 
 _KEYS = Lookup(parts.c.key, parts.c.key)
 _BODIES = Lookup(parts.c.key, parts.c.key, parts.c.body)
+_GROUPS = select(parts.c.body).where(
+    parts.c.scope == bindparam("scope"),
+    parts.c.key.in_(bindparam("among")),
+    func.substr(parts.c.body, 1, 1) == "[",
+)
 # Up to this size, one question about every part costs less than one for each level.
 _SMALL = 100
 _canonical = json.JSONEncoder(sort_keys=True).encode
@@ -44,6 +51,16 @@ def load(tx: Transaction, root: str) -> list[dict[str, Any]]:
         if not isinstance(bodies[level[0]], list):
             return [bodies[key] for key in level]
         level = [child for key in level for child in bodies[key]]
+
+
+def under(tx: Transaction, roots: Iterable[str], beside: Set[str] = frozenset()) -> set[str]:
+    """The keys of the roots and of all below them, leaving out the trees that `beside` holds."""
+    found: set[str] = set()
+    level = set(roots)
+    while level := {key for key in level if key not in found and key not in beside}:
+        found |= level
+        level = {child for row in tx.among(_GROUPS, level) for child in row.body}
+    return found
 
 
 def _groups(keys: list[str]) -> list[list[str]]:

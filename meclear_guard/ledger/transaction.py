@@ -4,6 +4,7 @@ import hashlib
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, Row, Table
@@ -41,6 +42,7 @@ class Hasher:
 @dataclass(frozen=True)
 class Transaction(Hasher):
     db: Connection
+    retention: timedelta | None = None  # of the answer records that are added
 
     def insert(
         self, table: Table, rows: Iterable[Mapping[str, Any]], *, replace: tuple[str, ...] = ()

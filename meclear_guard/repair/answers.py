@@ -143,6 +143,8 @@ def save_reported(tx: Transaction, record: Record, known_as: Iterable[str] = ())
 def load(tx: Transaction, id_or_alias: str) -> Record:
     """The whole record, for a replay."""
     row = answers.find(tx, id_or_alias)
+    if row.state == "kept" and row.expires_at and row.expires_at <= utc_now():
+        row = replace(row, state="expired")  # It is only waiting to be pruned.
     record = outline(tx, row)
     if row.request is None:
         return record
@@ -161,7 +163,7 @@ def outline(tx: Transaction, row: AnswerRow) -> Record:
     if row.state == "erased":
         raise ErasedError(f"The answer {row.id!r} held a memory that was erased since.")
     if row.state == "expired":
-        raise ExpiredError(f"The answer {row.id!r} is past the retention period.")
+        raise ExpiredError(f"The answer {row.id!r} is past the retention period (keep_answers).")
     known = versions.by_key(tx, (slot["key"] for slot in row.body["slots"]))
     slots = [_slot(slot, known[slot["key"]].memory) for slot in row.body["slots"]]
     return Record(

@@ -64,6 +64,8 @@ answers = scoped(
     Column("request", Text),  # the root part
     Column("body", Json),
     Column("created_at", Time, nullable=False),
+    Column("expires_at", Time),  # when `retention` next deals with it
+    Index("meclear_answers_by_expiry", "expires_at"),
     Index("meclear_answers_by_time", "scope", "created_at"),
     Index("meclear_answers_by_thread", "scope", "thread", "created_at"),
 )

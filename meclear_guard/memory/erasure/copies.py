@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from meclear_guard.ledger import Transaction, edges, repairs, versions, wiping
+from meclear_guard.ledger import Transaction, edges, jobs, repairs, versions, wiping
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.repairs import RepairRow
 from meclear_guard.memory.erasure.receipts import Surface
@@ -59,6 +59,8 @@ def scrub(tx: Transaction, traces: Traces, keys: Collection[str]) -> None:
     wiping.drop_parts(tx, _orphans(tx))
     for row in list(_redacted_repairs(tx, traces)):
         repairs.save(tx, row)
+    for id in _tainted_jobs(tx, traces):
+        jobs.note(tx, id, status="failed", error="It concerns a memory that was erased since.")
 
 
 def inspect(tx: Transaction, traces: Traces, keys: Collection[str]) -> Surface:
@@ -67,10 +69,22 @@ def inspect(tx: Transaction, traces: Traces, keys: Collection[str]) -> Surface:
         "answer records": len(tainted_answers(tx, traces, still_erased(tx, keys))),
         "parts of requests": sum(traces.found_in(parts[key]) for key in _orphans(tx)),
         "repairs": len(list(_redacted_repairs(tx, traces))),
+        "queued repairs": len(_tainted_jobs(tx, traces)),
     }
     if found := ", ".join(f"{name} ({count})" for name, count in counts.items() if count):
         return Surface(_NAME, "remains", f"Found in {found}.")
     return Surface(_NAME, "erased", "Texts, answer records, replays, corrections and verdicts.")
+
+
+def _tainted_jobs(tx: Transaction, traces: Traces) -> list[str]:
+    erased = wiping.erased_answers(tx)
+    return [
+        job.id
+        for job, arguments in jobs.queued(tx)
+        if job.kind == "repair"
+        and job.created_at <= traces.before
+        and (arguments["answer_id"] in erased or traces.found_in(arguments))
+    ]
 
 
 def _orphans(tx: Transaction) -> set[str]:

@@ -114,6 +114,7 @@ def survey(tx: Transaction, request: Request) -> Survey:
     tainted = copies.tainted_answers(tx, traces, texts)
     named = [
         *(row.thread for row in tainted),
+        *(row.thread for row in shown if row.state == "expired"),
         *(r.thread for r in sources.of(tx, texts) if r.passages),
     ]
     work = Work(
