@@ -1,9 +1,7 @@
 """Both agents as `langgraph.json` lists them: on the server's own store, with local models."""
 
 from graphs import agent, by_hand
-from meclear_guard import MemoryGuard
-from meclear_guard.local.chat import LocalChatModel
-from meclear_guard.local.embeddings import LocalEmbeddings
+from meclear_guard import LocalChatModel, LocalEmbeddings, MemoryGuard
 
 _model = LocalChatModel()
 _guard = MemoryGuard("graph", model=_model)

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from meclear_guard.guard import MemoryGuard
     from meclear_guard.guard.listing import Page, Stats
     from meclear_guard.ledger.jobs import Job
+    from meclear_guard.local.chat import LocalChatModel
+    from meclear_guard.local.embeddings import LocalEmbeddings
     from meclear_guard.memory.audits import Sweep
     from meclear_guard.memory.backend import Backend
     from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt, Surface
@@ -48,6 +50,8 @@ if TYPE_CHECKING:
 _LAZY = {
     "GuardState": ".agent.nodes",
     "MemoryGuard": ".guard",
+    "LocalChatModel": ".local.chat",
+    "LocalEmbeddings": ".local.embeddings",
     "Backend": ".memory.backend",
     "ErasurePlan": ".memory.erasure.receipts",
     "Receipt": ".memory.erasure.receipts",
@@ -95,6 +99,8 @@ __all__ = [
     "LedgerError",
     "LedgerVersionError",
     "Lineage",
+    "LocalChatModel",
+    "LocalEmbeddings",
     "MemoryGuard",
     "MemoryRecord",
     "MemoryStatus",
