@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import httpx
 import respx
-from langchain_core.messages import convert_to_messages
+from langchain_core.messages import AIMessage, convert_to_messages, convert_to_openai_messages
 from respx.mocks import HTTPCoreMocker
 
 BASE_URL = "http://127.0.0.1:9/v1"
@@ -18,8 +18,12 @@ class OpenAIMocker(HTTPCoreMocker):
     targets = [t.replace("httpcore.", "httpcore2.") for t in HTTPCoreMocker.targets]  # noqa: RUF012
 
 
-def completion(content):
-    message = {"role": "assistant", "content": content}
+def completion(reply):
+    """`reply` is a text, or a message that calls tools."""
+    is_message = isinstance(reply, AIMessage)
+    message = (
+        convert_to_openai_messages(reply) if is_message else {"role": "assistant", "content": reply}
+    )
     body = {
         "id": "c1",
         "object": "chat.completion",
