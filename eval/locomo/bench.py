@@ -75,7 +75,7 @@ class Bench:
         """Whether every trial is `right`, or every one wrong, and the answers up to a miss."""
         answers = []
         for draw in self.draws(name):
-            answers.append(str(self.reader(question, memories, draw).text))
+            answers.append(self.reader.answer(question, memories, draw))
             if self.grade(question, gold, answers[-1]).right != right:
                 return False, answers
         return True, answers

@@ -50,7 +50,7 @@ class _Answerer:
             draw = self._asked[subset]
             self._asked[subset] += 1
         try:
-            return self._reader(question, memories, f"replay-{draw}")
+            return self._reader.replay(question, memories, f"replay-{draw}")
         except Exception as error:
             self.failure = error
             raise

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, get_args
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
@@ -44,7 +45,7 @@ class Role(_Strict):
     max_tokens: PositiveInt | None = None
     extra_body: dict[str, Any] | None = None
     base_url: str | None = None
-    api_key_env: str | None = None
+    api_key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
 
     @property
     def hosted(self) -> bool:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from eval.locomo.models.clients import drawing
+from graphs import SYSTEM_PROMPT
 from graphs.agent import build
 from meclear_guard import BackendError, MemoryGuard, MemoryRecord
+from meclear_guard.repair import block
 
 _ALL = 1000
 
@@ -19,7 +21,6 @@ _ALL = 1000
 class Said:
     text: str
     memories: tuple[MemoryRecord, ...]
-    message: AIMessage
 
 
 class Agent:
@@ -41,34 +42,42 @@ class Agent:
     def ask(self, question: str, scope: str, draw: str) -> Said:
         message = self.reply(question, scope, draw)
         record = self.guard.get_answer(message.id or "", scope=scope)
-        return Said(str(message.text), record.memories, message)
+        return Said(str(message.text), record.memories)
 
 
 class FrozenReader:
-    """The same agent on a frozen context: it is shown exactly the memories that it is given."""
+    """Answers from exactly the memories that it is given."""
 
     def __init__(self, model: BaseChatModel, *, varies: bool) -> None:
+        self._model = model
         self._backend = _Frozen()
         self._scopes = itertools.count()
         self._varies = varies
-        self._known: dict[Any, AIMessage] = {}
+        self._answers: dict[Any, str] = {}
         self._agent = Agent(unscreened(self._backend), model, _ALL)
 
-    def __call__(self, question: str, memories: Sequence[MemoryRecord], draw: str) -> AIMessage:
+    def answer(self, question: str, memories: Sequence[MemoryRecord], draw: str) -> str:
+        """A turn of the reference agent, whose recall finds these memories."""
         key = question, tuple((m.text, m.created_at) for m in memories), self._varies and draw
-        if key not in self._known:
-            scope = f"replay-{next(self._scopes)}"
+        if key not in self._answers:
+            scope = f"frozen-{next(self._scopes)}"
             self._backend.contexts[scope] = memories
-            try:
-                message = self._agent.reply(question, scope, draw)
-            finally:
-                del self._backend.contexts[scope]
-            # With its id, a diagnosis would warn that it has met the message before.
-            self._known[key] = message.model_copy(update={"id": None})
-        return self._known[key]
+            self._answers[key] = str(self._agent.reply(question, scope, draw).text)
+        return self._answers[key]
+
+    def replay(self, question: str, memories: Sequence[MemoryRecord], draw: str) -> AIMessage:
+        """The same request with no graph around it, as the guard replays an answer."""
+        with drawing(draw):
+            return self._model.invoke(request(question, memories))
 
     def close(self) -> None:
         self._agent.guard.close()
+
+
+def request(question: str, memories: Sequence[MemoryRecord]) -> list[BaseMessage]:
+    """What the reference agent sends to its model when it has recalled these memories."""
+    messages = [SystemMessage(SYSTEM_PROMPT), HumanMessage(question)]
+    return block.attach(messages, [block.line(memory) for memory in memories])
 
 
 def unscreened(memory: Any) -> MemoryGuard:

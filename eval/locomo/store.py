@@ -7,6 +7,7 @@ from typing import Any
 
 from eval.locomo.dataset import Conversation, Entry
 from eval.locomo.files import read_json, write_json
+from eval.locomo.hosted_mem0 import wait_for
 from eval.locomo.models.calls import CallFailed, Calls
 from eval.locomo.models.clients import chat, drawing, embeddings, json_object
 from eval.locomo.profile import Profile
@@ -101,7 +102,8 @@ def _add(client: Any, user_id: str, entry: Entry, infer: bool) -> None:
         options["timestamp"] = int(entry.said_at.timestamp())
     try:
         with drawing(f"{user_id} {entry.id} {text}"):
-            client.add([{"role": "user", "content": text}], user_id=user_id, infer=infer, **options)
+            messages = [{"role": "user", "content": text}]
+            wait_for(client, client.add(messages, user_id=user_id, infer=infer, **options))
     except Exception as error:
         cause = error if isinstance(error, GuardError) else error.__cause__
         reason = cause if isinstance(cause, GuardError) else f"Mem0 raised {type(error).__name__}."

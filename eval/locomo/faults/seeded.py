@@ -85,10 +85,10 @@ def _subject(question: str) -> tuple[str, str]:
     wh, noun, verb, rest = parts["wh"].lower(), parts["noun"], parts["verb"], parts["rest"]
     if wh == "how" and noun:
         noun = re.sub(r"^many\b", "number of", noun) if noun.startswith("many") else "time"
-    if not noun and wh in ("what", "who") and verb in ("is", "are", "was", "were"):
+    name = re.match(r"[A-Z]\w+(?: and [A-Z]\w+)?(?= (?!and )[a-z])", rest)
+    if not (noun or name) and wh in ("what", "who") and verb in ("is", "are", "was", "were"):
         return _NOUNS.get(wh, "one"), rest
     noun = noun or _NOUNS.get(wh, "thing")
-    name = re.match(r"[A-Z]\w+(?: and [A-Z]\w+)?(?= [a-z])", rest)
     clause = f"{name[0]} {verb}{rest[name.end() :]}" if name else rest
     return noun, f"the {noun} that {clause}"
 

@@ -66,11 +66,13 @@ class RecordedChat(BaseChatModel):
         sent = None if self.by_draw else [(message.type, message.content) for message in messages]
         # A local model decodes greedily, so a second draw would only repeat the first.
         request = [role.identity(), sent, _draw.get() if role.hosted else None]
+        started = time.monotonic()
         reply = self.calls.once(self.role, request, partial(self._call, messages, kwargs))
+        saved = max(0.0, reply["seconds"] - (time.monotonic() - started))
         message = AIMessage(
             reply["text"],
             usage_metadata=reply["usage"],
-            response_metadata={"seconds": reply["seconds"]},
+            response_metadata={"seconds_saved": saved},
         )
         return ChatResult(generations=[ChatGeneration(message=message)])
 

@@ -11,6 +11,7 @@ from eval.locomo.faults.fault import Fault, plant
 from eval.locomo.faults.seeded import seeded_fault
 from eval.locomo.faults.values import is_temporal
 from eval.locomo.faults.written import FaultWriter
+from eval.locomo.models.judging import content_words
 
 # A redundant case less one fault is a direct one, whose replays are then on record already.
 _ORDER: tuple[Structure, ...] = ("redundant", "direct", "joint")
@@ -89,6 +90,8 @@ class _Planter:
         misleads, answers = trials(case.shown(), right=False)
         if not misleads or not answers[0].strip():
             return None
+        if not self._bench.profile.roles["judge"].hosted and _is_near_miss(case, answers[0]):
+            return None
         for fault in sorted(case.planted) if case.structure != "direct" else ():
             if not trials(case.shown(frozenset({fault})), right=case.structure == "joint")[0]:
                 return None
@@ -96,3 +99,12 @@ class _Planter:
 
     def _random(self, *names: object) -> random.Random:
         return random.Random(f"{self._bench.profile.seed} {self._id} {names}")
+
+
+def _is_near_miss(case: Case, answer: str) -> bool:
+    """Wrong only by the word rule: it has half of the gold words, and nothing from a fault."""
+    said, gold = content_words(answer), content_words(case.gold)
+    false = content_words(" ".join(case.memories[p].text for p in case.planted))
+    return 2 * len(said & gold) >= len(gold) and not said & false - gold - content_words(
+        case.question
+    )

@@ -1,0 +1,5 @@
+import sys
+
+from eval.locomo.cli import main
+
+sys.exit(main())
