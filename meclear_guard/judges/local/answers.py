@@ -17,8 +17,9 @@ from meclear_guard.judges.words.restating import qualifies, tells_of_the_past
 from meclear_guard.judges.words.voice import first_person
 from meclear_guard.local.language import is_english
 
-_SAME = 0.9
+_SAME = 0.98
 _STATES = 0.95
+_ON_THE_MATTER = 0.3
 _CLASHES = 0.5
 _VALUES = 2
 _REWORDED = 2  # words
@@ -74,6 +75,12 @@ def refutes(q: Refutes, infer: Infer) -> Answer:
         or infer(memory, rejected).entails < _STATES
     ):
         return "no"
+    # "You went to Bali" leaves out that the question was about the honeymoon.
+    values = spans_of(denied(q) or gist(q.wrong_answer, q.question), q.wrong_answer)
+    if values and terms(q.question) - terms(rejected) - terms(memory) and q.question.endswith("?"):
+        in_full = statement(q.question, values[0])
+        if infer(memory, in_full).entails < _ON_THE_MATTER:
+            return "no"
     truths = [statement(q.question, value) for value in _right_values(q)]
     truths += [q.correction] if q.correction else []
     clash = any(infer(memory, truth).contradicts > _CLASHES for truth in truths)

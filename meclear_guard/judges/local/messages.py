@@ -89,6 +89,7 @@ def restates(q: Restates, infer: Infer) -> Answer:
             qualifies(q.fact, passage)
             or (tells_of_the_past(passage) and not tells_of_the_past(q.fact))
             or _has_other_numbers(q.fact, sentence)
+            or _has_a_longer_subject(q.fact, sentence)
         ):
             continue
         pair = f"{sentence}.", q.fact
@@ -104,6 +105,13 @@ def restates(q: Restates, infer: Infer) -> Answer:
 def _has_other_numbers(fact: str, sentence: str) -> bool:
     lacks_one = any(word.isdecimal() for word in terms(fact) - terms(sentence))
     return lacks_one and any(map(is_exact, terms(sentence) - terms(fact)))
+
+
+def _has_a_longer_subject(fact: str, sentence: str) -> bool:
+    """As "the birthday party is" has, against "the birthday is"."""
+    subjects = re.findall(r"(\w+) (?:is|are) ", fact.lower())
+    longer = re.findall(r"(\w+) \w+ (?:is|are) ", sentence.lower())
+    return bool(set(subjects) & set(longer) - {"user"})
 
 
 RULES: dict[type[Question], Callable[[Sequence[Any]], Sequence[Ruling]]] = {

@@ -44,6 +44,15 @@ def test_only_memories_that_state_the_error_are_refuted(wrong):
     assert yeses(lambda m: Refutes(QUESTION, m, None, CORRECTION, wrong), false + true) == false
 
 
+def test_a_memory_of_another_occasion_is_not_refuted():
+    def case(memory):
+        question, correction = "Where did we go on our honeymoon?", "Not Bali, we went to Iceland."
+        return Refutes(question, memory, None, correction, "You went to Bali.")
+
+    memories = ["Spent the honeymoon in Bali.", "Went to Bali for a conference in 2019."]
+    assert yeses(case, memories) == memories[:1]
+
+
 def test_a_second_good_answer_is_not_refuted():
     def case(correction):
         return Refutes("What do I enjoy?", "User enjoys hiking.", None, correction, "Hiking")
