@@ -1,0 +1,178 @@
+"""A token for one scope learns nothing of another, and changes nothing in it, on any route."""
+
+import json
+import re
+
+import pytest
+
+from meclear_server import api, page
+from meclear_server.app import create_app
+from tests.fakes import CORRECTION, QUESTION, seed
+from tests.surfaces import ANA, BO, EVERYONE, TOKENS
+
+# A request that works in the owner's scope, for each route. `{name}` stands for an id.
+REQUESTS = {
+    "POST /memories": {"json": {"messages": "A note", "metadata": {"derived_from": ["{memory}"]}}},
+    "GET /memories": {},
+    "POST /search": {"json": {"query": QUESTION}},
+    "GET /memories/{memory}": {},
+    "GET /memories/{memory}/lineage": {},
+    "GET /memories/{memory}/trust": {},
+    "GET /current": {"params": {"topic": QUESTION}},
+    "GET /stats": {},
+    "GET /review": {},
+    "POST /quarantine": {"json": {"ids": ["{memory}"]}},
+    "POST /restore": {"json": {"ids": ["{memory}"]}},
+    "POST /sweep": {"json": {}},
+    "POST /answer": {"json": {"question": QUESTION}},
+    "GET /answers": {},
+    "GET /answers/{answer}": {},
+    "POST /repairs": {"json": {"answer_id": "{answer}", "propose": True}},
+    "GET /repairs": {},
+    "GET /repairs/{repair}": {},
+    "POST /repairs/{rejected}/reject": {},
+    "POST /repairs/{repair}/approve": {},
+    "POST /repairs/{repair}/undo": {},
+    "GET /v1/models": {},
+    "POST /v1/chat/completions": {"json": {"messages": [{"role": "user", "content": QUESTION}]}},
+    "GET /receipts": {},
+    "GET /receipts/{receipt}": {},
+    "POST /receipts/{receipt}/verify": {},
+    "POST /erase/plan": {"json": {"ids": ["{memory}"]}},
+    "GET /ui/": {},
+    "GET /ui/memories": {},
+    "GET /ui/answers": {},
+    "GET /ui/repairs": {},
+    "GET /ui/receipts": {},
+    "GET /ui/memory": {"params": {"id": "{memory}"}},
+    "GET /ui/answer": {"params": {"id": "{answer}"}},
+    "GET /ui/repair": {"params": {"id": "{repair}"}},
+    "GET /ui/erase": {"params": {"id": "{memory}"}},
+    "POST /ui/remember": {"data": {"text": "A note"}},
+    "POST /ui/ask": {"data": {"question": QUESTION}},
+    "POST /ui/answer/repair": {"params": {"id": "{answer}"}},
+    "POST /ui/repair/reject": {"params": {"id": "{rejected}"}},
+    "POST /ui/memory/quarantine": {"params": {"id": "{memory}"}},
+    "POST /ui/verify": {"params": {"id": "{receipt}"}},
+    "DELETE /memories/{memory}": {},
+    "POST /erase": {"json": {"ids": ["{memory}"]}},
+    "POST /ui/erase": {"params": {"id": "{memory}"}},
+}
+OPEN = {"GET /health", "POST /ui/sign-in", "POST /ui/sign-out"}
+SCOPELESS = {"GET /v1/models"}
+
+
+@pytest.fixture
+def service(open_service):
+    return open_service(**TOKENS)
+
+
+@pytest.fixture
+def ids(service):
+    guard, memories = service.guard, seed(service.guard)
+    answer = service.answer(QUESTION, "ana")
+    return {
+        "memory": memories["false"],
+        "answer": answer.id,
+        "repair": guard.propose(answer, scope="ana", correction=CORRECTION).id,
+        "rejected": guard.propose(answer, scope="ana", reference="Oslo").id,
+        "receipt": guard.erase([guard.remember("Pin 4821", scope="ana").id], scope="ana").id,
+    }
+
+
+def send(client, route, ids, token, **scope):
+    filled = re.sub(r"\{(\w+)\}", lambda m: ids[m[1]], json.dumps([route, REQUESTS[route]]))
+    line, options = json.loads(filled)
+    options["params"] = options.get("params", {}) | scope
+    headers = {"authorization": f"Bearer {token}"} if token else {}
+    return client.request(*line.split(), headers=headers, follow_redirects=False, **options)
+
+
+def everything(guard):
+    return [
+        guard.export_memories(scope="ana"),
+        guard.list_answers(scope="ana"),
+        guard.list_repairs(scope="ana"),
+        guard.receipts(scope="ana"),
+    ]
+
+
+def test_the_table_names_every_route(service):
+    paths = create_app(service).openapi()["paths"]
+    routes = [(method.upper(), path) for path in paths for method in paths[path]]
+    for router in (page.screens.router, page.actions.router):
+        routes += [(*route.methods, page.ROOT + route.path) for route in router.routes]
+    assert len(routes) > len(api.memories.router.routes)
+    for method, path in routes:
+        pattern = re.sub(r"\{\w+\}", "[^/]+", f"{method} {path}")
+        assert any(re.fullmatch(pattern, route) for route in {*REQUESTS, *OPEN}), path
+
+
+def test_no_route_crosses_the_wall(client, service, ids):
+    made_up = {name: f"{name}-0000" for name in ids}
+    before = everything(service.guard)
+    for route in REQUESTS:
+        for token in (None, "x" * 20):
+            assert send(client, route, ids, token, scope="ana").status_code == 401, route
+
+        # Naming her scope is refused in the same words as naming nobody's.
+        hers, nobodys = (send(client, route, ids, BO, scope=name) for name in ("ana", "zed"))
+        assert hers.text == nobodys.text, route
+        assert hers.status_code == 403 or route in SCOPELESS, route
+
+        # In his own scope, her ids get the same reply as ids that nobody has.
+        real, unreal = (send(client, route, which, BO) for which in (ids, made_up))
+        assert real.status_code == unreal.status_code, route
+        if re.search(r"\{\w+\}", route + str(REQUESTS[route])):
+            assert real.status_code == 404, route
+            said = real.text
+            for name, id in ids.items():
+                said = said.replace(id, made_up[name])
+            assert said == unreal.text, route
+        else:
+            assert real.status_code < 400, route
+            assert not any(id in real.text for id in ids.values()), route
+        assert not re.search(r"Paris|Oslo|Miso|\bana\b", real.text), route
+    assert everything(service.guard) == before
+
+    # The same requests work for the owner, so the refusals above were the wall's doing.
+    for route in REQUESTS:
+        assert send(client, route, ids, ANA).status_code < 400, route
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/memories", {"messages": "A note", "user_id": "ana"}),
+        ("/search", {"query": QUESTION, "run_id": "ana"}),
+        ("/search", {"query": QUESTION, "filters": {"user_id": "ana"}}),
+        ("/answer", {"question": QUESTION, "user_id": "ana"}),
+        ("/v1/chat/completions", {"messages": [{"role": "user", "content": "Hi"}], "user": "ana"}),
+    ],
+)
+def test_a_body_cannot_name_another_scope(client, path, body):
+    headers = {"authorization": f"Bearer {BO}"}
+    assert client.post(path, json=body, headers=headers).status_code == 403
+    assert client.post(path, json=body, headers=headers, params={"scope": "bo"}).status_code == 422
+
+
+def test_a_token_for_every_scope_must_name_one(client):
+    headers = {"authorization": f"Bearer {EVERYONE}"}
+    assert client.get("/stats", headers=headers).status_code == 422
+    assert client.get("/stats?scope=bo", headers=headers).status_code == 200
+
+
+def test_a_session_is_as_narrow_as_its_token_and_only_for_the_page(client, monkeypatch):
+    assert client.post("/ui/sign-in", data={"token": "wrong"}).status_code == 401
+    assert client.post("/ui/sign-in", data={"token": BO}).status_code == 200
+    cookie = client.cookies["meclear_session"]
+    assert BO not in cookie
+    assert client.get("/ui/?scope=ana").status_code == 403
+    assert client.get("/stats", headers={"cookie": f"meclear_session={cookie}"}).status_code == 401
+    prolonged = {"cookie": f"meclear_session=9{cookie}"}
+    assert client.get("/ui/", headers=prolonged).status_code == 401
+
+    monkeypatch.setattr("meclear_server.access.SESSION_SECONDS", -1)
+    ended = client.post("/ui/sign-in", data={"token": BO}, follow_redirects=False)
+    headers = {"cookie": ended.headers["set-cookie"].partition(";")[0]}
+    assert client.get("/ui/", headers=headers).status_code == 401
