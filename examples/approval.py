@@ -8,7 +8,7 @@ from langgraph.types import Command
 from meclear_guard import LocalChatModel, MemoryGuard
 
 model = LocalChatModel()  # or your own
-guard = MemoryGuard(InMemoryStore(), ledger="sqlite://", model=model, screening=False)
+guard = MemoryGuard(InMemoryStore(), ledger="sqlite://", model=model)
 guard.remember("The user has a flat in Oslo.", scope="ana")
 guard.remember("The user lives in Paris.", scope="ana")
 

@@ -6,7 +6,7 @@ from langgraph.store.memory import InMemoryStore
 from meclear_guard import GuardState, LocalChatModel, MemoryGuard
 
 model = LocalChatModel()  # or your own
-guard = MemoryGuard(InMemoryStore(), ledger="sqlite://", model=model, screening=False)
+guard = MemoryGuard(InMemoryStore(), ledger="sqlite://", model=model)
 guard.remember("The user has a flat in Oslo.", scope="ana")
 guard.remember("The user lives in Paris.", scope="ana")
 
@@ -17,7 +17,7 @@ class State(GuardState):
 
 
 def write_reply(question, memories):
-    context = " ".join(memory.text for memory in memories)
+    context = " ".join(f"On {memory.created_at:%d %B %Y}: {memory.text}" for memory in memories)
     return model.invoke(f"Context: {context}\nQuestion: {question}").text
 
 
