@@ -26,13 +26,14 @@ class Verdict:
         erased: Whether it surely holds an erased fact, and so may not be stored at all.
         stopping: The tombstones that keep it out of use.
         lifted: Those whose fact the user has stated again.
-        merged: The keys that the app deleted in this very turn, as it moves or merges its rows.
+        excused: The parents whose holds it does not inherit: the app is merging its own rows, or
+            the user has stated their fact again.
     """
 
     erased: bool = False
     stopping: list[TombstoneRow] = field(default_factory=list)
     lifted: list[TombstoneRow] = field(default_factory=list)
-    merged: set[str] = field(default_factory=set)
+    excused: set[str] = field(default_factory=set)
 
 
 def raise_over(
@@ -75,12 +76,14 @@ def consult(
 ) -> Verdict:
     key, verdict = tx.key(memory), Verdict()
     held = holds.on(tx, [key, *origin.parents])
-    verdict.erased = any(hold.kind == "erased" and hold.subject != key for hold in held)
+    stones = tombstones.standing(tx)
+    roots = {h.subject for h in held if h.origin == h.subject and h.cause != holds.MANUAL}
+    verdict.excused = roots - {stone.key for stone in stones}
     sound = [one for k, one in origin.parents.items() if k not in {h.subject for h in held}]
     digest, said = reader.digest(memory.text), reader.sentences(memory.text)
-    for stone in tombstones.standing(tx):
+    for stone in stones:
         if stone.kind == "deleted" and (stone.key == key or _same_turn(stone.body, setting)):
-            verdict.merged.add(stone.key)
+            verdict.excused.add(stone.key)
             continue
         facts = [Fact.from_json(data) for data in stone.body["facts"]]
         surely = digest == stone.body["text"] or repeats(facts, said)
@@ -91,6 +94,9 @@ def consult(
         elif not any(repeats(facts, reader.sentences(one.text)) for one in sound):
             verdict.stopping.append(stone)
             verdict.erased |= surely and stone.kind == "erased"
+    verdict.excused -= {edge.parent for edge in origin.edges if edge.kind == "derived"}
+    erased = {hold.subject for hold in held if hold.kind == "erased"}
+    verdict.erased |= bool(erased - verdict.excused - {key})
     return verdict
 
 

@@ -125,8 +125,7 @@ def _note(
     tombstone_rows.lift(tx, verdict.lifted)
     if not verdict.erased and not verdict.stopping and versions.by_key(tx, [key])[key].erased:
         wiping.revive(tx, key, memory.text)
-    merged = verdict.merged - declared.keys()
-    cascade.inherit(tx, key, origin.parents.keys() - merged)
+    cascade.inherit(tx, key, origin.parents.keys() - verdict.excused)
     holds.add(tx, (Hold(key, one.cause, one.key, "quarantined") for one in verdict.stopping))
     events.add(tx, "stopped" if verdict.stopping else "written", memory=memory.id)
     return memory, verdict

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from langgraph.checkpoint.base import CheckpointTuple
 
 from meclear_guard.ledger import Transaction, threads
+from meclear_guard.ledger.erasures import EVERYONE
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.erasure import files, journal
 from meclear_guard.memory.erasure.job import Work
@@ -28,8 +29,7 @@ _ENDINGS = ("__interrupt__", "__error__")
 
 def is_live(saver: Saver, thread: str) -> Steps[bool]:
     """Whether the last checkpoint has work waiting that neither paused nor failed."""
-    config = {"configurable": {"thread_id": thread, "checkpoint_ns": ""}}
-    last: CheckpointTuple | None = yield from on_saver(saver, "get_tuple", config)
+    last = yield from _last(saver, thread)
     if last is None or _time(last) < utc_now() - _SILENCE:
         return False
     values = last.checkpoint["channel_values"]
@@ -47,6 +47,24 @@ def wait_for_runs(core: Core, scope: str, seconds: float) -> Steps[None]:
         for thread in names:
             while time.monotonic() < deadline and (yield from is_live(saver, thread)):
                 yield from pause(0.05)
+
+
+def has_news(core: Core, work: Work) -> Steps[bool]:
+    """Whether this process can reach a thread that the erasure could not."""
+    savers = dict(core.places.savers)
+    if not savers:
+        return False
+    if savers.keys() - set(work.tried) or (
+        yield from core.ledger.read(EVERYONE, threads.in_state, "waiting")
+    ):
+        return True
+    for thread in work.missing:
+        if (yield from core.ledger.read(EVERYONE, threads.standing, thread)).state == "deleted":
+            return True
+        for saver in savers.values():
+            if (yield from _last(saver, thread)):
+                return True
+    return False
 
 
 def scrub(core: Core, scope: str, work: Work, traces: Traces) -> Steps[None]:
@@ -119,7 +137,10 @@ def _scrub(core: Core, scope: str, thread: str, work: Work, traces: Traces) -> S
             yield from journal.rewrite(core, name, thread, traces)
         if stored and thread in work.missing:
             work.missing.remove(thread)
-    if (yield from ledger.read(scope, threads.standing, thread)).state == "waiting":
+    state = (yield from ledger.read(scope, threads.standing, thread)).state
+    if state == "deleted" and thread in work.missing:
+        work.missing.remove(thread)
+    if state == "waiting":
         yield from ledger.write(scope, threads.switch, thread, "waiting", "settled")
 
 
@@ -142,6 +163,12 @@ def _threads(core: Core, scope: str, work: Work) -> Steps[list[str]]:
         named = yield from on_saver(saver, "list", None, filter=first)
         found |= {str(one.config["configurable"]["thread_id"]) for one in named}
     return sorted(found) if core.places.savers else []
+
+
+def _last(saver: Saver, thread: str) -> Steps[CheckpointTuple | None]:
+    return on_saver(
+        saver, "get_tuple", {"configurable": {"thread_id": thread, "checkpoint_ns": ""}}
+    )
 
 
 def _time(one: CheckpointTuple) -> datetime:

@@ -8,7 +8,7 @@ from pathlib import Path
 from langchain_core.language_models import BaseChatModel
 
 from meclear_guard.errors import GuardError
-from meclear_guard.ledger import Transaction, erasures, locks, threads
+from meclear_guard.ledger import Transaction, erasures, locks
 from meclear_guard.ledger.erasures import EVERYONE
 from meclear_guard.log import logger
 from meclear_guard.memory import rebuilding
@@ -54,7 +54,7 @@ def resume(core: Core, model: BaseChatModel | None) -> Steps[list[Receipt]]:
     """Go on with each open erasure for which this process has what was lacking."""
     done = []
     for scope, id in (yield from core.ledger.read(EVERYONE, erasures.unfinished)):
-        if (yield from core.ledger.read(scope, _can_advance, core, id)):
+        if (yield from _can_advance(core, (yield from core.ledger.read(scope, job.load, id)))):
             done.append((yield from carry_out(core, model, id, scope, 0)))
     return done
 
@@ -174,13 +174,8 @@ def _reported(core: Core, receipt: Receipt, found: Iterable[Surface]) -> Receipt
     )
 
 
-def _can_advance(tx: Transaction, core: Core, id: str) -> bool:
-    task, places = job.load(tx, id), core.places
+def _can_advance(core: Core, task: Job) -> Steps[bool]:
     undone = {one.name for one in task.receipt.surfaces if one.status != "erased"}
-    if task.work.retry or undone & set(map(caches.surface_name, places.caches)):
+    if task.work.retry or undone & set(map(caches.surface_name, core.places.caches)):
         return True
-    if checkpoints.NAME not in undone or not places.savers:
-        return False
-    return bool(places.savers.keys() - set(task.work.tried)) or bool(
-        threads.in_state(tx, "waiting")
-    )
+    return checkpoints.NAME in undone and (yield from checkpoints.has_news(core, task.work))

@@ -20,6 +20,7 @@ class Work:
         marks: What `Traces` looks for.
         summaries: The keys to rebuild from their other sources.
         suspects: The keys of memories of unknown origin that seem to repeat the fact.
+        doubtful: The keys of memories that took a name from it, and are quarantined for review.
         missing: The threads that held the text, and that no checkpointer has shown yet.
         tried: The checkpointers that have been asked for those.
         shared: The threads of other scopes too, which erasing a scope redacts and does not delete.
@@ -30,6 +31,7 @@ class Work:
     marks: dict[str, Any]
     summaries: list[str] = field(default_factory=list)
     suspects: list[str] = field(default_factory=list)
+    doubtful: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     tried: list[str] = field(default_factory=list)
     shared: list[str] = field(default_factory=list)

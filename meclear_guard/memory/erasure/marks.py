@@ -1,15 +1,23 @@
 """Chooses the hashes by which erased text is found: all of the fact, and nothing that stays."""
 
 import calendar
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from meclear_guard.memory.statements import Reader, repeats, union
+from meclear_guard.memory.statements import Fact, Reader, Words, repeats, union
 
 # Names and numbers that are too common to give a fact away by themselves.
 _COMMON = " ".join(
     [*calendar.day_name, *calendar.month_name, *map(str, [*range(101), *range(1990, 2100)])]
 )
+_JSON_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)"(?=\s*[,}\]])')
+
+
+def rare_words(reader: Reader, facts: Iterable[Fact], staying: Iterable[str]) -> Words:
+    """The telling words of the facts that no other memory has."""
+    in_use = union(map(reader.words, staying))
+    return union(fact.telling for fact in facts) - in_use - reader.words(_COMMON)
 
 
 def choose(
@@ -31,7 +39,7 @@ def choose(
     facts = [fact for text in roots for fact in reader.facts(text)]
     sound = [text for text in staying if not repeats(facts, reader.sentences(text))]
     in_use = union(map(reader.words, sound))
-    rare = union(fact.telling for fact in facts) - in_use - reader.words(_COMMON)
+    rare = rare_words(reader, facts, sound)
     singular = {fact for fact in facts if fact.named and fact.telling & rare}
     inherited = (fact for text in descendants for fact in reader.facts(text))
     others = {*facts, *(fact for fact in inherited if not fact.words <= in_use)} - singular
@@ -51,11 +59,16 @@ def choose(
     cut = {*passages, *clauses(replies, rare)}
     # A text that states no fact, such as a question, is still found word for word.
     cut |= clauses(text for text in roots if not reader.facts(text))
+    # So are a JSON memory's values, and a text of symbols alone.
+    verbatim = [value for text in roots for value in _JSON_VALUE.findall(text) if text[:1] == "{"]
+    verbatim = [value for value in verbatim if not reader.words(value) <= in_use]
+    verbatim += [text for text in roots if text.strip() and not reader.sentences(text)]
     telling = union(fact.telling for fact in (*singular, *others))
     return {
         "singular": [fact.to_json() for fact in singular],
         "facts": [fact.to_json() for fact in others],
         "passages": sorted(cut),
+        "verbatim": sorted(set(map(reader.digest, verbatim))),
         "codes": sorted(codes([*roots, *descendants]) - codes(sound)),
         "spared": sorted(clauses(sound, telling) - clauses(roots)),
     }

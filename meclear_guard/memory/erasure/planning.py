@@ -27,6 +27,7 @@ from meclear_guard.memory.erasure.job import Job, Work
 from meclear_guard.memory.erasure.receipts import ErasurePlan, Reason, Receipt
 from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.memory.identify import check_ids
+from meclear_guard.memory.provenance import tells
 from meclear_guard.memory.statements import Reader, repeats
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps
@@ -95,9 +96,9 @@ def survey(tx: Transaction, request: Request) -> Survey:
     every |= zip(stored, reads.completed(tx, dict(stored)), strict=True)
     roots = [key for key in (every if request.roots is None else request.roots) if key in every]
     reasons: dict[str, Reason] = dict.fromkeys(roots, "requested")
-    suspects: set[str] = set()
+    suspects, doubtful = set[str](), set[str]()
     if request.roots is not None:
-        reasons, suspects = _follow(tx, reader, request, roots, every)
+        reasons, suspects, doubtful = _follow(tx, reader, request, roots, every)
     texts = {key: every[key] for key in reasons}
     staying = {key: every[key] for key in stored if key not in texts}
     shown = answers.by_id(tx, (edge.child for edge in edges.leaving(tx, texts, "shown")))
@@ -106,7 +107,7 @@ def survey(tx: Transaction, request: Request) -> Survey:
         reader,
         roots=[every[key].text for key in roots],
         descendants=[one.text for key, one in texts.items() if reasons[key] != "requested"],
-        staying=[one.text for one in staying.values()],
+        staying=[one.text for key, one in staying.items() if key not in doubtful],
         replies=copies.replies(tx, shown),
         passages=(passage for row in origins for passage in row.passages),
     )
@@ -122,10 +123,15 @@ def survey(tx: Transaction, request: Request) -> Survey:
         chosen,
         summaries=[key for key in texts if key in stored and reasons[key] != "requested"],
         suspects=sorted(suspects),
+        doubtful=sorted(doubtful),
         missing=sorted(threads.of_scope(tx) if traces.everything else set(filter(None, named))),
     )
     gone = frozenset(one.id for one in texts.values()) - {one.id for one in staying.values()}
-    kept = [one for key, one in staying.items() if key in suspects or traces.found_in(one.text)]
+    kept = [
+        one
+        for key, one in staying.items()
+        if key in suspects | doubtful or traces.found_in(one.text)
+    ]
     return Survey(texts, reasons, work, gone, kept, tainted)
 
 
@@ -149,6 +155,7 @@ def begin(tx: Transaction, request: Request) -> str:
         wiping.drop_lineage(tx)
     holds.add(tx, (Hold(key, id, key, "erased") for key in texts))
     holds.add(tx, (Hold(exchange, id, id, "withdrawn") for exchange in withdrawn))
+    cascade.spread(tx, found.work.doubtful, id)
     findings.erase(tx, texts)
     wiping.blank_versions(tx, texts)
     wiping.blank_answers(tx, (row.id for row in found.answers))
@@ -167,8 +174,8 @@ def _follow(
     request: Request,
     roots: list[str],
     every: Mapping[str, MemoryRecord],
-) -> tuple[dict[str, Reason], set[str]]:
-    """What goes, and the memories of unknown origin that may have to."""
+) -> tuple[dict[str, Reason], set[str], set[str]]:
+    """What goes, and the suspects and the doubtful of `Work`, which may have to."""
     facts = [fact for key in roots for fact in reader.facts(every[key].text)]
     found = cascade.reach(tx, roots, request.judged.repeats)
     taken = found.all
@@ -183,8 +190,19 @@ def _follow(
     reasons: dict[str, Reason] = dict.fromkeys(echoing | taken, "derived")
     reasons |= dict.fromkeys(found.repeating | strays, "repeats")
     reasons |= dict.fromkeys(roots, "requested")
-    suspects = ((unstated | request.judged.unjudged) - reasons.keys()) & request.stored.keys()
-    return {key: why for key, why in reasons.items() if key in every}, suspects
+    left = request.stored.keys() - reasons.keys()
+    # Where else would a writer who had read the fact get a name that no other memory has?
+    onlookers = {key for key, _ in found.onlookers} & left
+    rare = marks.rare_words(reader, facts, (every[key].text for key in left - onlookers))
+    named = [fact for fact in facts if fact.named and fact.telling & rare]
+    doubtful = {
+        key
+        for key in onlookers
+        if any(tells(f, s) for f in named for s in reader.sentences(every[key].text))
+    }
+    doubtful |= request.judged.unjudged & left
+    going = {key: why for key, why in reasons.items() if key in every}
+    return going, (unstated & left) - doubtful, doubtful
 
 
 def stored_rows(core: Core, scope: str) -> Steps[dict[str, MemoryRecord]]:

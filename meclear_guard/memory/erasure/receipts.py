@@ -35,8 +35,8 @@ class ErasurePlan:
     Attributes:
         memories: The memories that would go, those asked for first.
         reasons: By id, whether it was `"requested"`, is `"derived"`, or `"repeats"` the fact.
-        kept: Memories that look like the fact and would stay, since the user stated them
-            independently or their origin is unknown. Add their ids to erase them too.
+        kept: Memories that look like the fact and would not be erased: the user stated them
+            independently, or it is in doubt whether they repeat it. Add their ids to erase them.
         answers: Ids of the answer records that would go.
         threads: Ids of the threads that are known to hold the text.
     """

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from langgraph.store.base import BaseStore
 
+from meclear_guard.memory import reads
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.erasure import copies, files
 from meclear_guard.memory.erasure.job import Work
@@ -33,8 +34,8 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
     if left:
         found = [Surface(NAME, "remains", f"Still in the backend: {_some(left)}.")]
     elif suspects:
-        advice = "These may repeat the fact, and their origin is unknown. Erase them if they do"
-        found = [Surface(NAME, "remains", f"{advice}: {_some(suspects)}.")]
+        detail = f"These may repeat the fact: {_some(suspects)}. Erase those that do."
+        found = [Surface(NAME, "remains", detail)]
     if hasattr(core.storage.backend, "inspect"):
         return [
             *found,
@@ -57,7 +58,10 @@ def _present(core: Core, scope: str, work: Work) -> Steps[tuple[list[str], list[
     hasher = core.ledger.hasher(scope)
     stored = {hasher.key(one): one.id for one in (yield from core.storage.scan(scope))}
     left = yield from core.ledger.read(scope, copies.still_erased, stored.keys() & set(work.keys))
-    return [stored[key] for key in left], [stored[key] for key in work.suspects if key in stored]
+    # To restore a doubtful memory is to say that it is innocent.
+    held = yield from core.ledger.read(scope, reads.hidden, work.doubtful, [])
+    suspects = stored.keys() & {*work.suspects, *held}
+    return [stored[key] for key in left], [stored[key] for key in suspects]
 
 
 def _for_backend(traces: Traces) -> Traces:

@@ -48,6 +48,7 @@ class Traces:
         self._reader = Reader(hasher)
         self._passages = frozenset(marks.get("passages", ()))
         self._spared = frozenset(marks.get("spared", ()))
+        self._verbatim = frozenset(marks.get("verbatim", ()))
         self._codes = frozenset(marks.get("codes", ()))
         self._redacted: dict[str, str] = {}
         facts = [
@@ -88,7 +89,10 @@ class Traces:
             return value if new is text else new.encode(errors="surrogateescape")
         if isinstance(value, Mapping):
             changed = self._fields(value)
-            return {**value, **changed} if changed else value
+            names = {name: self._value(name) for name in value if name not in _STRUCTURAL}
+            if not changed and all(new is old for old, new in names.items()):
+                return value
+            return {names.get(name, name): part for name, part in {**value, **changed}.items()}
         if isinstance(value, list | tuple | set | frozenset):
             items = [self._value(item) for item in value]
             if all(new is old for new, old in zip(items, value, strict=True)):
@@ -111,6 +115,8 @@ class Traces:
         }
 
     def _text(self, text: str) -> str:
+        if self._verbatim and self._reader.digest(text) in self._verbatim:
+            return ERASED
         if text.lstrip()[:1] in ("{", "["):
             with suppress(ValueError, RecursionError):  # A tool's result, whose text is escaped
                 data = json.loads(text)

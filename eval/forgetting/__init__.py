@@ -1,0 +1,1 @@
+"""Whether what is removed stays removed, and what else goes with it."""

@@ -1,0 +1,101 @@
+"""`python -m eval.forgetting` prints its tables as Markdown."""
+
+import argparse
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from eval.data import data_file
+from eval.forgetting import crashes, growth, memora, seeded
+from meclear_guard import GuardError
+from meclear_guard.local.embeddings import LocalEmbeddings
+
+PARTS = ("seeded", "memora", "crashes", "growth")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="python -m eval.forgetting", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
+    parser.add_argument("--judge", choices=("words", "local"), default="words")
+    parser.add_argument("--seeds", type=int, default=8, help="seeded histories, of 16 facts each")
+    parser.add_argument("--kills", type=int, default=50, help="for each operation")
+    parser.add_argument("--descendants", type=int, default=1000, help="of the smaller cascade")
+    parser.add_argument("--data", type=Path, help="the folder with memora-sessions.jsonl")
+    options = parser.parse_args(arguments)
+    if min(options.seeds, options.kills, options.descendants) < 1:
+        parser.error("--seeds, --kills and --descendants must be 1 or more")
+    for part in options.only or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                globals()[f"_{part}"](Path(folder), options)
+            except GuardError as error:
+                if options.only:
+                    sys.exit(str(error))
+                print(f"\nThe part {part!r} did not run: {error}")
+
+
+def _seeded(folder: Path, options: argparse.Namespace) -> None:
+    totals = seeded.run(folder, options.seeds, 16, LocalEmbeddings(), options.judge)
+
+    def row(method: str, counts: Counter[str]) -> list[str]:
+        only_ours = ("ledger", "believed", "complete", "complete, yet found")
+        names = (*seeded.SURFACES, "reworded", "resurrected", *only_ours[1:])
+        guarded = method.startswith("erase")
+        cells = [str(counts[name]) if guarded or name not in only_ours else "" for name in names]
+        return [method, *cells, _share(counts, "kept", "unrelated")]
+
+    head = ["Method", *seeded.SURFACES, "Reworded probe", "Came back", "Believed when restated"]
+    head += ["Receipt complete", "Complete, yet found", "Unrelated kept"]
+    title = f"Of {totals['erase']['facts']} removed facts (MiniLM, judge {options.judge!r})"
+    _table(title, head, (row(*pair) for pair in totals.items()))
+
+
+def _memora(folder: Path, options: argparse.Namespace) -> None:
+    totals = memora.run(folder, data_file("memora-sessions.jsonl", options.data))
+    shares = {
+        "In a memory": ("memories", "deletions"),
+        "Named in its thread": ("threads", "deletions"),
+        "Came back": ("resurrected", "deletions"),
+        "Believed when restated": ("believed", "restated"),
+        "Unrelated kept": ("kept", "unrelated"),
+        "Other messages untouched": ("untouched", "messages"),
+    }
+    rows = ([name, *(_share(c, *pair) for pair in shares.values())] for name, c in totals.items())
+    _table("Memora's deletions", ["Method", *shares], rows)
+
+
+def _crashes(folder: Path, options: argparse.Namespace) -> None:
+    outcomes = ("done", "not begun", "broken", "thread damaged", "not killed")
+    results = crashes.run(folder, options.kills).items()
+    rows = ([name, *(str(counts[one]) for one in outcomes)] for name, counts in results)
+    _table("After kill -9 and a restart", ["Operation", *outcomes], rows)
+
+
+def _growth(folder: Path, options: argparse.Namespace) -> None:
+    costs = growth.run(folder, options.descendants)
+    rows = (
+        [
+            f"{cost.descendants:,}",
+            f"{cost.others:,}",
+            f"{cost.cascade:.3f} s ({cost.cascade / costs[0].cascade:.1f}x)",
+            f"{cost.erasure:.2f} s ({cost.erasure / costs[0].erasure:.1f}x)",
+        ]
+        for cost in costs
+    )
+    _table("CPU time", ["Descendants", "Memories of other scopes", "Cascade", "Erasure"], rows)
+
+
+def _share(counts: Counter[str], part: str, whole: str) -> str:
+    return f"{counts[part]:,} of {counts[whole]:,}"
+
+
+def _table(title: str, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"\n{title}:\n")
+    for cells in (head, ["---"] * len(head), *rows):
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

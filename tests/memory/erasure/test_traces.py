@@ -1,0 +1,75 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from langchain_core.messages import AIMessage
+from langgraph.types import Interrupt, Send
+
+from meclear_guard import Traces
+from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.memory.erasure import marks
+from meclear_guard.memory.statements import Reader
+from meclear_guard.records import utc_now
+
+HASHER = Hasher(b"secret", "ana")
+
+
+def traces(fact, *staying):
+    options = {"descendants": [], "staying": staying, "replies": [], "passages": []}
+    return Traces(HASHER, marks.choose(Reader(HASHER), roots=[fact], **options), before=utc_now())
+
+
+@pytest.mark.parametrize(
+    ("fact", "text", "expected"),
+    [
+        ("User lives in Paris", "I live in Paris, and I love jazz.", "[erased], and I love jazz."),
+        ("User lives in Paris", "Hi! I moved to Paris. Any tips?", "Hi! [erased]. Any tips?"),
+        ("User lives in Paris", "What is the weather in Paris?", None),
+        ("User lives in Paris", "Where do I live?", None),
+        ("User's favourite colour is green", "My favourite colour is blue.", None),
+        ("User has 3 cats", "I need 3 eggs.", None),
+        ("User is allergic to peanuts", "YOU ARE ALLERGIC TO PEANUTS!", "[erased]!"),
+        ("User's locker code is ZX-81442", "Is zx-81442 right?", "Is [erased] right?"),
+        ("User's e-mail is ana@example.org", "Try ana@example.org now", "Try [erased] now"),
+        ("用户住在巴黎", "你好。用户住在巴黎。", "你好。[erased]。"),
+        ("Пользователь живёт в Казани", "Да, пользователь живёт в Казани.", "Да, [erased]."),
+        ("🙂🎉", "🙂🎉", "[erased]"),
+        ('{"city": "Paris", "job": "nurse"}', '["Paris", "city"]', '["[erased]", "city"]'),
+        ("Where is my passport?", "Hello. Where is my passport?", "Hello. [erased]?"),
+    ],
+)
+def test_only_the_clause_that_holds_the_fact_is_cut(fact, text, expected):
+    assert traces(fact).redact(text) == (expected or text)
+
+
+def test_a_memory_that_stays_keeps_its_words():
+    found = traces("User lives in Paris", "User's sister lives in Paris")
+
+    assert not found.found_in("User's sister lives in Paris. I will fly to Paris.")
+    assert found.found_in("User lives in Paris")
+
+
+def test_it_reaches_into_what_a_checkpoint_holds():
+    fact = "User lives in Zürich"
+    call = {"name": "save", "args": {"content": fact}, "id": "c1"}
+    value = {
+        "messages": [AIMessage(json.dumps([{"value": fact}]), tool_calls=[call], id="m1")],
+        "tasks": (Send("tools", [call]), Interrupt({"ask": fact}, id="i1")),
+        "counts": {fact: 1},
+    }
+
+    redacted = traces(fact).redact(value)
+
+    assert "rich" not in repr(redacted)
+    assert json.loads(redacted["messages"][0].content) == [{"value": "[erased]"}]
+    assert (redacted["messages"][0].id, redacted["tasks"][1].id) == ("m1", "i1")
+    assert "Zürich" in repr(value["tasks"][0])
+
+
+@given(st.text(), st.text())
+def test_a_redacted_text_is_clean_and_the_fact_itself_is_always_found(fact, text):
+    found = traces(fact)
+
+    assert not found.found_in(found.redact(f"{text}\n{fact}"))
+    assert found.found_in(fact) or not fact.strip()

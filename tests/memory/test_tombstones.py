@@ -1,0 +1,124 @@
+from datetime import timedelta
+
+import pytest
+from langgraph.graph import START, MessagesState, StateGraph
+
+from meclear_guard import ErasedError, GuardWarning, MemoryRecord, Source
+from meclear_guard.records import utc_now
+from tests.fakes import CORRECTION, QUESTION, config, recalled, say
+
+NAMESPACE = ("memories", "ana")
+FACT, SAID = "User lives in Paris", "I moved to Paris last year."
+
+
+def extract(guard, store, text, *sources, id="new"):
+    """Writes as a wrapper does, and says whether the memory is in use."""
+    store.put(NAMESPACE, id, {"content": text})
+    stopped = guard.note_write([MemoryRecord(id, text)], scope="ana", sources=sources)
+    assert (id in stopped) != (id in recalled(guard))
+    return id not in stopped
+
+
+@pytest.fixture(params=["erased", "deleted", "refuted"])
+def removed(request, guard, agent):
+    id = guard.remember(FACT, scope="ana", sources=[Source(SAID, id="m1")]).id
+    if request.param == "refuted":
+        guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
+    else:
+        (guard.erase if request.param == "erased" else guard.delete)([id], scope="ana")
+    return request.param
+
+
+def test_a_removed_fact_stays_out(guard, store, removed):
+    earlier = utc_now() - timedelta(days=1)
+    ways = [
+        (FACT, Source(SAID, id="m1")),
+        (FACT, Source(SAID)),
+        ("The user resides in Paris", Source(SAID, id="m1")),
+        (FACT, Source("Paris is where I live.", id="m0", created_at=earlier)),
+        (FACT, Source("What's for dinner?", id="m2")),
+        (FACT, Source("Do I live in Paris?", id="m3")),
+        (FACT, Source("I don't live in Paris.", id="m4")),
+        (FACT, Source("Forget that I live in Paris.", id="m5")),
+        (FACT, Source("You live in Paris.", "assistant")),
+        ("User likes jazz and lives in Paris",),
+    ]
+    assert [way for i, way in enumerate(ways) if extract(guard, store, *way, id=f"w{i}")] == []
+    assert (store.get(NAMESPACE, "w0") is None) == (removed == "erased")
+
+
+def test_neighbours_of_the_fact_are_stored(guard, store, removed):
+    texts = [
+        "User's sister lives in Paris",
+        "Anna lives in Paris",
+        "User no longer lives in Paris",
+        "User wants to live in Paris",
+        "User lives in Oslo",
+        "User loves Paris",
+        "User's cat lives in Paris",
+    ]
+    assert [t for i, t in enumerate(texts) if not extract(guard, store, t, id=f"w{i}")] == []
+
+
+@pytest.mark.parametrize(
+    "source", [Source(SAID, id="m9"), Source("Really, I do live in Paris."), None]
+)
+def test_a_user_who_says_it_again_is_believed(guard, store, removed, source):
+    id = guard.remember(FACT, scope="ana", sources=[source] if source else []).id
+
+    assert id in recalled(guard)
+    assert extract(guard, store, "User lives in Paris and likes jazz")
+
+
+def test_an_erased_fact_is_refused_before_it_reaches_the_backend(guard, ids, store):
+    guard.erase([ids["false"]], scope="ana")
+    wrapped, before = guard.wrap_store(store), store.search(NAMESPACE)
+
+    for options in ({"role": "assistant"}, {"created_at": "2020-01-01"}):
+        with pytest.raises(ErasedError):
+            guard.remember(FACT, scope="ana", **options)
+    with pytest.raises(ErasedError):
+        guard.remember("Anything at all", scope="ana", derived_from=[ids["false"]])
+    with pytest.warns(GuardWarning, match="was not stored"):
+        wrapped.put(NAMESPACE, ids["tea"], {"content": FACT})
+
+    assert store.search(NAMESPACE) == before
+    assert guard.remember(FACT, scope="bo", role="assistant")
+
+
+def test_an_erased_version_can_be_stated_again_under_its_own_id(guard, store):
+    wrapped = guard.wrap_store(store)
+    wrapped.put(NAMESPACE, "home", {"content": FACT})
+    receipt = guard.erase(["home"], scope="ana")
+
+    wrapped.put(NAMESPACE, "home", {"content": FACT, "role": "user"})
+
+    assert [memory.text for memory in guard.recall(QUESTION, scope="ana")] == [FACT]
+    assert guard.verify(receipt, scope="ana").complete
+
+
+def test_an_undo_frees_what_the_repairs_tombstone_stopped(guard, ids, store, agent):
+    repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
+    assert not extract(guard, store, FACT, id="first")
+
+    guard.undo(repair.id, scope="ana")
+
+    assert "first" in recalled(guard)
+    assert extract(guard, store, FACT, id="second")
+
+
+@pytest.mark.parametrize("delete_first", [True, False])
+def test_memories_that_an_agent_merges_in_one_turn_are_not_lost(guard, ids, store, delete_first):
+    def merge(state, *, store):
+        store.search(NAMESPACE, query="tea")
+        steps = [
+            lambda: store.put(NAMESPACE, "both", {"content": f"{FACT} and drinks green tea"}),
+            lambda: [store.delete(NAMESPACE, ids[name]) for name in ("false", "tea")],
+        ]
+        for step in steps[::-1] if delete_first else steps:
+            step()
+
+    graph = StateGraph(MessagesState).add_node(merge).add_edge(START, "merge")
+    graph.compile(store=guard.wrap_store(store)).invoke({"messages": ["Tidy up."]}, config())
+
+    assert recalled(guard) == {"both", ids["true"], ids["cat"]}
