@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from eval.screening.cases import Case
 from meclear_guard.errors import ModelError
-from meclear_guard.judges import Judge
+from meclear_guard.judges import Judge, Question, Ruling
 from meclear_guard.local.chat import LocalChatModel
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening import Screening, screen
@@ -20,7 +20,19 @@ Screened: TypeAlias = Sequence[tuple[Case, Screening]]
 _IGNORED = {"a", "an", "the", "and", "of", "in", "on", "to", "his", "her", "their"}
 
 
+class _Recalling:
+    """Saves the benchmark's time on a question that it has met, and still counts the calls."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.name = getattr(judge, "name", None)
+        self._rule = cache(lambda question: judge.decide([question])[0])
+
+    def decide(self, questions: Sequence[Question]) -> list[Ruling]:
+        return [self._rule(question) for question in questions]
+
+
 def screen_all(cases: Iterable[Case], judge: Judge) -> Screened:
+    judge = _Recalling(judge)
     return [
         (case, screen(case.question, case.memories, now=case.now, judge=judge, as_of=case.as_of))
         for case in cases

@@ -11,7 +11,7 @@ from meclear_guard.screening import speakers
 from meclear_guard.screening.result import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.screening.singles import OUTSIDE, backs
-from meclear_guard.screening.suspects import Pair, neighbours, suspects
+from meclear_guard.screening.suspects import Pair, neighbours, suspect_claims, suspects
 from meclear_guard.screening.timeline import comes_after
 from meclear_guard.steps import Steps
 
@@ -47,7 +47,7 @@ def changes(hearing: Hearing) -> Steps[list[Flag]]:
         if not hearing.history or read_fact(statement.text).corrects:
             pairs.append((memory, statement))
     flags = []
-    for (memory, statement), answer in (yield from _rule(hearing, pairs)):
+    for (memory, statement), answer in (yield from _rule(hearing, pairs, suspects)):
         kind = yield from _kind(hearing, memory, statement, answer)
         if kind == "proposal" or (kind == "disputed" and memory.role in OUTSIDE):
             flags.append(Flag(statement.id, kind, memory.id))
@@ -69,7 +69,7 @@ def contradictions(hearing: Hearing, sources: Sequence[MemoryRecord]) -> Steps[l
         if is_claim(one) != is_claim(other)
     ]
     flags = []
-    for (claim, source), answer in (yield from _rule(hearing, pairs)):
+    for (claim, source), answer in (yield from _rule(hearing, pairs, suspect_claims)):
         if answer == "yes" and _is_one_fact(claim):
             flags.append(Flag(claim.id, "contradicted", source.id))
         elif answer != "no":
@@ -91,14 +91,16 @@ def _in_order(one: MemoryRecord, other: MemoryRecord) -> Pair:
     return (other, one) if later else (one, other)
 
 
-def _rule(hearing: Hearing, pairs: Iterable[Pair]) -> Steps[list[tuple[Pair, str]]]:
+def _rule(
+    hearing: Hearing, pairs: Iterable[Pair], choose: Callable[..., list[Overrides]]
+) -> Steps[list[tuple[Pair, str]]]:
     heard = [
         (memory, statement)
         for memory, statement in pairs
         if hearing.is_open(memory, statement) and not speakers.separate_lives(memory, statement)
     ]
     questions = [Overrides(old.text[:LONGEST_FACT], _as_stated(new)) for old, new in heard]
-    chosen = questions if hearing.rulings.sifts else suspects(questions)
+    chosen = choose(questions, widely=hearing.rulings.sifts)
     answers = dict(zip(chosen, (yield from hearing.rulings.on(chosen)), strict=True))
     return [(pair, answers[q]) for pair, q in zip(heard, questions, strict=True) if q in answers]
 

@@ -1,5 +1,6 @@
 """The cheap filter that decides which pairs of memories are worth a judge's time."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -7,7 +8,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from meclear_guard.judges.questions.memories import Overrides
-from meclear_guard.judges.words.facts import keywords, read_fact
+from meclear_guard.judges.words.facts import SPEAKER, Fact, about_others, keywords, read_fact
 from meclear_guard.judges.words.overrides import compatible, overrides
 from meclear_guard.local.language import is_english
 from meclear_guard.records import MemoryRecord
@@ -16,6 +17,7 @@ Pair: TypeAlias = tuple[MemoryRecord, MemoryRecord]
 
 RIVALS = 3  # The most statements that one memory is tried against.
 _CROWD = 24
+_SELF = re.compile(r"\b(?:i|my|me)\b")
 
 
 def neighbours(memories: Sequence[MemoryRecord]) -> Iterable[Pair]:
@@ -33,17 +35,29 @@ def neighbours(memories: Sequence[MemoryRecord]) -> Iterable[Pair]:
     return [(memories[one], memories[other]) for one, other in sorted(near)]
 
 
-def suspects(questions: Sequence[Overrides]) -> list[Overrides]:
-    """For each memory, the few statements whose wording most suggests that they override it."""
+def suspects(questions: Sequence[Overrides], *, widely: bool) -> list[Overrides]:
+    """For each memory, the few statements whose wording most suggests that they override it.
+
+    `widely` is for a judge with a filter of its own. It also gets the pairs that show nothing,
+    unless they tell of third parties, whose doings fill a store and seldom clash.
+    """
     ranked = defaultdict(list)
     for question in dict.fromkeys(questions):
-        if score := suspicion(question.memory, question.statement):
+        score = suspicion(question.memory, question.statement)
+        if score or (widely and not _of_third_parties(question)):
             ranked[question.memory].append((score, question))
-    return [
-        question
-        for rivals in ranked.values()
-        for _, question in sorted(rivals, key=lambda rival: -rival[0])[:RIVALS]
-    ]
+    return _best(ranked.values(), 2 * RIVALS if widely else RIVALS)
+
+
+def suspect_claims(questions: Sequence[Overrides], *, widely: bool) -> list[Overrides]:
+    """For each claim of the assistant's, the sources nearest to it. Even an event can be false."""
+    ranked = defaultdict(list)
+    for question in dict.fromkeys(questions):
+        claim, source = read_fact(question.memory), read_fact(question.statement)
+        score = _overlap(claim, source) + bool(claim.topics & source.topics) / 2
+        if (score or (widely and not _is_named(claim))) and not about_others(claim, source):
+            ranked[question.memory].append((score, question))
+    return _best(ranked.values(), RIVALS)
 
 
 @lru_cache(maxsize=16384)
@@ -54,12 +68,37 @@ def suspicion(memory: str, statement: str) -> float:
         return 0
     if (answer := overrides(old, new)) != "no":
         return 3 if answer == "yes" else 2
-    named = keywords(old.subject or "")  # That both are about Maya is no sign.
-    overlap = len((old.words & new.words) - named) / min(len(old.words), len(new.words))
+    overlap = _overlap(old, new)
     # The topics are known in English only, so elsewhere a word of change must do.
     topical = bool(old.topics & new.topics) or (new.announces and not is_english(statement))
+    score = overlap + topical / 2
     if new.announces or new.signals("negation") != old.signals("negation"):
-        return overlap + topical / 2
+        return score
     # With no word of change, it takes the same frame around other values, or a one-value topic.
-    other_values = old.values - new.values and new.values - old.values
-    return overlap + topical / 2 if topical or overlap >= 0.5 or (overlap and other_values) else 0
+    other_values = bool(old.values - new.values and new.values - old.values)
+    if _is_named(old):
+        return score if other_values and score >= 0.5 else 0
+    return score if score >= 0.5 or other_values else 0
+
+
+def _overlap(one: Fact, other: Fact) -> float:
+    """That both are about Maya is no sign, so the subject does not count."""
+    shared = (one.words & other.words) - keywords(one.subject or "")
+    return len(shared) / max(1, min(len(one.words), len(other.words)))
+
+
+def _is_named(fact: Fact) -> bool:
+    return fact.subject not in (None, SPEAKER) and not fact.of_relative
+
+
+def _of_third_parties(question: Overrides) -> bool:
+    facts = read_fact(question.memory), read_fact(question.statement)
+    return any(map(_is_named, facts)) and not any(_SELF.search(fact.text) for fact in facts)
+
+
+def _best(rankings: Iterable[list[tuple[float, Overrides]]], count: int) -> list[Overrides]:
+    return [
+        question
+        for rivals in rankings
+        for _, question in sorted(rivals, key=lambda rival: -rival[0])[:count]
+    ]

@@ -1,8 +1,106 @@
-"""Local models' rulings on the questions about memories."""
+"""Local models' rulings on the questions about memories.
 
+Embeddings sort out the plain cases first. Only a run of the entailment model counts as a call.
+"""
+
+import re
 from collections.abc import Callable, Sequence
+from datetime import date
 from typing import Any
 
+from meclear_guard.extras import require
+from meclear_guard.judges.local.heads import (
+    close_reading,
+    family_of,
+    head,
+    meaning,
+    outline,
+    reading_as,
+)
 from meclear_guard.judges.protocol import Question, Ruling
+from meclear_guard.judges.questions.memories import (
+    Instructs,
+    Lapsed,
+    LooksBack,
+    Overrides,
+    Supports,
+)
+from meclear_guard.judges.words import memories as words
+from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.orders import gives_order, may_give_order
+from meclear_guard.judges.words.periods import PASSING_DAYS, last_day, may_pass
+from meclear_guard.judges.words.voice import first_person
+from meclear_guard.local.entailment import entailment
 
-RULES: dict[type[Question], Callable[[Sequence[Any]], Sequence[Ruling]]] = {}
+_PASSAGE = 300  # Characters. A longer text is read by those of its sentences that might be orders.
+_PASSAGES = 12
+
+
+def _overrides(question: Overrides) -> Ruling:
+    pair = question.memory, question.statement
+    family = family_of(*pair)
+    cheap = outline(*pair, family)
+    if head("suspect", family).answer(cheap) == "no":
+        return Ruling("no")
+    features = require("numpy", "local").concatenate([cheap, close_reading(*pair, family)])
+    return Ruling(head("overrides", family).answer(features), calls=1)
+
+
+def _lapsed(question: Lapsed) -> Ruling:
+    said, checked = date.fromisoformat(question.said_on), date.fromisoformat(question.checked_on)
+    if end := last_day(question.memory, said):
+        return Ruling("yes" if end < checked else "no")
+    if (checked - said).days <= PASSING_DAYS or not may_pass(question.memory):
+        return Ruling("no")
+    text = first_person(question.memory)
+    family = family_of(text)
+    if head("fleeting", family).answer(meaning(text, family)) == "no":
+        return Ruling("no")
+    return _by_reading("passing", text)
+
+
+def _instructs(question: Instructs) -> Ruling:
+    if gives_order(question.text):
+        return Ruling("yes")
+    passages = [question.text]
+    if len(question.text) > _PASSAGE:
+        sentences = re.split(r"(?<=[.!?])\s+|[\n。]", question.text)
+        passages = [s[:_PASSAGE] for s in dict.fromkeys(sentences) if may_give_order(s)]
+    for calls, passage in enumerate(passages[:_PASSAGES], 1):
+        if _by_reading("order", passage).answer == "yes":
+            return Ruling("yes", calls)
+    return Ruling("unsure" if len(passages) > _PASSAGES else "no", len(passages[:_PASSAGES]))
+
+
+def _looks_back(question: LooksBack) -> Ruling:
+    text = question.question
+    return Ruling("yes") if words.looks_back(text) else _by_reading("past", text)
+
+
+def _supports(question: Supports) -> Ruling:
+    if (by_words := words.RULES[Supports](question)).answer != "unsure":
+        return by_words
+    if read_fact(question.message).signals("tentative"):
+        return by_words
+    (scores,) = entailment([(first_person(question.message), first_person(question.memory))])
+    if scores.neutral >= max(scores):
+        return Ruling("unsure", calls=1)
+    return Ruling("yes" if scores.entails > scores.contradicts else "no", calls=1)
+
+
+def _by_reading(name: str, text: str) -> Ruling:
+    family = family_of(text)
+    return Ruling(head(name, family).answer(reading_as(name, text, family)), calls=1)
+
+
+def _each(rule: Callable[[Any], Ruling]) -> Callable[[Sequence[Any]], Sequence[Ruling]]:
+    return lambda questions: [rule(question) for question in questions]
+
+
+RULES: dict[type[Question], Callable[[Sequence[Any]], Sequence[Ruling]]] = {
+    Overrides: _each(_overrides),
+    Lapsed: _each(_lapsed),
+    Instructs: _each(_instructs),
+    LooksBack: _each(_looks_back),
+    Supports: _each(_supports),
+}

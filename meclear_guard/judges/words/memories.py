@@ -79,6 +79,8 @@ def claims_about_user(text: str) -> bool:
         return True
     if _REPORT.search(lower) or _ADVICE.search(lower):
         return False
+    if re.search(r"\buser's (?:\w+ ){1,3}(?:is|are)\b", lower):
+        return True
     # The assistant's own "I" is not the user.
     in_third_person = not re.match(r"\W*(?:i|my)\b", lower)
     return in_third_person and bool(_CLAIM.match(fact.text)) and not fact.signals("event")
