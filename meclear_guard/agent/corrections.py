@@ -16,7 +16,8 @@ from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
 from meclear_guard.records import utc_now
 from meclear_guard.repair.answers import exchange_key
-from meclear_guard.repair.messages import is_answer, last_user
+from meclear_guard.repair.exchanges import Exchange, exchanges
+from meclear_guard.repair.messages import last_user
 from meclear_guard.steps import Steps
 
 # With no thread to read, a message corrects no answer older than this.
@@ -36,9 +37,10 @@ def find_suspect(
     core: Core, scope: str, thread: str | None, messages: Sequence[BaseMessage], asked: str
 ) -> Steps[Suspect | None]:
     """The cheap filter. In a thread, a message that passes for no correction costs no query."""
-    before = messages[: last_user(messages) or 0]
-    previous = next((message for message in reversed(before) if is_answer(message)), None)
-    if not asked.strip() or (previous and not may_correct(asked, str(previous.text))):
+    now = last_user(messages) or 0
+    last_turn = messages[last_user(messages[:now]) or 0 : now + 1]
+    previous = next(reversed(list(exchanges(last_turn))), None)
+    if not asked.strip() or (previous and not may_correct(asked, previous.text)):
         return None
     row = yield from core.ledger.read(scope, _answer_before, thread, previous, asked)
     if row is None or not row.body["text"].strip() or not may_correct(asked, row.body["text"]):
@@ -54,7 +56,7 @@ def is_correction(core: Core, suspect: Suspect, asked: str) -> Steps[bool]:
 
 
 def _answer_before(
-    tx: Transaction, thread: str | None, previous: BaseMessage | None, asked: str
+    tx: Transaction, thread: str | None, previous: Exchange | None, asked: str
 ) -> AnswerRow | None:
     if previous is None:
         since = utc_now() - _MEMORY_OF_AN_ANSWER
@@ -64,7 +66,7 @@ def _answer_before(
             rows = [answers.find(tx, previous.id or "")]
         except UnknownIdError:  # A client that sends the history itself has no ids.
             recent = answers.latest(tx, thread=thread, limit=_ANSWERS_SEARCHED)
-            text = str(previous.text).strip()
+            text = previous.text.strip()
             rows = [row for row in recent if row.body and row.body["text"].strip() == text]
     row = next(iter(rows), None)
     if row is None or row.state != "kept":

@@ -15,13 +15,12 @@ from meclear_guard.memory.recent import Read
 from meclear_guard.memory.screened import sift
 from meclear_guard.records import MemoryRecord
 from meclear_guard.repair import answers
+from meclear_guard.repair.exchanges import Exchange, exchanges, withdraw
 from meclear_guard.repair.messages import is_user, texts, with_remark
 from meclear_guard.repair.slots import (
     Slot,
     can_carry,
-    exchanges,
     render,
-    withdraw,
     without,
     without_in_question,
 )
@@ -67,7 +66,7 @@ class _Holds:
 
     free: list[MemoryRecord] = field(default_factory=list)
     held: list[Needle] = field(default_factory=list)
-    withdrawn: set[int] = field(default_factory=set)
+    withdrawn: list[Exchange] = field(default_factory=list)
 
 
 def prepare(core: Core, draft: Draft) -> Steps[Draft]:
@@ -94,10 +93,7 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     chosen = {slot.key for slot in slots}
     gone = [slot for slot in found if slot.key not in chosen and slot.place != "missing"]
     keep = [slot.needle for slot in slots if slot.place != "block"]
-    withdrawn = [draft.messages[index] for index in state.withdrawn]
-    messages = draft.messages
-    if withdrawn:
-        messages = withdraw(messages, lambda _, answer: any(answer is m for m in withdrawn))
+    messages = withdraw(draft.messages, state.withdrawn) if state.withdrawn else draft.messages
     if gone or state.held:
         messages = without(messages, [*(slot.needle for slot in gone), *state.held], keep)
     if in_user := [slot.needle for slot in gone if slot.place == "user"]:
@@ -166,24 +162,17 @@ def _held(tx: Transaction, messages: Sequence[BaseMessage], questions: list[str]
     return [near[key] for key in sorted(reads.hidden(tx, near, questions))]
 
 
-def _withdrawn(tx: Transaction, messages: Sequence[BaseMessage]) -> set[int]:
-    keys = {
-        index: answers.exchange_key(tx, question, str(messages[index].text))
-        for index, question in exchanges(messages)
-    }
+def _withdrawn(tx: Transaction, messages: Sequence[BaseMessage]) -> list[Exchange]:
+    keys = {one: answers.exchange_key(tx, one.question, one.text) for one in exchanges(messages)}
     held = sorted(holds.on(tx, keys.values()), key=lambda hold: hold.created_at)
     since = {hold.subject: hold for hold in held}
-    return {
-        index
-        for index, key in keys.items()
-        if key in since and not _is_newer(tx, messages[index], since[key])
-    }
+    return [one for one, key in keys.items() if key in since and not _is_newer(tx, one, since[key])]
 
 
-def _is_newer(tx: Transaction, message: BaseMessage, hold: holds.Hold) -> bool:
+def _is_newer(tx: Transaction, answer: Exchange, hold: holds.Hold) -> bool:
     """The same words, given again after the hold, came from something else."""
     try:
-        return answer_rows.find(tx, message.id or "").created_at > hold.created_at
+        return answer_rows.find(tx, answer.id or "").created_at > hold.created_at
     except UnknownIdError:
         return False
 

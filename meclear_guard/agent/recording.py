@@ -12,8 +12,9 @@ from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
 from meclear_guard.repair import answers, block
 from meclear_guard.repair.answers import Record
+from meclear_guard.repair.exchanges import answer_text
 from meclear_guard.repair.messages import last_user, last_user_text
-from meclear_guard.repair.models import answer_text, call_settings
+from meclear_guard.repair.models import call_settings
 from meclear_guard.repair.slots import Slot
 from meclear_guard.repair.spans import occurs
 from meclear_guard.repair.tracing import current_trace

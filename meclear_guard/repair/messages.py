@@ -33,10 +33,6 @@ def is_user(message: BaseMessage) -> bool:
     )
 
 
-def is_answer(message: BaseMessage) -> bool:
-    return isinstance(message, AIMessage) and not message.tool_calls
-
-
 def last_user(messages: Sequence[BaseMessage]) -> int | None:
     return next((i for i in reversed(range(len(messages))) if is_user(messages[i])), None)
 

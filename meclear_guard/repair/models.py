@@ -1,6 +1,5 @@
 """Names chat models, keeps the settings of a call, and makes that call again."""
 
-import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -13,6 +12,7 @@ from langchain_core.utils.function_calling import convert_to_openai_function
 from meclear_guard.errors import GuardError, InvalidInputError, ModelError, ModelMismatchError
 from meclear_guard.records import MemoryRecord
 from meclear_guard.repair.answers import Record
+from meclear_guard.repair.exchanges import answer_text
 from meclear_guard.repair.messages import plain
 from meclear_guard.repair.slots import render
 
@@ -55,14 +55,6 @@ def call_settings(params: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in plain(settings).items()
         if not _SECRET.search(name)
     }
-
-
-def answer_text(message: AIMessage, answer_tools: Sequence[str]) -> str:
-    """What the message answers. A request for a tool answers nothing."""
-    for call in message.tool_calls:
-        if call["name"] in answer_tools:
-            return json.dumps(call["args"], ensure_ascii=False, default=str)
-    return "" if message.tool_calls else str(message.text)
 
 
 class Models:

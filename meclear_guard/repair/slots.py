@@ -1,6 +1,6 @@
 """A request with slots: the messages, and the place of each memory in them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -9,8 +9,8 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from meclear_guard.records import MemoryRecord
 from meclear_guard.repair import block
+from meclear_guard.repair.exchanges import exchanges, withdraw
 from meclear_guard.repair.messages import (
-    is_answer,
     is_user,
     last_user,
     rewrite,
@@ -25,7 +25,6 @@ Place = Literal[
     "user",  # formatted into the last user message by the app
     "missing",  # read for this request, but not found in it
 ]
-WITHDRAWN = "(This answer was withdrawn.)"
 
 
 @dataclass(frozen=True)
@@ -73,9 +72,12 @@ def render(
         if in_user := [slot.needle for slot in gone if slot.place == "user"]:
             messages = without_in_question(messages, in_user, keep)
         # An earlier answer that echoes a memory would bring it back, and so confound the replay.
-        messages = withdraw(
-            messages, lambda q, a: any(carries(str(a.text), s.memory.text, q) for s in gone)
+        echoes = (
+            earlier
+            for earlier in exchanges(messages)
+            if any(carries(earlier.text, slot.memory.text, earlier.question) for slot in gone)
         )
+        messages = withdraw(messages, echoes)
     return block.attach(messages, [slot.line for slot in wanted if slot.place == "block"])
 
 
@@ -105,25 +107,4 @@ def without_in_question(
     result = list(messages)
     if (index := last_user(result)) is not None:
         result[index] = rewrite(result[index], partial(cut, drop=drop, keep=keep))
-    return result
-
-
-def exchanges(messages: Sequence[BaseMessage]) -> Iterator[tuple[int, str]]:
-    """The position of each answer, and the user's words before it."""
-    question = ""
-    for index, message in enumerate(messages):
-        if is_user(message):
-            question = str(message.text)
-        elif is_answer(message):
-            yield index, question
-
-
-def withdraw(
-    messages: Sequence[BaseMessage], goes: Callable[[str, BaseMessage], bool]
-) -> list[BaseMessage]:
-    """Blank the answers for which `goes(question, answer)` is true."""
-    result = list(messages)
-    for index, question in exchanges(messages):
-        if goes(question, result[index]):
-            result[index] = AIMessage(WITHDRAWN, id=result[index].id)
     return result

@@ -163,6 +163,11 @@ def test_structured_output_is_recorded_and_repaired(guard, ids, model):
     assert (json.loads(repair.answer), repair.verified) == ({"city": "Oslo"}, True)
     assert model.settings[-1] == model.settings[0]
 
+    guard.undo(repair, scope="ana")
+    for message in (QUESTION, CORRECTION):
+        state = agent.invoke({"messages": [message]}, config())
+    assert state["structured_response"] == Home(city="Oslo")
+
 
 def test_content_blocks_and_images_survive_a_replay(guard, ids, agent, model):
     image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
