@@ -262,7 +262,7 @@ def _tree(lineage: "Lineage", title: str, up: bool) -> Tree:
             state = "" if node.state == "active" else f"  {node.state}"
             label = Text.assemble(
                 plain(f"{node.kind} ({link.kind}) ", "dim"),
-                short(node.id),
+                short(node.id or ""),
                 plain(f"  {clipped(node.text)}"),
                 plain(state, "yellow"),
             )

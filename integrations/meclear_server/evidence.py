@@ -39,6 +39,7 @@ class Row(NamedTuple):
     id: str
     text: str
     blame: bool
+    is_false: bool
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,12 @@ class Grid:
     def of(cls, diagnosis: Diagnosis, texts: "Mapping[str, str]") -> "Grid":
         times = Counter(diagnosis.evidence)
         replays = sorted(times, key=lambda one: (_OUTCOMES.index(one.outcome), -len(one.shown)))
-        rows = [Row(id, texts.get(id, ""), id in diagnosis.blamed) for id in _shown(diagnosis)]
+        rows = [
+            Row(id, texts.get(id, ""), id in diagnosis.blamed, id in diagnosis.refuted)
+            for id in _shown(diagnosis)
+        ]
         return cls(
-            sorted(rows, key=lambda row: not row.blame),
+            sorted(rows, key=lambda row: (not row.is_false, not row.blame)),
             [Column(n, replay, times[replay]) for n, replay in enumerate(replays, 1)],
         )
 
@@ -107,7 +111,7 @@ class Case:
         if any(id in one.refuted for one in self.diagnoses):
             return "shown to be false"
         blamed = any(id in one.blamed for one in self.diagnoses)
-        return "blamed" if blamed else "derived from a blamed memory, or repeats it"
+        return "blamed" if blamed else "grew from a blamed memory"
 
     @property
     def taken(self) -> list[tuple[str, str, str]]:
@@ -117,7 +121,12 @@ class Case:
             ("suppressed", self.repair.suppressed),
             ("erased", self.repair.deleted),
         )
-        return [(state, id, self.texts.get(id, "")) for state, ids in sets for id in sorted(ids)]
+        blamed = {id for one in self.diagnoses for id in one.blamed}
+        return [
+            (state, id, self.texts.get(id, ""))
+            for state, ids in sets
+            for id in sorted(ids, key=lambda id: (id not in blamed, self.texts.get(id, "")))
+        ]
 
 
 def shorten(text: str) -> str:

@@ -31,6 +31,9 @@ def open_guard(settings: Settings, *, with_models: bool = True) -> Iterator[Memo
         try:
             memory = _open_memory(settings, stack)
         except BackendError as error:
+            # The app may use any ledger, and a hold in another one would only seem to work.
+            if _names_an_app(settings) and not settings.ledger:
+                raise BackendError(f"{error} Set ledger to work on the ledger alone.") from error
             memory = _Unreachable(str(error))
         if isinstance(memory, MemoryGuard):
             yield memory
@@ -59,6 +62,11 @@ class _Unreachable:
     search = get = add = delete = scan = _refuse
 
 
+def _names_an_app(settings: Settings) -> bool:
+    kind, _, rest = (settings.memory or "").partition(":")
+    return kind != "mem0" and rest.replace(".", "_").isidentifier()
+
+
 def _open_memory(settings: Settings, stack: ExitStack) -> Any:
     kind, _, rest = (settings.memory or "").partition(":")
     if settings.mem0 is not None or kind == "mem0":
@@ -69,7 +77,7 @@ def _open_memory(settings: Settings, stack: ExitStack) -> Any:
         return None
     if kind.partition("+")[0] in ("postgres", "postgresql"):
         return _open_postgres(f"postgresql:{rest}", stack)
-    if not rest.replace(".", "_").isidentifier():
+    if not _names_an_app(settings):
         raise InvalidInputError(
             "memory must be mem0, mem0:FOLDER, a postgresql:// URL or module:attribute."
         )

@@ -158,7 +158,7 @@ class Stats(View):
 class Node(View):
     key: str
     kind: str
-    id: str
+    id: str | None
     text: str | None
     state: str
     created_at: datetime | None

@@ -47,16 +47,19 @@ class Graph:
             for start in range(0, len(keys), _WIDEST_ROW)
         ]
         step, widest = _WIDTH + _ACROSS, max(map(len, rows))
-        boxes = {
-            key: Box(
-                nodes[key],
-                _MARGIN + (widest - len(row)) * step // 2 + across * step,
-                _MARGIN + down * (_HEIGHT + _DOWN),
-                key == lineage.root,
+        boxes: dict[str, Box] = {}
+        for down, row in enumerate(rows):
+            # As near as it fits to the middle of the row's parents.
+            above = [
+                boxes[k.parent].x for k in lineage.links if k.child in row and k.parent in boxes
+            ]
+            room, half = (widest - len(row)) * step, (len(row) - 1) * step // 2
+            left = (
+                min(max(sum(above) // len(above) - _MARGIN - half, 0), room) if above else room // 2
             )
-            for down, row in enumerate(rows)
-            for across, key in enumerate(row)
-        }
+            for across, key in enumerate(row):
+                x, y = _MARGIN + left + across * step, _MARGIN + down * (_HEIGHT + _DOWN)
+                boxes[key] = Box(nodes[key], x, y, key == lineage.root)
         arrows = [
             _arrow(boxes[link.parent], boxes[link.child], link.kind)
             for link in lineage.links

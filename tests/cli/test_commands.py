@@ -1,0 +1,149 @@
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from meclear_guard import MemoryGuard
+from tests.fakes import CORRECTION, QUESTION, WordEmbeddings
+from tests.surfaces import FALSE, TEA, TRUE
+
+
+def remember(cli, *texts):
+    return [cli("remember", text, "--json")["memory"]["id"] for text in texts]
+
+
+def states(cli):
+    return {one["memory"]["text"]: one["state"] for one in cli("list", "--json")["items"]}
+
+
+def test_the_story_on_the_command_line(cli):
+    false, *_ = remember(cli, FALSE, TRUE, TEA)
+    assert "You live in Paris." in cli("ask", QUESTION)
+    assert "You live in Paris." in cli("answers")
+
+    shown = cli("repair", "last", "--correction", CORRECTION)
+    assert "You live in Oslo.  verified" in shown
+    assert states(cli) == {FALSE: "quarantined", TRUE: "active", TEA: "active"}
+    assert FALSE not in cli("search", QUESTION)
+
+    (repair,) = cli("repairs", "--json")["items"]
+    assert cli("show", repair["id"]) == shown
+    assert repair["id"] in cli("show", false[:8])
+    assert "recovered" in cli("show", repair["answer_id"])
+    assert "undone" in cli("undo", repair["id"])
+    assert FALSE in cli("search", QUESTION)
+
+    for typed in ("n\n", ""):
+        assert FALSE in cli("erase", false[:8], typed=typed, code=1)
+    assert cli("erase", false, "--dry-run", "--json")["reasons"] == {false: "requested"}
+    assert states(cli)[FALSE] == "active"
+    cli("erase", false[:8], typed="y\n")
+    (receipt,) = cli("receipts", "--json")["items"]
+    assert cli("verify", receipt["id"], "--json")["complete"]
+    assert states(cli) == {"": "erased", TRUE: "active", TEA: "active"}
+    assert "1 erased" in cli("stats")
+
+
+def test_a_proposal_is_reviewed_and_approved(cli):
+    remember(cli, FALSE, TRUE)
+    answer = cli("ask", QUESTION, "--json")["id"]
+    repair = cli("repair", answer, "-c", CORRECTION, "--propose", "--json")["id"]
+    assert repair in cli("review")
+    assert states(cli)[FALSE] == "active"
+    assert cli("approve", repair, "--json")["verified"]
+    assert "cannot be rejected" in cli("reject", repair, code=4)
+
+
+def test_a_sweep_flags_and_restore_overrules(cli, monkeypatch):
+    old, _ = remember(cli, FALSE, "User moved to Oslo")
+    monkeypatch.setenv("MECLEAR_SCREENING", "true")
+    assert not cli("sweep", "--limit", 1, "--json", code=1)["complete"]
+    cli("sweep")
+    assert "superseded" in cli("review")
+    assert states(cli)[FALSE] == "withheld"
+    cli("restore", old)
+    assert cli("review", "--json")["flagged"]["total"] == 0
+
+
+def test_show_draws_the_lineage(cli):
+    (source,) = remember(cli, FALSE)
+    cli("remember", "Likes French food", "--derived-from", source[:8])
+    assert len(cli("quarantine", source, "--json")["ids"]) == 2
+    assert "Likes French food  quarantined" in cli("show", source).partition("Led to")[2]
+    assert len(cli("show", source, "--json")["lineage"]["links"]) == 1
+
+
+def test_exit_codes_are_honest(cli):
+    assert "no memory, answer or repair" in cli("show", "nothing", code=3)
+    cli("repair", "last", code=3)
+    cli("list", "--scope", "*", code=2)
+    cli("erase", "--all", "--yes", code=2)
+    cli("erase", "x", "--json", code=2)
+    assert "OPENAI_API_KEY" in cli("ask", QUESTION, "--model", "openai:gpt-test", code=5)
+    remember(cli, TEA)
+    cli("ask", QUESTION)
+    assert "not_memory" in cli("repair", "last", "--reference", "Oslo", code=1)
+
+
+def test_erasing_a_whole_scope_leaves_the_others(cli):
+    for scope in ("ana", "bo"):
+        cli("remember", TEA, "-s", scope)
+    assert cli("scopes").split() == ["ana", "bo"]
+    assert cli("erase", "--all", "-s", "ana", "--yes", "--json")["whole_scope"]
+    assert (TEA in cli("list", "-s", "ana"), TEA in cli("list", "-s", "bo")) == (False, True)
+
+
+def test_memory_text_is_shown_as_text(cli):
+    (id,) = remember(cli, "Paris \x1b[2J [red]x[/] :cat: \u202e\x9b")
+    cli("ask", QUESTION)
+    for command in (["list"], ["show", id], ["search", "Paris"], ["erase", id, "--dry-run"]):
+        assert r"Paris \x1b[2J [red]x[/] :cat: \u202e\x9b" in cli(*command)
+    for command in (["repair", "last", "--propose"], ["export"]):
+        assert not set(cli(*command)) & set("\x1b\u202e\x9b")
+
+
+def test_help_imports_nothing_heavy():
+    run = [sys.executable, "-X", "importtime", "-m", "meclear_cli", "--help"]
+    result = subprocess.run(run, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"meclear_guard", "pydantic", "sqlalchemy", "langchain_core", "fastapi"}
+
+
+def test_doctor_tells_checked_from_unchecked(cli, monkeypatch):
+    def statuses(*more, code=0):
+        return {one["name"]: one["status"] for one in cli("doctor", "--json", *more, code=code)}
+
+    assert statuses()["model"] == "unchecked"
+    assert set(statuses("--models").values()) == {"ok"}
+    monkeypatch.setenv("MECLEAR_LEDGER", "sqlite:///no/such/folder/guard.db")
+    assert statuses(code=1)["ledger"] == "failed"
+    monkeypatch.setenv("MECLEAR_PORT", "many")
+    assert statuses(code=1)["settings"] == "failed"
+
+
+def test_the_ledger_serves_while_an_agent_holds_qdrant(cli, tmp_path, monkeypatch):
+    pytest.importorskip("mem0")
+    from meclear_mem0 import GuardedMemory
+    from meclear_mem0.local import close_memory, local_memory
+
+    monkeypatch.setenv("MECLEAR_MEMORY", f"mem0:{tmp_path / 'agent'}")
+    with ExitStack() as stack:
+        client = local_memory(tmp_path / "agent", embeddings=WordEmbeddings())
+        stack.callback(close_memory, client)
+        agent = stack.enter_context(MemoryGuard(GuardedMemory(client)))
+        id = agent.remember(FALSE, scope="default").id
+
+        listed = cli("list")
+        assert FALSE in listed
+        assert "only what the ledger has seen" in listed
+        for command in (["show", id], ["stats"], ["review"], ["answers"], ["quarantine", id[:8]]):
+            cli(*command)
+        assert agent.recall(QUESTION, scope="default") == []
+        cli("restore", id)
+        assert [memory.id for memory in agent.recall(QUESTION, scope="default")] == [id]
+
+        for command in (["search", QUESTION], ["remember", TEA], ["sweep"], ["export"]):
+            assert "one client at a time" in cli(*command, code=5)
+        assert "one client" in str(cli("doctor", "--json", code=1))

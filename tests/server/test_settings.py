@@ -1,0 +1,87 @@
+import pytest
+
+from meclear_guard import BackendError, InvalidInputError
+from meclear_server.models import chat_model
+from meclear_server.opening import open_guard
+from meclear_server.settings import Settings, load_settings
+from tests.surfaces import ANA
+
+
+def test_a_flag_beats_the_environment_which_beats_the_file(settings_file, monkeypatch):
+    settings_file.write_text('scope = "file"\nport = 1\nhost = "localhost"\n')
+    monkeypatch.setenv("MECLEAR_SCOPE", "environment")
+    monkeypatch.setenv("MECLEAR_PORT", "2")
+    monkeypatch.setenv("MECLEAR_ALLOWED_HOSTS", "a.example, b.example")
+    monkeypatch.setenv("MECLEAR_TOKENS", f'[{{"secret": "{ANA}", "scopes": ["ana"]}}]')
+    settings = load_settings(scope="flag", port=None)
+    assert (settings.scope, settings.port, settings.host) == ("flag", 2, "localhost")
+    assert settings.allowed_hosts == ["a.example", "b.example"]
+    assert settings.every_token[0].scopes == ["ana"]
+    assert ANA not in repr(settings)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_file_from_windows(settings_file, encoding):
+    settings_file.write_bytes('\r\nscope = "zoë"\r\n\r\n'.encode(encoding))
+    assert load_settings().scope == "zoë"
+
+
+def test_paths_count_from_the_file(settings_file, monkeypatch):
+    settings_file.write_text('ledger = "sqlite:///guard.db"\nmemory = "mem0:data"\n')
+    monkeypatch.chdir("/")
+    monkeypatch.delenv("MECLEAR_HOME")
+    settings, folder = load_settings(settings_file), settings_file.parent
+    assert (settings.ledger, settings.memory) == (
+        f"sqlite:///{folder}/guard.db",
+        f"mem0:{folder}/data",
+    )
+    assert settings.home == folder / ".meclear"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('ledgr = "x"', "ledgr: there is no such setting"),
+        ("port = 70000", "port: Input should be less"),
+        ('token = "hunter2"', "token: .* at least 16"),
+        ('[[tokens]]\nsecret = "hunter2hunter2hunter2"', "tokens.0.scopes: Field required"),
+        ("scope = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_setting_is_named_and_not_quoted(settings_file, text, message):
+    settings_file.write_text(text)
+    with pytest.raises(InvalidInputError, match=message) as caught:
+        load_settings()
+    assert "hunter2" not in str(caught.value)
+
+
+def test_the_apps_own_guard_is_used_as_it_is(settings_file):
+    (settings_file.parent / "an_app.py").write_text(
+        "from meclear_guard import MemoryGuard\n"
+        "def guard(): return MemoryGuard(ledger='sqlite:///own.db')\n"
+        "def broken(): raise ValueError('password')\n"
+    )
+    with open_guard(load_settings(memory="an_app:guard")) as guard:
+        assert "own.db" in repr(guard)
+    with pytest.raises(BackendError, match=r"raised ValueError\. Set ledger"):
+        open_guard(load_settings(memory="an_app:broken")).__enter__()
+    with pytest.raises(InvalidInputError, match="cannot be imported"):
+        open_guard(load_settings(memory="an_app:missing")).__enter__()
+
+
+@pytest.mark.models
+def test_a_postgres_url_opens_a_store(settings_file, postgres):
+    with open_guard(Settings(memory=postgres, ledger=postgres), with_models=False) as guard:
+        guard.remember("User drinks green tea", scope="ana")
+        assert guard.recall("tea", scope="ana")[0].text == "User drinks green tea"
+
+
+def test_model_specs(settings_file):
+    hosted = chat_model("openai:@cf/llama3:8b@http://localhost:11434/v1")
+    assert (hosted.model_name, hosted.openai_api_base) == (
+        "@cf/llama3:8b",
+        "http://localhost:11434/v1",
+    )
+    assert chat_model("local:google/flan-t5-small").model_name == "google/flan-t5-small"
+    with pytest.raises(InvalidInputError, match="names no model"):
+        chat_model("gpt-5")
