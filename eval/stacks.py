@@ -1,8 +1,7 @@
 """What an agent keeps its memories and threads in, in RAM or on either database."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,9 +12,11 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.base import BaseStore
 from langgraph.store.memory import InMemoryStore
+from langgraph.store.sqlite import SqliteStore
 
 from eval.postgres import fresh_database, server_url
 from eval.standins import word_index
+from meclear_guard.memory.implicit_stores import connect_for_store
 
 Database = Literal["SQLite", "PostgreSQL"]
 
@@ -43,33 +44,33 @@ def fresh_ledger(database: Database) -> Iterator[str]:
 
 @contextmanager
 def beside(ledger: str, *, in_ram: bool = False) -> Iterator[Stack]:
-    """LangGraph's own store and checkpointer, in the ledger's database or folder.
-
-    Beside SQLite the store is in RAM: LangGraph's SQLite store searches with an extension that
-    many builds of Python cannot load. That store is the faster, so no ratio gains by it.
-    """
+    """LangGraph's own store and checkpointer, in the ledger's database or folder."""
+    index: Any = word_index()
     if in_ram:
-        yield Stack(ledger, InMemoryStore(index=word_index()), InMemorySaver())
-        return
-    with ExitStack() as opened:
-        store: Any
-        saver: Any
-        if ledger.startswith("sqlite"):
-            folder = Path(ledger.removeprefix("sqlite:///")).parent
-            threads = sqlite3.connect(folder / "threads.db", check_same_thread=False)
-            store = InMemoryStore(index=word_index())
-            saver = SqliteSaver(opened.enter_context(closing(threads)))
-        else:
-            from langgraph.checkpoint.postgres import PostgresSaver
-            from langgraph.store.postgres import PostgresStore
-            from psycopg.rows import dict_row
-            from psycopg_pool import ConnectionPool
+        yield Stack(ledger, InMemoryStore(index=index), InMemorySaver())
+    elif ledger.startswith("sqlite"):
+        folder = Path(ledger.removeprefix("sqlite:///")).parent
+        with (
+            closing(connect_for_store(folder / "store.db")) as memories,
+            SqliteSaver.from_conn_string(str(folder / "threads.db")) as saver,
+        ):
+            memories.execute("PRAGMA journal_mode=WAL")
+            yield _set_up(ledger, SqliteStore(memories, index=index), saver)
+    else:
+        from langgraph.checkpoint.postgres import PostgresSaver
+        from langgraph.store.postgres import PostgresStore
+        from psycopg.rows import dict_row
+        from psycopg_pool import ConnectionPool
 
-            options = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
-            pool: Any = ConnectionPool(ledger, min_size=2, kwargs=options, open=False)
-            opened.enter_context(pool)
-            index: Any = word_index()
-            store, saver = PostgresStore(pool, index=index), PostgresSaver(pool)
-            store.setup()
-        saver.setup()
-        yield Stack(ledger, store, saver)
+        options = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
+        pool: Any = ConnectionPool(
+            ledger, min_size=2, max_size=4, timeout=5, kwargs=options, open=False
+        )
+        with pool:
+            yield _set_up(ledger, PostgresStore(pool, index=index), PostgresSaver(pool))
+
+
+def _set_up(ledger: str, store: Any, saver: Any) -> Stack:
+    store.setup()
+    saver.setup()
+    return Stack(ledger, store, saver)

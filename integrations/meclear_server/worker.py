@@ -11,11 +11,12 @@ import psycopg
 from procrastinate.exceptions import ConnectorException
 from procrastinate.worker import Worker
 
-from meclear_guard import InvalidInputError, MemoryGuard, UnknownIdError
+from meclear_guard import GuardError, InvalidInputError, MemoryGuard, UnknownIdError
 from meclear_guard.ledger import queue
 from meclear_guard.steps import run
 from meclear_server.logs import log
 
+_RESUME_SECONDS = 300
 _OUTAGE = (ConnectorException, psycopg.Error, OSError)
 # One statement, so that of two workers which find the same job only one puts it back.
 _TAKE_OVER = """
@@ -81,7 +82,7 @@ class _Shift:
         )
         self._app = procrastinate.App(connector=connector)
         self._app.task(name=queue.TASK, pass_context=True, retry=_Backoff(takeover / 10))(self._do)
-        self._worker = Worker(
+        self._worker: Any = Worker(
             self._app,
             concurrency=concurrency,
             delete_jobs="always",
@@ -97,7 +98,7 @@ class _Shift:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stop))
         async with self._app.open_async():
-            watching = asyncio.create_task(self._watch())
+            chores = [asyncio.create_task(chore()) for chore in (self._watch, self._resume)]
             log.info("worker ready")
             # Procrastinate's worker ends at the first query that fails.
             while not self._stopping:
@@ -106,7 +107,8 @@ class _Shift:
                 except _OUTAGE as error:
                     log.warning("the queue cannot be reached: %s", type(error).__name__)
                     await asyncio.sleep(1)
-            watching.cancel()
+            for chore in chores:
+                chore.cancel()
 
     def _stop(self) -> None:
         log.info("finishing %d jobs; a second signal ends them now", len(self._running))
@@ -123,6 +125,13 @@ class _Shift:
                     raise _NotYet
         finally:
             self._running.discard(context.job.id)
+
+    async def _resume(self) -> None:
+        """Go on with erasures that had to wait, as for a live run or a backend that was down."""
+        while True:
+            await asyncio.sleep(_RESUME_SECONDS)
+            with suppress(GuardError):
+                await asyncio.to_thread(self._guard.resume_erasures)
 
     async def _watch(self) -> None:
         """Put back the jobs of dead workers, and those whose end this one could not report."""

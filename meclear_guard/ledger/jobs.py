@@ -59,7 +59,7 @@ def take_up(tx: Transaction, id: str) -> tuple[Job, Any]:
     return note(tx, id, attempts=job.attempts + 1), arguments
 
 
-def note(tx: Transaction, id: str, **changes: Any) -> Job:
+def note(tx: Transaction, id: str, /, **changes: Any) -> Job:
     """Change a job, unless it is over: an erasure or another worker may have ended it."""
     job, arguments = find(tx, id)
     if job.status == "queued":

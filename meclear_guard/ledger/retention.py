@@ -122,18 +122,15 @@ def _fold(tx: Transaction, stubs: dict[str, str | None]) -> None:
     """Leave one stub a thread, which tells an erasure what that thread was shown."""
     if not stubs:
         return
-    lasting = select(_ANSWERS.thread, _ANSWERS.id).filter_by(scope=tx.scope, state="expired")
-    heirs = dict(tx.db.execute(lasting.where(_ANSWERS.expires_at.is_(None))).tuples().all())
-    for id, thread in stubs.items():
-        heirs.setdefault(thread, id)
-    heirs.pop(None, None)
-    shown = edges.entering(tx, stubs, "shown")
-    edges.add(
-        tx, (e._replace(child=heirs[stubs[e.child]]) for e in shown if stubs[e.child] in heirs)
-    )
+    lasting = select(_ANSWERS.thread, _ANSWERS.id).filter_by(scope=tx.scope, expires_at=None)
+    heirs = {row.thread: row.id for row in tx.db.execute(lasting.filter_by(state="expired"))}
+    heir_of = {id: heirs.setdefault(name, id) for id, name in stubs.items() if name is not None}
+    shown = edges.entering(tx, heir_of, "shown")
+    edges.add(tx, [edge._replace(child=heir_of[edge.child]) for edge in shown])
 
-    gone = list(stubs.keys() - set(heirs.values()))
+    gone = [id for id in stubs if heir_of.get(id) != id]
     for column in (_ANSWERS.id, core.edges.c.child, core.edges.c.parent, core.aliases.c.answer):
-        tx.db.execute(delete(column.table).filter_by(scope=tx.scope).where(column.in_(gone)))
+        ids = list(stubs) if column.table is core.aliases else gone
+        tx.db.execute(delete(column.table).filter_by(scope=tx.scope).where(column.in_(ids)))
     left = update(core.answers).filter_by(scope=tx.scope).where(_ANSWERS.id.in_(list(stubs)))
     tx.db.execute(left.values(state="expired", expires_at=None))

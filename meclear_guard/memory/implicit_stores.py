@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 import warnings
+from pathlib import Path
 
 from langgraph.config import get_store
 from langgraph.store.base import BaseStore
@@ -78,13 +79,15 @@ class DefaultStoreBackend(StoreBackend):
         from meclear_guard.local.embeddings import LocalEmbeddings
 
         embedder = LocalEmbeddings()
-        kind = sqlite3.Connection if hasattr(sqlite3.Connection, "load_extension") else _Unextended
-        self._connection = kind(
-            self._path, check_same_thread=False, isolation_level=None, timeout=30
-        )
+        self._connection = connect_for_store(self._path)
         store = SqliteStore(self._connection, index={"dims": embedder.dims, "embed": embedder})
         store.setup()
         return store
+
+
+def connect_for_store(path: Path) -> sqlite3.Connection:
+    kind = sqlite3.Connection if hasattr(sqlite3.Connection, "load_extension") else _Unextended
+    return kind(path, check_same_thread=False, isolation_level=None, timeout=30)
 
 
 class _Unextended(sqlite3.Connection):

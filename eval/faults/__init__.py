@@ -1,0 +1,1 @@
+"""Many processes at work on one ledger while things break, and what must hold all the same."""

@@ -1,0 +1,1 @@
+"""What the guard costs: time, bytes and memory, each as a ratio within one run."""
