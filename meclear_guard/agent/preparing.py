@@ -11,12 +11,14 @@ from meclear_guard.ledger import Transaction, holds
 from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.memory import reads
 from meclear_guard.memory.core import Core
+from meclear_guard.memory.erasure import job
+from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.memory.recent import Read
 from meclear_guard.memory.screened import sift
 from meclear_guard.records import MemoryRecord
 from meclear_guard.repair import answers
 from meclear_guard.repair.exchanges import Exchange, exchanges, withdraw
-from meclear_guard.repair.messages import is_user, texts, with_remark
+from meclear_guard.repair.messages import is_user, last_user, texts, with_remark
 from meclear_guard.repair.slots import (
     Slot,
     can_carry,
@@ -67,6 +69,7 @@ class _Holds:
     free: list[MemoryRecord] = field(default_factory=list)
     held: list[Needle] = field(default_factory=list)
     withdrawn: list[Exchange] = field(default_factory=list)
+    erased: list[Traces] = field(default_factory=list)
 
 
 def prepare(core: Core, draft: Draft) -> Steps[Draft]:
@@ -98,6 +101,9 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
         messages = without(messages, [*(slot.needle for slot in gone), *state.held], keep)
     if in_user := [slot.needle for slot in gone if slot.place == "user"]:
         messages = without_in_question(messages, in_user, keep)
+    for traces in state.erased:  # No erasure has reached this thread's checkpointer yet.
+        turn = last_user(messages) or 0
+        messages = [*traces.redact(list(messages[:turn])), *messages[turn:]]
     if draft.question != draft.asked:
         # The wrong answer is withdrawn, and with no checkpointer its question is gone too.
         messages = with_remark(messages, _ANSWER_AGAIN.format(draft.question))
@@ -143,9 +149,10 @@ def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
 def _consult(tx: Transaction, draft: Draft, found: list[Slot]) -> _Holds:
     questions = [draft.question, draft.asked]
     free = reads.unheld(tx, (slot.memory for slot in found), questions)
-    if not holds.any_of_kind(tx, *_HIDING, "withdrawn"):
+    if not holds.any_of_kind(tx, *_HIDING, "withdrawn", "erased"):
         return _Holds(free)
-    return _Holds(free, _held(tx, draft.messages, questions), _withdrawn(tx, draft.messages))
+    held, withdrawn = _held(tx, draft.messages, questions), _withdrawn(tx, draft.messages)
+    return _Holds(free, held, withdrawn, job.unreached(tx, draft.thread))
 
 
 def _held(tx: Transaction, messages: Sequence[BaseMessage], questions: list[str]) -> list[Needle]:

@@ -89,5 +89,6 @@ class AgentMethods(GuardBase):
         inner, backend = unguarded(store), self._core.storage.backend
         if isinstance(backend, DefaultStoreBackend):
             backend.stand_in(inner)
+            self._resumer.start()
         layout = backend if isinstance(backend, StoreBackend) else StoreBackend(inner, None, None)
         return GuardedStore(inner, self._core, layout, purpose)

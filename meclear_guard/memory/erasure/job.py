@@ -69,5 +69,11 @@ def load(tx: Transaction, id: str) -> Job:
     return Job(Receipt._from_dict(row.receipt), Work(**row.work))
 
 
+def unreached(tx: Transaction, thread: str | None) -> list[Traces]:
+    """What the open erasures have yet to take out of the thread."""
+    ids = [id for scope, id in erasures.unfinished(tx) if scope == tx.scope] if thread else []
+    return [job.traces(tx) for id in ids if thread in (job := load(tx, id)).work.missing]
+
+
 def receipts(tx: Transaction, limit: int, offset: int = 0) -> list[Receipt]:
     return [Receipt._from_dict(data) for data in erasures.receipts(tx, limit, offset)]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from langgraph.store.base import BaseStore
 
+from meclear_guard.errors import BackendError
 from meclear_guard.memory import reads
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.erasure import copies, files
@@ -55,6 +56,8 @@ def paths(core: Core) -> Steps[list[Path]]:
 
 def _present(core: Core, scope: str, work: Work) -> Steps[tuple[list[str], list[str]]]:
     """The ids of the erased versions that the backend has, and of the suspects."""
+    if work.keys and isinstance(core.storage.backend, StoreBackend) and _store(core) is None:
+        raise BackendError("This guard has no store. Pass the app's to MemoryGuard or wrap_store.")
     hasher = core.ledger.hasher(scope)
     stored = {hasher.key(one): one.id for one in (yield from core.storage.scan(scope))}
     left = yield from core.ledger.read(scope, copies.still_erased, stored.keys() & set(work.keys))

@@ -201,6 +201,26 @@ def test_what_another_process_has_is_finished_when_it_starts(guard, ids, store, 
     assert "Paris" not in repr(list(agent.get_state_history(config())))
 
 
+def test_a_guard_without_the_apps_store_does_not_call_it_clean(guard, ids, store, ledger):
+    with MemoryGuard(ledger=ledger) as other:
+        receipt = other.erase([ids["false"]], scope="ana")
+        assert statuses(receipt)["memories"] == "unchecked"
+
+        other.wrap_store(store)
+
+    assert store.get(NAMESPACE, ids["false"]) is None
+    assert guard.get_receipt(receipt.id, scope="ana").complete
+
+
+def test_a_thread_that_is_out_of_reach_shows_the_model_nothing_erased(guard, ids, model, agent):
+    say(agent, "I live in Paris, and I love jazz.")
+
+    assert not guard.erase([ids["false"]], scope="ana").complete
+
+    assert say(agent, QUESTION).text == "You live in Oslo."
+    assert "I love jazz" in model.last_prompt
+
+
 def test_a_backend_that_fails_is_on_the_receipt_and_is_tried_again(guard, ids, store, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(type(store), "delete", lambda *_: 1 / 0)
