@@ -1,6 +1,8 @@
 """`GuardedMemory`: a Mem0 client with the guard around it."""
 
 import functools
+import re
+import sys
 import threading
 from typing import Any, Self
 
@@ -31,7 +33,7 @@ class GuardedMemory:
         purpose: What this client reads for. A memory limited to other purposes is left out.
 
     Raises:
-        InvalidInputError: `client` is none of these.
+        InvalidInputError: `client` is none of these, or is of a Mem0 before 2.2.1.
     """
 
     def __init__(
@@ -111,6 +113,9 @@ class GuardedMemory:
 def _calls(client: Any, link: Link) -> Calls[Any]:
     # By name, since importing Mem0 takes seconds and has side effects.
     kinds = {k.__name__ for k in type(client).__mro__ if k.__module__.startswith("mem0.")}
+    version = getattr(sys.modules.get("mem0"), "__version__", "")
+    if kinds and [int(part) for part in re.findall(r"\d+", version)] < [2, 2, 1]:
+        raise InvalidInputError(f"GuardedMemory needs mem0ai 2.2.1 or later, not {version}.")
     if kinds & {"Memory", "AsyncMemory"}:
         return OssCalls(OssBackend(client, link))
     if kinds & {"MemoryClient", "AsyncMemoryClient"}:

@@ -115,10 +115,12 @@ class Leftovers:
 
     def _entities(self) -> list[tuple[Any, list[str]]]:
         """The entities to change, each with the links that it should have. With none, it goes."""
-        store = vectors.entities(self._client)
+        store = vectors.entities(self._client, thorough=True)
         changes = []
         for entity in self._points(store) if store else ():
-            links = entity.payload.get("linked_memory_ids") or []
+            # A store that ignores collection names lists the memories here too.
+            if (links := entity.payload.get("linked_memory_ids")) is None:
+                continue
             kept = [id for id in links if id not in self._traces.ids]
             # A client that had not opened the entities leaves links to deleted memories.
             if not any(id in self._live or self._exists(id) for id in kept):

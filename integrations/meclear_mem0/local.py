@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import warnings
+import weakref
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,8 @@ def local_memory(
         ) from error
     # Keyword search would download a model of its own.
     client.vector_store._bm25_encoder = False
+    # At exit Qdrant would close itself too late, with a traceback.
+    weakref.finalize(client, client.vector_store.client.close)
     return client
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from meclear_guard import Surface, Traces
 from meclear_guard.errors import ScopeError
 from meclear_guard.records import MemoryRecord
-from meclear_guard.steps import Steps, call
+from meclear_guard.steps import Steps
 from meclear_mem0 import rows, vectors
 from meclear_mem0.backend import Mem0Backend
 from meclear_mem0.leftovers import Leftovers
@@ -82,7 +82,6 @@ class OssBackend(Mem0Backend):
         return str(rows.results(reply)[0]["id"])
 
     def remove(self, id: str) -> Steps[None]:
-        yield from call(lambda: vectors.entities(self.client))
         try:
             yield from self.send("delete", id)
         except ValueError:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -30,12 +31,17 @@ def files(client: Any) -> list[Path]:
     return [Path(collections[one].storage.location) for one in sorted(own)]
 
 
-def entities(client: Any) -> Any:
-    """Open the entity store, if there is one: Mem0 cleans it only once it is open."""
+def entities(client: Any, *, thorough: bool = False) -> Any:
+    """Open the entity store, if there is one: Mem0 cleans it only once it is open.
+
+    Opening makes its table. Without spaCy only another process can have filled it, so where
+    that cannot be asked, only a `thorough` caller opens it.
+    """
     store, name = client.vector_store, f"{client.collection_name}_entities"
     if client._entity_store is not None:
         return client._entity_store
-    if type(store).__name__ == "Qdrant" and not store.client.collection_exists(name):
+    is_qdrant = type(store).__name__ == "Qdrant"
+    if not (store.client.collection_exists(name) if is_qdrant else thorough or find_spec("spacy")):
         return None
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Payload indexes have no effect")

@@ -27,7 +27,9 @@ class OssCalls(Calls[OssBackend]):
         ids, seen = _owner(options), list[Row]()
 
         def sieve(points: list[Any]) -> list[Any]:
-            found = [{**p.payload, "id": str(p.id), "memory": p.payload["data"]} for p in points]
+            found = [
+                {**p.payload, "id": str(p.id), "memory": p.payload.get("data", "")} for p in points
+            ]
             # In a context of its own: the app's model is not shown these.
             seen[:] = contextvars.copy_context().run(run, self._link.usable(found, [ids]))
             shown = {row["id"] for row in seen}
