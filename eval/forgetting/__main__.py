@@ -20,16 +20,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     parser.add_argument("--judge", choices=("words", "local"), default="words")
     parser.add_argument("--seeds", type=int, default=8, help="seeded histories, of 16 facts each")
+    parser.add_argument("--personas", type=int, help="of Memora's; the default is all")
     parser.add_argument("--kills", type=int, default=50, help="for each operation")
     parser.add_argument("--descendants", type=int, default=1000, help="of the smaller cascade")
     parser.add_argument("--data", type=Path, help="the folder with memora-sessions.jsonl")
     options = parser.parse_args(arguments)
     if min(options.seeds, options.kills, options.descendants) < 1:
         parser.error("--seeds, --kills and --descendants must be 1 or more")
+    parts = {"seeded": _seeded, "memora": _memora, "crashes": _crashes, "growth": _growth}
     for part in options.only or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             try:
-                globals()[f"_{part}"](Path(folder), options)
+                parts[part](Path(folder), options)
             except GuardError as error:
                 if options.only:
                     sys.exit(str(error))
@@ -53,14 +55,14 @@ def _seeded(folder: Path, options: argparse.Namespace) -> None:
 
 
 def _memora(folder: Path, options: argparse.Namespace) -> None:
-    totals = memora.run(folder, data_file("memora-sessions.jsonl", options.data))
+    totals = memora.run(folder, data_file("memora-sessions.jsonl", options.data), options.personas)
     shares = {
         "In a memory": ("memories", "deletions"),
         "Named in its thread": ("threads", "deletions"),
         "Came back": ("resurrected", "deletions"),
         "Believed when restated": ("believed", "restated"),
         "Unrelated kept": ("kept", "unrelated"),
-        "Other messages untouched": ("untouched", "messages"),
+        "Other messages untouched, over all deletions": ("untouched", "messages"),
     }
     rows = ([name, *(_share(c, *pair) for pair in shares.values())] for name, c in totals.items())
     _table("Memora's deletions", ["Method", *shares], rows)

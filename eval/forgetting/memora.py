@@ -33,7 +33,7 @@ def run(folder: Path, path: Path, personas: int | None = None) -> dict[str, Coun
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for method in METHODS:
         for number, sessions in enumerate(list(weeks.values())[:personas]):
-            ledger = f"sqlite:///{folder / f'memora{number}-{len(totals)}-{len(method)}.db'}"
+            ledger = f"sqlite:///{folder}/memora{number}-{METHODS.index(method)}.db"
             store = InMemoryStore()
             with MemoryGuard(store, ledger=ledger, screening=False) as guard:
                 totals[method].update(_Week(guard, store, method == "erase").play(sessions))
@@ -93,8 +93,9 @@ class _Week:
         counts.update(messages=len(others), untouched=sum(before[p] == after[p] for p in others))
         for _, session in rows[:1]:
             again = [Source(str(m.text), m.type, m.id) for m in _messages(session)]
-            id = self._remember(memory, sources=again) if self.erases else "nothing stops it"
-            counts["resurrected"] += id is not None
+            if returned := self._remember(memory, sources=again):
+                counts["resurrected"] += 1
+                self.store.delete(("memories", "user"), returned)
 
     def _chat(self, session: Session, text: str | None) -> None:
         self.text, self.saved = text, None

@@ -1,0 +1,27 @@
+from eval.forgetting import crashes, growth, seeded
+from eval.standins import WordEmbeddings
+
+
+def test_the_scan_finds_what_mem0s_delete_leaves_and_an_erasure_does_not(tmp_path, monkeypatch):
+    chosen = ("Mem0's delete", "erase, with plan.kept")
+    monkeypatch.setattr(seeded, "METHODS", {name: seeded.METHODS[name] for name in chosen})
+
+    plain, erased = seeded.run(tmp_path, 1, 2, WordEmbeddings(), "words").values()
+
+    leaks = (*seeded.SURFACES, "reworded", "resurrected")
+    assert [plain[name] for name in leaks] == [1] * len(leaks)
+    assert [erased[name] for name in leaks] == [0] * len(leaks)
+    assert erased["kept"] == erased["unrelated"] > 0
+    assert erased["believed"] == erased["complete"] == 1
+
+
+def test_a_killed_removal_is_wholly_done_or_not_begun(tmp_path):
+    outcomes = crashes.run(tmp_path, 3)
+
+    assert set(outcomes["quarantine"] + outcomes["erase"]) == {"done", "not begun"}
+
+
+def test_growth_takes_the_whole_family_at_each_size(tmp_path):
+    costs = growth.run(tmp_path, 2)
+
+    assert [(cost.descendants, cost.others) for cost in costs] == [(2, 0), (20, 0), (2, 200)]
