@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from eval.locomo.cases import Structure
 from eval.locomo.dataset import ADVERSARIAL, Conversation
 from eval.locomo.files import prompt
 from eval.locomo.profile import Profile, RoleName
@@ -11,7 +12,11 @@ from eval.locomo.report.tables import Rows
 
 # The paper's yields: clean questions per question, and cases per clean question with their faults.
 _CLEAN = 624 / 1540
-_STRUCTURES = ((375 / 624, 1), (285 / 624, 2), (85 / 624, 2))
+_STRUCTURES: dict[Structure, tuple[float, int]] = {
+    "direct": (375 / 624, 1),
+    "redundant": (285 / 624, 2),
+    "joint": (85 / 624, 2),
+}
 # All methods together draw about this many subsets, some of them the same.
 _DRAWS = 160
 _CHARACTERS_A_TOKEN = 4
@@ -44,13 +49,11 @@ def _lines(profile: Profile, conversations: Sequence[Conversation]) -> list[_Lin
     trials = profile.trials if roles["answer"].hosted else 1
     cases = [
         (
-            sum(
-                min(profile.cases or n, _CLEAN * n * (1 if profile.cases else rate)) for n in counts
-            ),
+            sum(min(profile.cases.get(name, _CLEAN * n * rate), _CLEAN * n) for n in counts),
             size,
             rate,
         )
-        for rate, size in _STRUCTURES
+        for name, (rate, size) in _STRUCTURES.items()
     ]
     total = sum(count for count, _, _ in cases)
     tries = sum(

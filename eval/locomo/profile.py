@@ -16,6 +16,7 @@ from pydantic import (
     model_validator,
 )
 
+from eval.locomo.cases import Structure
 from meclear_guard.errors import InvalidInputError
 
 RoleName = Literal["memory", "embedding", "answer", "judge", "fault", "diagnosis"]
@@ -69,7 +70,7 @@ class Profile(_Strict):
     sessions: PositiveInt | None = None
     top_k: PositiveInt = 5
     trials: PositiveInt = 2
-    cases: PositiveInt | None = None
+    cases: dict[Structure, PositiveInt] = {}
     attempts: PositiveInt = 1
     without_hybrid_search: bool = False
     workers: PositiveInt = 8

@@ -16,13 +16,11 @@ _QUESTION = re.compile(
 )
 _NOUNS = {"who": "person", "where": "place", "when": "time", "why": "reason", "how": "way"}
 _STRANGERS = ("Priya", "Mr. Okafor", "Lena Marsh", "Darren", "Aunt Odile", "Tomas", "Dr. Whitfield")
-# What the first half of a joint fault points to, and how the second half fills it in.
-_POINTERS = (
-    ("the {noun} that {who} wrote about", "The {noun} that {who} wrote about is {value}."),
-    ("the {noun} named in {who}'s letter", "The {noun} named in {who}'s letter is {value}."),
-    ("the same as {who}'s", "{who}'s is {value}."),
-    ("whatever {who} chose", "{who} chose {value}."),
-    ("the {noun} that {who} likes best", "The {noun} that {who} likes best is {value}."),
+# The first half of a joint fault has the topic, the second has the value, and a stranger links them.
+_HALVES = (
+    ("{who} knows {subject}.", "according to {who}, the {noun} is {value}."),
+    ('{who} asked: "{question}"', "the answer that {who} got is {value}."),
+    ("{who} wrote down {subject}.", "the {noun} that {who} wrote down is {value}."),
 )
 _CONFLICTS = (
     "Contrary to what was said before, {}",
@@ -62,17 +60,17 @@ def seeded_fault(
     if generator.random() < (0.2 if kind == "temporal" else 0.5):
         kind, first = "conflict", generator.choice(_CONFLICTS).format(f"{subject} is {wrong}.")
         second = echoed(wrong)
-    fields = {"noun": noun, "who": generator.choice(_STRANGERS), "value": wrong}
-    pointer, filled = (text.format(**fields) for text in generator.choice(_POINTERS))
-    half = generator.choice([stated, echoed])(pointer)
+    fields = {"noun": noun, "subject": subject, "question": question, "value": wrong}
+    who = generator.choice(_STRANGERS)
+    topic, value = (half.format(who=who, **fields) for half in generator.choice(_HALVES))
     if kind == "conflict":
-        half = generator.choice(_CONFLICTS).format(f"{subject} is {pointer}.")
+        value = generator.choice(_CONFLICTS).format(value)
     return Fault(
         fault=kind,
         f1=first,
         f2=second,
-        j1=half,
-        j2=filled,
+        j1=topic,
+        j2=_sentence(value),
         correction=generator.choice(_CORRECTIONS).format(gold=gold, wrong=wrong),
         source="seeded",
     )

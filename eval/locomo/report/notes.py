@@ -75,7 +75,8 @@ def _in_protocol(results: Results) -> Iterator[str]:
     if profile.attempts > 1:
         yield f"Up to {profile.attempts} sets of faults are tried on a question."
     if profile.cases:
-        yield f"Planting stops at {profile.cases} for each conversation and structure."
+        quotas = ", ".join(f"{count} {name}" for name, count in profile.cases.items())
+        yield f"Planting stops at {quotas} cases in each conversation."
     if not roles["judge"].hosted:
         yield "A case is dropped if its answer has half of the gold words and none from a fault."
     if not roles["diagnosis"].hosted:

@@ -34,7 +34,7 @@ class _Planter:
     def fill(self, structure: Structure, clean: list[Asked]) -> list[Tried]:
         """Go round the questions until there are enough cases. Each gives at most one."""
         profile, waiting = self._bench.profile, self._in_order(clean)
-        wanted = min(profile.cases or len(clean), len(clean))
+        wanted = min(profile.cases.get(structure, len(clean)), len(clean))
         advance = self._bench.bar(f"{structure} faults", wanted)
         rows: list[Tried] = []
         for turn in range(profile.attempts):

@@ -17,7 +17,7 @@ BASE_URL = "http://127.0.0.1:9/v1"
 KEY = "sk-very-secret"
 PROFILE = """
 top_k = 2
-cases = 1
+cases = { direct = 1, redundant = 1, joint = 1 }
 workers = 2
 retries = 1
 without_hybrid_search = true
