@@ -1,5 +1,6 @@
 """Puts each question to the judge at most once, and counts what that costs."""
 
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
@@ -8,6 +9,7 @@ from meclear_guard.judges.words import WordsJudge
 from meclear_guard.steps import Steps
 
 _WORDS = WordsJudge()
+PATIENCE = 30.0  # Seconds for a batch of questions. A judge that hangs must not hang the turn.
 
 
 class Archive(Protocol):
@@ -48,9 +50,10 @@ class Rulings:
 
     def _ask(self, questions: Sequence[Question]) -> Steps[None]:
         settled: dict[Question, str] = {}
-        for question, ruling in zip(
-            questions, (yield from ask(self.judge, questions)), strict=True
-        ):
+        # The local judge's first use downloads its models, which takes as long as it takes.
+        deadline = None if self.sifts else time.monotonic() + PATIENCE
+        rulings = yield from ask(self.judge, questions, deadline=deadline)
+        for question, ruling in zip(questions, rulings, strict=True):
             self.calls += ruling.calls
             self.tokens += ruling.tokens
             answer = by_words([question])[0] if ruling.answer == "unsupported" else ruling.answer

@@ -141,6 +141,18 @@ def test_a_repeated_read_makes_no_call_even_in_another_process(guard, store, led
     assert other.asked == []
 
 
+def test_findings_rulings_and_erasure_on_each_database(store, any_ledger, judge):
+    with MemoryGuard(store, ledger=any_ledger, judge=judge) as guard:
+        old, new = tell(guard, "I live in Paris."), tell(guard, "I moved to Oslo.")
+        assert texts(guard) == [new.text]
+        assert guard.current(HOME, scope="ana").replaced == (old,)
+        assert guard.sweep(scope="ana").complete
+
+        guard.erase([new.id], scope="ana")
+
+        assert (texts(guard), listed(guard)) == ([old.text], set())
+
+
 def test_a_write_meets_only_its_neighbours(guard, judge):
     for number in range(30):
         tell(guard, f"The rent for flat {number} is {900 + number}.")

@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -198,6 +200,16 @@ def test_a_judge_in_doubt_withholds_nothing(answer, kind):
     result = screened(OLD, NEW, judge=Scripted({Overrides: answer}))
 
     assert (result.withheld, found(result)) == ((), {("old", kind, "new")})
+
+
+def test_a_judge_that_hangs_is_given_up_on(monkeypatch):
+    monkeypatch.setattr("meclear_guard.screening.rulings.PATIENCE", 0.05)
+    released = threading.Event()
+
+    result = screened(OLD, NEW, judge=SimpleNamespace(decide=lambda _: released.wait()))
+    released.set()
+
+    assert found(result) == {("old", "unchecked", "new")}
 
 
 def test_words_stand_in_for_a_question_that_the_judge_does_not_know():
