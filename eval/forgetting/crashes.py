@@ -53,7 +53,7 @@ def run(folder: Path, points: int, seed: int = 0) -> dict[str, Counter[str]]:
 def _outcome(place: Path, name: str, family: set[str], shape: list[Any]) -> str:
     with _opened(place) as (guard, saver):
         in_use = {memory.id for memory in guard.recall("all", scope=_SCOPE, k=100)}
-        receipts = guard.receipts(scope=_SCOPE)
+        receipts = guard.list_receipts(scope=_SCOPE).items
         if _shape(saver) != shape:
             return "thread damaged"
     if len(in_use - family) != 1:

@@ -73,7 +73,7 @@ class App:
         ledger = f"sqlite:///{folder / 'ledger.db'}"
         self.guard = MemoryGuard(self.memory, ledger=ledger, judge=judge, screening=False)
         self.threads = sqlite3.connect(folder / "checkpoints.db", check_same_thread=False)
-        self.cache = SqliteCache(path=str(folder / "cache.db"))
+        self.cache: SqliteCache[str] = SqliteCache(path=str(folder / "cache.db"))
         self.guard.register_cache(self.cache)
         saver = self.guard.wrap_checkpointer(SqliteSaver(self.threads))
         graph = StateGraph(MessagesState).add_node("chat", self._chat).add_edge(START, "chat")

@@ -75,7 +75,7 @@ def _measure(
         counts[surface] = len({c for name in found if name.startswith(prefix) for c in found[name]})
     if guarded:
         left = {canary for held in found.values() for canary in held}
-        for receipt in app.guard.receipts(scope=USER):
+        for receipt in app.guard.list_receipts(scope=USER):
             (own,) = (c for c in canaries if history.extracted[c] in receipt.erased)
             complete = app.guard.verify(receipt, scope=USER).complete
             counts.update({"complete": complete, "complete, yet found": complete and own in left})

@@ -212,7 +212,7 @@ def paged(items: list[T], limit: int, offset: int) -> "library.Page[T]":
 def receipts(
     guard: "library.MemoryGuard", scope: str, limit: int = EVERY, offset: int = 0
 ) -> "library.Page[library.Receipt]":
-    return paged(guard.receipts(scope=scope, limit=EVERY), limit, offset)
+    return guard.list_receipts(scope=scope, limit=limit, offset=offset)
 
 
 def review(guard: "library.MemoryGuard", scope: str, limit: int, offset: int) -> Review:

@@ -31,9 +31,9 @@ _PASSED_ON = (
 class GuardedCheckpointer(BaseCheckpointSaver[Any]):
     """Stores what the checkpointer inside it stores, and stays out of the way of a rewrite."""
 
-    def __init__(self, saver: Saver, watch: Watch) -> None:
+    def __init__(self, saver: Saver, watch: Watch, allow: Callable[[Any], None]) -> None:
         self.__wrapped__ = saver
-        self._watch = watch
+        self._watch, self._allow = watch, allow
         self.serde = saver.serde
         for name in (*_PASSED_ON, *("a" + name for name in _PASSED_ON), "get_next_version"):
             if hasattr(saver, name):
@@ -49,7 +49,9 @@ class GuardedCheckpointer(BaseCheckpointSaver[Any]):
         return self.__wrapped__.config_specs
 
     def with_allowlist(self, extra_allowlist: Collection[tuple[str, ...]]) -> Saver:
-        return GuardedCheckpointer(self.__wrapped__.with_allowlist(extra_allowlist), self._watch)
+        self._allow(extra_allowlist)
+        inner = self.__wrapped__.with_allowlist(extra_allowlist)
+        return GuardedCheckpointer(inner, self._watch, self._allow)
 
     def _get_tuple(self, config: RunnableConfig) -> Steps[CheckpointTuple | None]:
         fetch = self._call("get_tuple", config)
@@ -92,10 +94,10 @@ class GuardedCheckpointer(BaseCheckpointSaver[Any]):
     def _call(self, method: str, *args: Any, **kwargs: Any) -> Callable[[], Steps[Any]]:
         return lambda: on_saver(self.__wrapped__, method, *args, **kwargs)
 
-    get_tuple, aget_tuple = blocking(_get_tuple), awaitable(_get_tuple)
-    put, aput = blocking(_put), awaitable(_put)
-    put_writes, aput_writes = blocking(_put_writes), awaitable(_put_writes)
-    delete_thread, adelete_thread = blocking(_delete_thread), awaitable(_delete_thread)
+    get_tuple, aget_tuple = blocking(_get_tuple), awaitable(_get_tuple)  # type: ignore[arg-type]
+    put, aput = blocking(_put), awaitable(_put)  # type: ignore[arg-type]
+    put_writes, aput_writes = blocking(_put_writes), awaitable(_put_writes)  # type: ignore[arg-type]
+    delete_thread, adelete_thread = blocking(_delete_thread), awaitable(_delete_thread)  # type: ignore[arg-type]
 
     def list(self, config: RunnableConfig | None, **options: Any) -> Iterator[CheckpointTuple]:
         yield from blocking(self._list)(config, **options)

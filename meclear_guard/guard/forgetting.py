@@ -1,7 +1,7 @@
 """The guard's methods for lineage and erasure."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -9,7 +9,8 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from meclear_guard.agent.checkpointer import GuardedCheckpointer
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.guard.base import GuardBase
-from meclear_guard.ledger import erasures
+from meclear_guard.guard.listing import Page, check_page
+from meclear_guard.ledger import Transaction, erasures
 from meclear_guard.ledger.erasures import EVERYONE
 from meclear_guard.memory import lineage, writes
 from meclear_guard.memory.erasure import caches, eraser, job, planning
@@ -17,7 +18,7 @@ from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt
 from meclear_guard.memory.erasure.watching import Watch
 from meclear_guard.memory.identify import check_ids, identify
 from meclear_guard.memory.lineage import Lineage
-from meclear_guard.records import check_count, check_scope, check_text
+from meclear_guard.records import check_scope, check_text
 from meclear_guard.repair.tracing import quiet
 from meclear_guard.steps import Steps, awaitable, blocking, run
 
@@ -81,11 +82,16 @@ class ForgettingMethods(GuardBase):
         """The receipt as the erasure last left it."""
         return (yield from self._core.ledger.read(scope, job.load, receipt_id)).receipt
 
-    def _receipts(self, *, scope: str, limit: int = 100, offset: int = 0) -> Steps[list[Receipt]]:
+    def _list_receipts(
+        self, *, scope: str, limit: int = 50, offset: int = 0
+    ) -> Steps[Page[Receipt]]:
         """The scope's receipts, the newest first."""
-        check_count(limit, "limit")
-        check_count(offset, "offset", least=0)
-        return self._core.ledger.read(scope, job.receipts, limit, offset)
+        check_page(limit, offset)
+
+        def read(tx: Transaction) -> Page[Receipt]:
+            return Page(tuple(job.receipts(tx, limit, offset)), erasures.count(tx))
+
+        return self._core.ledger.read(scope, read)
 
     def _resume_erasures(self) -> Steps[list[Receipt]]:
         """Go on with the unfinished erasures of all scopes. Returns those that were taken up.
@@ -102,9 +108,9 @@ class ForgettingMethods(GuardBase):
                 f"Expected a LangGraph checkpointer, not {type(saver).__name__}."
             )
         inner = getattr(saver, "__wrapped__", saver)
-        self._core.places.add_saver(inner)
+        name = self._core.places.add_saver(inner)
         self._resumer.start()
-        return GuardedCheckpointer(inner, self._watch)
+        return GuardedCheckpointer(inner, self._watch, partial(self._core.places.allow, name))
 
     def register_cache(self, cache: Any, *, name: str | None = None) -> None:
         """Have each erasure empty a cache that may hold memories or answers.
@@ -148,5 +154,5 @@ class ForgettingMethods(GuardBase):
     erase_scope, aerase_scope = blocking(_erase_scope), awaitable(_erase_scope)
     verify, averify = blocking(_verify), awaitable(_verify)
     get_receipt, aget_receipt = blocking(_get_receipt), awaitable(_get_receipt)
-    receipts, areceipts = blocking(_receipts), awaitable(_receipts)
+    list_receipts, alist_receipts = blocking(_list_receipts), awaitable(_list_receipts)
     resume_erasures, aresume_erasures = blocking(_resume_erasures), awaitable(_resume_erasures)

@@ -66,7 +66,7 @@ class ListingMethods(GuardBase):
         Args:
             contains: Words that must all be in the text, in any case.
         """
-        _check_page(limit, offset)
+        check_page(limit, offset)
         if state is not None:
             check_choice(state, "state", State)
         words = (contains or "").casefold().split()
@@ -81,7 +81,7 @@ class ListingMethods(GuardBase):
         self, *, scope: str, thread: str | None = None, limit: int = 50, offset: int = 0
     ) -> Steps[Page[Answer]]:
         """The answers that are neither erased nor expired, the newest first."""
-        _check_page(limit, offset)
+        check_page(limit, offset)
 
         def read(tx: Transaction) -> Page[Answer]:
             rows, total = listing.answers(tx, thread, limit, offset)
@@ -99,7 +99,7 @@ class ListingMethods(GuardBase):
         offset: int = 0,
     ) -> Steps[Page[Repair]]:
         """The repairs, proposed ones too, the newest first. Erasure takes a repair off the list."""
-        _check_page(limit, offset)
+        check_page(limit, offset)
         if status is not None:
             check_choice(status, "status", Status)
 
@@ -112,7 +112,7 @@ class ListingMethods(GuardBase):
 
     def _list_scopes(self, *, limit: int = 50, offset: int = 0) -> Steps[Page[str]]:
         """The scopes of which the ledger has seen a memory or an answer, by name."""
-        _check_page(limit, offset)
+        check_page(limit, offset)
 
         def read() -> Page[str]:
             with self._core.ledger.reading() as db:
@@ -144,7 +144,7 @@ class ListingMethods(GuardBase):
     stats, astats = blocking(_stats), awaitable(_stats)
 
 
-def _check_page(limit: int, offset: int) -> None:
+def check_page(limit: int, offset: int) -> None:
     check_count(limit, "limit")
     check_count(offset, "offset", least=0)
     if max(limit, offset) > _LAST_ROW:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from meclear_guard.errors import UnknownIdError
 from meclear_guard.ledger.tables.core import settings
@@ -42,6 +42,10 @@ def receipts(tx: Transaction, limit: int, offset: int = 0) -> list[Any]:
     return list(
         tx.db.scalars(query.order_by(erasures.c.created_at.desc()).limit(limit).offset(offset))
     )
+
+
+def count(tx: Transaction) -> int:
+    return tx.db.execute(select(func.count()).where(erasures.c.scope == tx.scope)).scalar_one()
 
 
 def unfinished(tx: Transaction) -> list[tuple[str, str]]:

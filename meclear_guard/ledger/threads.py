@@ -33,7 +33,7 @@ def standing(tx: Transaction, thread: str) -> Standing:
     return Standing(*tx.db.execute(_STANDING, {"thread": thread}).first() or ())
 
 
-def mark(tx: Transaction, names: Iterable[str], state: State | None, **columns: Any) -> None:
+def mark(tx: Transaction, names: Iterable[str], state: State | None, /, **columns: Any) -> None:
     """Count a change to each thread. Without a state, it keeps the one that it has."""
     dialect = sqlite if tx.db.dialect.name == "sqlite" else postgresql
     changes = {**columns, **({"state": state} if state else {})}

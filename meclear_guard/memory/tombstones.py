@@ -77,7 +77,9 @@ def consult(
     key, verdict = tx.key(memory), Verdict()
     held = holds.on(tx, [key, *origin.parents])
     stones = tombstones.standing(tx)
-    roots = {h.subject for h in held if h.origin == h.subject and h.cause != holds.MANUAL}
+    # Each of these had a tombstone, unless the user has lifted it since.
+    marked = (h for h in held if h.kind in ("erased", "deleted") or h.cause.startswith("rep_"))
+    roots = {hold.subject for hold in marked if hold.origin == hold.subject}
     verdict.excused = roots - {stone.key for stone in stones}
     sound = [one for k, one in origin.parents.items() if k not in {h.subject for h in held}]
     digest, said = reader.digest(memory.text), reader.sentences(memory.text)

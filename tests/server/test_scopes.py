@@ -6,7 +6,6 @@ import re
 import pytest
 
 from meclear_server import api, page
-from meclear_server.app import create_app
 from tests.fakes import CORRECTION, QUESTION, seed
 from tests.surfaces import ANA, BO, EVERYONE, TOKENS
 
@@ -93,12 +92,12 @@ def everything(guard):
         guard.export_memories(scope="ana"),
         guard.list_answers(scope="ana"),
         guard.list_repairs(scope="ana"),
-        guard.receipts(scope="ana"),
+        guard.list_receipts(scope="ana"),
     ]
 
 
-def test_the_table_names_every_route(service):
-    paths = create_app(service).openapi()["paths"]
+def test_the_table_names_every_route(service, app_for):
+    paths = app_for(service).openapi()["paths"]
     routes = [(method.upper(), path) for path in paths for method in paths[path]]
     for router in (page.screens.router, page.actions.router):
         routes += [(*route.methods, page.ROOT + route.path) for route in router.routes]

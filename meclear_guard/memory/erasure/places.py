@@ -1,5 +1,6 @@
 """The checkpointers and caches that this process has handed to the guard."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -14,10 +15,18 @@ class Places:
 
     savers: dict[str, Saver] = field(default_factory=dict)
     caches: dict[str, Any] = field(default_factory=dict)
+    _given: dict[str, Saver] = field(default_factory=dict)
 
-    def add_saver(self, saver: Saver) -> None:
+    def add_saver(self, saver: Saver) -> str:
         """A journal is tied to the name, so a second of one kind is told apart by its order."""
-        if not any(saver is known for known in self.savers.values()):
-            kind = type(saver).__name__.removeprefix("Async")
-            count = sum(name.partition(" ")[0] == kind for name in self.savers)
-            self.savers[f"{kind} {count + 1}"] = saver
+        for name, known in self._given.items():
+            if known is saver:
+                return name
+        kind = type(saver).__name__.removeprefix("Async")
+        name = f"{kind} {1 + sum(name.partition(' ')[0] == kind for name in self.savers)}"
+        self.savers[name] = self._given[name] = saver
+        return name
+
+    def allow(self, name: str, types: Collection[tuple[str, ...]]) -> None:
+        """In strict mode a rewrite would turn a graph's own types into dicts, unless told of them."""
+        self.savers[name] = self.savers[name].with_allowlist(types)

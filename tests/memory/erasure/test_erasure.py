@@ -121,14 +121,14 @@ def test_an_unknown_or_foreign_id_touches_nothing(guard, ids):
         with pytest.raises(InvalidInputError):
             guard.erase(scope="ana", **arguments)
 
-    assert (recalled(guard), guard.receipts(scope="ana")) == (set(ids.values()), [])
+    assert (recalled(guard), guard.list_receipts(scope="ana").total) == (set(ids.values()), 0)
 
 
 async def test_erasing_twice_gives_the_same_receipt(guard, ids):
     receipt = await guard.aerase([ids["tea"]], scope="ana")
 
     assert await guard.aerase([ids["tea"]], scope="ana") == receipt
-    assert await guard.areceipts(scope="ana") == [receipt]
+    assert list(await guard.alist_receipts(scope="ana")) == [receipt]
     with pytest.raises(UnknownIdError):
         await guard.averify(receipt, scope="bo")
 

@@ -2,12 +2,16 @@ import asyncio
 import operator
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, TypedDict
 
 import pytest
 from langchain.agents import create_agent
 from langchain_core.tools import tool
+from langgraph.channels import DeltaChannel
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph
@@ -101,7 +105,11 @@ async def test_an_async_app_finishes_an_open_erasure_at_its_start(guard, ids, mo
             await asyncio.sleep(0.05)
 
 
-@pytest.mark.parametrize(("wait", "durability"), [(30, "sync"), (0, "sync"), (0, "exit")])
+@pytest.mark.parametrize(
+    ("saver", "wait", "durability"),
+    [("sqlite", 30, "sync"), ("postgres", 0, "sync"), ("memory", 0, "sync"), ("sqlite", 0, "exit")],
+    indirect=["saver"],
+)
 def test_a_live_run_keeps_its_messages_and_loses_the_fact(
     guard, ids, model, saver, wait, durability
 ):
@@ -133,6 +141,7 @@ def test_a_live_run_keeps_its_messages_and_loses_the_fact(
     assert guard.last_answer(scope="ana") is None
 
 
+@pytest.mark.parametrize("saver", ["sqlite"], indirect=True)
 def test_a_tool_can_erase_during_its_own_run(guard, ids, model, saver):
     @tool
     def forget(query: str) -> str:
@@ -144,7 +153,7 @@ def test_a_tool_can_erase_during_its_own_run(guard, ids, model, saver):
     say(guarded(guard, model, saver, [forget]), "Please forget that I live in Paris.")
 
     assert "Paris" not in everything(saver)
-    assert guard.receipts(scope="ana")[0].complete
+    assert guard.list_receipts(scope="ana").items[0].complete
 
 
 def test_a_rewrite_that_broke_off_is_finished_before_the_thread_is_read(
@@ -161,6 +170,30 @@ def test_a_rewrite_that_broke_off_is_finished_before_the_thread_is_read(
         messages = reader.get_state(config()).values["messages"]
 
     assert [message.text for message in messages] == [QUESTION, "[erased]."]
+
+
+@dataclass
+class Profile:
+    home: str
+
+
+class Typed(TypedDict):
+    profile: Profile
+    notes: Annotated[list[str], DeltaChannel(lambda old, new: [*old, *chain(*new)])]
+
+
+def test_a_graphs_own_types_and_delta_channels_survive_in_strict_mode(guard, ids, monkeypatch):
+    monkeypatch.setattr("langgraph._internal._serde.STRICT_MSGPACK_ENABLED", True)
+    saver = InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=None))
+    builder = StateGraph(Typed).add_node("note", lambda _: {"notes": ["I like tea"]})
+    graph = builder.add_edge(START, "note").compile(checkpointer=guard.wrap_checkpointer(saver))
+    fact = "User lives in Paris"
+    graph.invoke({"profile": Profile(fact), "notes": [fact]}, config())
+
+    assert guard.erase([ids["false"]], scope="ana").complete
+
+    expected = {"profile": Profile("[erased]"), "notes": ["[erased]", "I like tea"]}
+    assert graph.get_state(config()).values == expected
 
 
 def test_a_thread_that_the_app_deleted_is_not_missed(guard, ids, model):
