@@ -28,5 +28,5 @@ class Places:
         return name
 
     def allow(self, name: str, types: Collection[tuple[str, ...]]) -> None:
-        """In strict mode a rewrite would turn a graph's own types into dicts, unless told of them."""
+        """Without it, a rewrite in strict mode would turn a graph's own types into dicts."""
         self.savers[name] = self.savers[name].with_allowlist(types)
