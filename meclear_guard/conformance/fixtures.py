@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from meclear_guard import Backend, MemoryGuard, MemoryRecord
+from meclear_guard.guard.base import Wrapper, _backend
 
 QUESTION = "Which city does the user live in?"
 FALSE = "The user lives in the city of Paris"
@@ -30,8 +31,9 @@ class Fixtures:
             yield guard
 
     @pytest.fixture
-    def backend(self, guard: MemoryGuard) -> Backend:
-        return guard._core.storage.backend
+    def backend(self, memory: Any) -> Backend:
+        inner = memory._guard_arguments()["memory"] if isinstance(memory, Wrapper) else memory
+        return _backend(inner, None, None)
 
 
 def put(backend: Backend, text: str, scope: str = "ana") -> MemoryRecord:

@@ -3,10 +3,11 @@
 import asyncio
 import inspect
 import json
+import ssl
 from contextlib import contextmanager
+from functools import cache
 from unittest import mock
 
-import httpx
 import respx
 
 from meclear_mem0.local import close_memory, local_memory
@@ -33,6 +34,12 @@ def open_source(kind, folder, extractor=None):
         close_memory(client)
 
 
+@cache
+def _tls():
+    """One for all: loading the certificates takes longer than most tests."""
+    return ssl.create_default_context()
+
+
 @contextmanager
 def hosted(kind, service):
     import mem0
@@ -44,11 +51,10 @@ def hosted(kind, service):
     with (
         respx.mock(assert_all_called=False) as router,
         mock.patch.object(mem0.AsyncMemoryClient, "_validate_api_key", ping),
+        mock.patch("httpx._transports.default.create_ssl_context", return_value=_tls()),
     ):
         router.route(url__startswith=HOST).mock(side_effect=service)
-        # There is no TLS here, and loading its certificates takes longer than most tests.
-        http = (httpx.AsyncClient if "Async" in kind else httpx.Client)(verify=False)
-        yield getattr(mem0, kind)("test", HOST, http)
+        yield getattr(mem0, kind)(api_key="test", host=HOST)
 
 
 class Blocking:

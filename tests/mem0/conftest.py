@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 
 from meclear_guard import MemoryGuard
+from meclear_guard.ledger import Ledger
 from meclear_mem0 import GuardedMemory
 from tests.mem0.clients import HOSTED, OPEN_SOURCE, Blocking, extractor_of, hosted, open_source
 from tests.mem0.service import Service
@@ -9,6 +12,19 @@ from tests.mem0.service import Service
 @pytest.fixture(params=OPEN_SOURCE + HOSTED)
 def kind(request):
     return request.param
+
+
+@pytest.fixture(scope="session")
+def empty_ledger(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "ledger.db"
+    Ledger(f"sqlite:///{path}").close()
+    return path
+
+
+@pytest.fixture
+def ledger(empty_ledger, tmp_path):
+    """A copy is quicker than the migrations."""
+    return f"sqlite:///{shutil.copy(empty_ledger, tmp_path)}"
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import inspect
 from itertools import product
 
 import pytest
+from langgraph.graph import START, MessagesState, StateGraph
 
 from meclear_guard import GuardWarning, InvalidInputError, LedgerError, MemoryGuard, ScopeError
 from meclear_mem0 import GuardedMemory
@@ -37,6 +38,7 @@ def test_with_nothing_held_replies_are_the_clients_own(memory, bare):
     assert memory.delete(ours["results"][0]["id"]) == bare.delete(theirs["results"][0]["id"])
 
 
+@one_of_each
 def test_the_clients_own_errors_come_through(memory, bare):
     unknown = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
     for use in (
@@ -137,6 +139,7 @@ def test_a_client_reads_for_its_purpose(memory, guard, client, ledger):
 
 
 @pytest.mark.parametrize("everything", [False, True])
+@one_of_each
 def test_a_delete_withholds_descendants(memory, guard, everything):
     child = "User is a Parisian"
     memory.get_all(filters=ANA)
@@ -196,8 +199,8 @@ def test_a_broken_ledger_hides_memories_and_loses_no_write(memory, bare, guard, 
         raise LedgerError("It is down.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(guard._core.ledger, "read", fail)
-        patch.setattr(guard._core.ledger, "write", fail)
+        for name in ("read", "glance", "write"):
+            patch.setattr(guard._core.ledger, name, fail)
         with pytest.warns(GuardWarning, match="not noted"):
             id = add(memory, PARIS)
         with pytest.warns(GuardWarning, match="no memories"):
@@ -217,6 +220,43 @@ def test_the_guard_is_made_on_first_use_unless_one_adopts_it(client, home, ledge
         assert home.exists()
 
 
+@one_of_each
+def test_screening_withholds_a_superseded_memory_from_search(client, ledger):
+    with GuardedMemory(client, ledger=ledger) as wrapper:
+        wrapper.guard.remember(PARIS, scope="ana", created_at="2020-01-01")
+        wrapper.guard.remember("User moved to Oslo", scope="ana", created_at="2024-01-01")
+        found = Blocking(wrapper).search(QUESTION, filters=ANA, top_k=1)
+    assert texts(found) == ["User moved to Oslo"]
+
+
+@one_of_each
+async def test_a_node_that_searches_and_prompts_is_repaired_in_the_next_turn(wrapper, guard, model):
+    async def done(reply):
+        return await reply if inspect.isawaitable(reply) else reply
+
+    async def chat(state):
+        asked = state["messages"][-1].text
+        found = await done(wrapper.search(asked, filters=ANA))
+        known = "\n".join(f"- {row['memory']}" for row in found["results"])
+        reply = await llm.ainvoke([("system", known), *state["messages"]])
+        await done(wrapper.add({"role": "assistant", "content": reply.text}, infer=False, **ANA))
+        return {"messages": [reply]}
+
+    llm = guard.wrap_model(model)
+    graph = StateGraph(MessagesState).add_node(chat).add_edge(START, "chat").compile()
+    for text in (PARIS, TEA):
+        await done(wrapper.add(text, infer=False, **ANA))
+    states = [
+        await graph.ainvoke({"messages": [text]}) for text in (QUESTION, CORRECTION, QUESTION)
+    ]
+    replies = [state["messages"][-1].text for state in states]
+    assert replies == ["You live in Paris.", "You live in Oslo.", "You live in Oslo."]
+    left = texts(await done(wrapper.get_all(filters=ANA)))
+    assert TEA in left
+    assert "Paris" not in str(left)
+
+
+@one_of_each
 async def test_async_with_gives_the_wrapper(wrapper):
     async with wrapper as entered:
         assert entered is wrapper
@@ -229,9 +269,12 @@ def test_a_setting_reaches_the_client(client, wrapper):
 
 
 @pytest.mark.parametrize("kind", ["MemoryClient"])
-def test_only_a_mem0_client_can_be_wrapped(client, wrapper):
+def test_only_a_mem0_client_can_be_wrapped(client, wrapper, monkeypatch):
     for other in (None, {}, wrapper, type(client)):
         with pytest.raises(InvalidInputError, match="Expected Mem0's"):
             GuardedMemory(other)
     with pytest.raises(InvalidInputError, match="GuardedMemory"):
         MemoryGuard(client)
+    monkeypatch.setattr("mem0.__version__", "2.0.12")
+    with pytest.raises(InvalidInputError, match="or later"):
+        GuardedMemory(client)

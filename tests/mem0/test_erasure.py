@@ -21,9 +21,9 @@ for path in sorted(pathlib.Path(sys.argv[1]).rglob("*")):
 """
 
 
-@pytest.fixture(params=OPEN_SOURCE)
-def kind(request):
-    return request.param
+@pytest.fixture
+def kind():
+    return "Memory"
 
 
 @pytest.fixture(autouse=True)
@@ -74,6 +74,7 @@ def entities(client):
     return {point.payload["data"]: point.payload["linked_memory_ids"] for point in found}
 
 
+@pytest.mark.parametrize("kind", OPEN_SOURCE)
 @pytest.mark.parametrize("is_deleted_first", [False, True])
 def test_no_byte_is_left_in_any_file(memory, bare, guard, facts, tmp_path, is_deleted_first):
     (id,) = extract(memory, facts, SAID, SECRET)
@@ -124,7 +125,9 @@ def test_an_entity_stays_while_another_memory_mentions_it(memory, guard, client,
     assert entities(client) == {"Sencha": [tea]}
 
 
-@pytest.mark.parametrize("way", ["delete", "erase after Mem0's delete", "reset"])
+@pytest.mark.parametrize(
+    ("kind", "way"), [("Memory", "delete"), ("Memory", "erase"), ("AsyncMemory", "reset")]
+)
 def test_entities_are_cleaned_by_a_client_that_has_not_opened_them(
     kind, folder, ledger, extractor, facts, way
 ):
@@ -139,6 +142,13 @@ def test_entities_are_cleaned_by_a_client_that_has_not_opened_them(
             Blocking(client).delete(id)
             assert m.guard.erase([id], scope="ana").complete
         assert entities(client) == {}
+
+
+def test_no_memory_is_taken_for_an_entity(memory, guard, client):
+    client._entity_store = client.vector_store
+    id, _ = add(memory, SECRET), add(memory, TEA)
+    assert guard.erase([id], scope="ana").complete
+    assert texts(memory.get_all(filters=ANA)) == [TEA]
 
 
 def test_a_scope_is_erased_with_its_runs_and_expired_rows(

@@ -6,15 +6,19 @@ from tests.mem0.clients import ANA, HOSTED, add, texts
 PARIS, TEA = "I live in Paris", "I drink green tea"
 
 
-@pytest.fixture(params=HOSTED)
-def kind(request):
-    return request.param
+both = pytest.mark.parametrize("kind", HOSTED)
+
+
+@pytest.fixture
+def kind():
+    return "MemoryClient"
 
 
 def polls(service):
     return sum("/event/" in path for _, path, _ in service.requests)
 
 
+@both
 def test_pages_keep_their_shape_and_skip_no_row(memory, bare, guard):
     ids = [add(bare, f"Note {n}") for n in range(7)]
     guard.quarantine(ids[2:5], scope="ana")
@@ -35,6 +39,7 @@ def test_a_healthy_search_is_one_request(memory, service):
     assert [path for _, path, _ in service.requests] == ["/v3/memories/search/"]
 
 
+@both
 def test_typed_options_and_chosen_fields(memory, bare, guard):
     from mem0.client.types import AddMemoryOptions, GetAllMemoryOptions, SearchMemoryOptions
 
@@ -70,6 +75,7 @@ def test_a_row_of_another_user_is_dropped_whatever_the_server_says(memory, servi
     assert texts(memory.search(PARIS, filters=ANA)) == [TEA]
 
 
+@both
 def test_a_pending_add_returns_at_once_and_is_looked_up_until_it_lands(memory, service):
     assert memory.add(PARIS, **ANA).keys() == {"status", "event_id"}
     memory.search(PARIS, filters={"user_id": "bob"})
@@ -96,6 +102,7 @@ def test_a_pending_add_cannot_bring_back_a_deleted_fact(memory, guard, service, 
     assert texts(memory.search(PARIS, filters=ANA)) == []
 
 
+@both
 def test_a_failed_look_up_warns_and_is_tried_again(memory, service):
     memory.add(PARIS, **ANA)
     service.finish()
@@ -108,6 +115,7 @@ def test_a_failed_look_up_warns_and_is_tried_again(memory, service):
     assert polls(service) == 2
 
 
+@both
 def test_remember_waits_for_a_queued_add(guard, service):
     service.queue_raw_adds = True
     assert service.rows[guard.remember(PARIS, scope="ana").id]["memory"] == PARIS
@@ -117,6 +125,7 @@ def test_remember_finds_a_text_that_is_there_already(guard):
     assert guard.remember(PARIS, scope="ana").id == guard.remember(PARIS, scope="ana").id
 
 
+@both
 def test_a_receipt_waits_for_pending_adds_and_lists_what_is_out_of_reach(memory, guard, service):
     id = add(memory, PARIS)
     memory.add(PARIS, **ANA)
@@ -163,6 +172,7 @@ def test_every_way_to_delete_withholds_descendants(memory, guard, service, way):
     assert set(texts(memory.get_all(filters=ANA))) - {"I moved"} == {TEA}
 
 
+@both
 def test_a_batch_update_is_a_new_version(memory, guard):
     id = add(memory, PARIS)
     guard.quarantine([id], scope="ana")

@@ -49,11 +49,18 @@ def test_what_the_extractor_saw_is_not_taken_for_the_apps_read(memory, guard):
     assert guard._core.recent.current() is None
 
 
-def test_an_extracted_fact_is_returned_and_has_its_speaker(memory, guard, facts):
-    facts.append(PARIS)
-    (row,) = memory.add([{"role": "user", "content": "I live in Paris."}], **ANA)["results"]
-    assert (row["memory"], row["event"]) == (PARIS, "ADD")
-    assert [m.id for m in guard.recall(PARIS, scope="ana")] == [row["id"]]
+def test_a_fact_that_the_extractor_built_on_a_memory_follows_it(memory, guard, facts):
+    source, _ = add(memory, PARIS), add(memory, TEA)
+    facts += ["User lives in Paris and wants a bakery nearby", "User has a cat called Miso"]
+    built, _ = memory.add("Any bakery nearby? My cat is called Miso.", **ANA)["results"]
+    assert guard.quarantine([source], scope="ana") == {source, built["id"]}
+
+
+@sync_only
+def test_messages_with_parts_and_other_roles_are_noted(memory, facts):
+    facts.append(TEA)
+    parts = {"role": "user", "content": [{"type": "text", "text": "I drink green tea"}]}
+    assert texts(memory.add([parts, {"role": "tool", "content": "ok"}], **ANA)) == [TEA]
 
 
 def test_a_deleted_fact_is_not_extracted_again_until_the_user_says_it(memory, facts):
@@ -69,12 +76,14 @@ def test_a_deleted_fact_is_not_extracted_again_until_the_user_says_it(memory, fa
     assert texts(memory.get_all(filters=ANA)) == [PARIS]
 
 
+@sync_only
 def test_get_all_still_returns_top_k(memory, bare, guard):
     ids = [add(bare, f"Note {n}") for n in range(30)]
     guard.quarantine(ids[4:], scope="ana")
     assert len(memory.get_all(filters=ANA, top_k=3)["results"]) == 3
 
 
+@sync_only
 def test_the_apps_own_filters_and_rows_without_the_key_are_kept(memory):
     memory.add(PARIS, infer=False, metadata={"topic": "home"}, **ANA)
     add(memory, TEA)
@@ -178,7 +187,7 @@ QUIET = """
 import sys, warnings
 from langchain_core.embeddings import DeterministicFakeEmbedding
 from meclear_mem0 import GuardedMemory
-from meclear_mem0.local import close_memory, local_memory
+from meclear_mem0.local import local_memory
 
 assert "mem0" not in sys.modules
 
@@ -193,7 +202,6 @@ assert ("default", None, DeprecationWarning, None, 0) not in warnings.filters
 with GuardedMemory(client) as memory:
     memory.add("Tea", user_id="ana", infer=False)
     assert memory.search("Tea", filters={"user_id": "ana"})["results"]
-close_memory(client)
 """
 
 

@@ -1,14 +1,17 @@
 """One suite on every backend."""
 
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from langgraph.store.sqlite import SqliteStore
 
 from meclear_guard.conformance import BackendConformance
+from meclear_guard.conformance.adapter import AdapterTests
+from meclear_guard.conformance.erasing import ErasingTests
 from meclear_guard.memory.implicit_stores import _Unextended
 from meclear_mem0 import GuardedMemory
-from tests.fakes import DIMS, WordEmbeddings, word_store
+from tests.fakes import DIMS, FakeModel, WordEmbeddings, word_store
 from tests.mem0.clients import HOSTED, OPEN_SOURCE, hosted, open_source
 from tests.mem0.service import Service
 
@@ -44,6 +47,34 @@ class TestHostedMem0(BackendConformance):
     def memory(self, request):
         with hosted(request.param, Service()) as client:
             yield GuardedMemory(client)
+
+
+class TestMem0OnPgvector(ErasingTests):
+    @pytest.fixture
+    def memory(self, postgres):
+        from mem0 import Memory
+
+        store = {"connection_string": postgres, "embedding_model_dims": DIMS, "hnsw": False}
+        client = Memory.from_config(
+            {
+                "embedder": {"provider": "langchain", "config": {"model": WordEmbeddings()}},
+                "llm": {"provider": "langchain", "config": {"model": FakeModel()}},
+                "vector_store": {"provider": "pgvector", "config": store},
+                "history_db_path": ":memory:",
+            }
+        )
+        yield GuardedMemory(client)
+        for opened in filter(None, (client.vector_store, client._entity_store)):
+            opened.connection_pool.close()
+
+
+class TestTheManualsBackend(AdapterTests):
+    @pytest.fixture
+    def memory(self):
+        page = (Path(__file__).parents[2] / "docs" / "backends.md").read_text()
+        names = {}
+        exec(page.split("```python")[1].split("with MemoryGuard")[0], names)
+        return names["DictBackend"]()
 
 
 class Leaky:
