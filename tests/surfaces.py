@@ -1,6 +1,7 @@
 """What the tests of the command line and the servers share. Only the hosted model is fake."""
 
 import json
+import shutil
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -8,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import uvicorn
 
+from meclear_guard import MemoryGuard
 from meclear_server.app import address, listen
 from meclear_server.service import Service
 from meclear_server.settings import Settings, load_settings
@@ -72,8 +74,16 @@ def upstream():
         server.shutdown()
 
 
+@pytest.fixture(scope="session")
+def empty_ledger(tmp_path_factory):
+    """Copying it is quicker than migrating a new one."""
+    path = tmp_path_factory.mktemp("ledger") / "ledger.db"
+    MemoryGuard(store, ledger=f"sqlite:///{path}").close()
+    return path
+
+
 @pytest.fixture
-def settings_file(tmp_path, monkeypatch, upstream):
+def settings_file(tmp_path, monkeypatch, home, upstream, empty_ledger):
     """`meclear.toml` in the working folder. Screening is off, so the false memory gets through."""
     for name in ("SETTINGS", *(set(map(str.upper, Settings.model_fields)) - {"HOME"})):
         monkeypatch.delenv(f"MECLEAR_{name}", raising=False)
@@ -81,6 +91,7 @@ def settings_file(tmp_path, monkeypatch, upstream):
     monkeypatch.setattr(f"{__name__}.store", word_store())
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(empty_ledger.parent, home)
     path = tmp_path / "meclear.toml"
     path.write_text(
         f'memory = "{__name__}:store"\nmodel = "{upstream.spec}"\n'

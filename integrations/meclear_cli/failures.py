@@ -34,6 +34,7 @@ def reporting(command: Callable[P, None]) -> Callable[P, None]:
             library.GuardError: Exit.UNAVAILABLE,
         }
         with warnings.catch_warnings():
+            warnings.simplefilter("default", library.GuardWarning)
             warnings.showwarning = lambda message, *_: note(f"Warning: {message}", "yellow")
             try:
                 command(*args, **kwargs)

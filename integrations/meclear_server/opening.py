@@ -4,13 +4,14 @@ import os
 import pkgutil
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
 from meclear_guard import BackendError, GuardError, InvalidInputError, MemoryGuard
 from meclear_guard.extras import require
 from meclear_guard.home import default_file
+from meclear_guard.ledger import Ledger, listing
 from meclear_server import models
 from meclear_server.settings import Settings
 
@@ -74,14 +75,28 @@ def _open_memory(settings: Settings, stack: ExitStack) -> Any:
             raise InvalidInputError("Set either memory or the [mem0] table, not both.")
         return _open_mem0(settings.mem0, rest, stack)
     if not kind:
+        _check_default_store(settings.ledger)
+    if settings.memory in (None, "", "sqlite"):
         return None
     if kind.partition("+")[0] in ("postgres", "postgresql"):
         return _open_postgres(f"postgresql:{rest}", stack)
     if not _names_an_app(settings):
         raise InvalidInputError(
-            "memory must be mem0, mem0:FOLDER, a postgresql:// URL or module:attribute."
+            "memory must be sqlite, mem0, mem0:FOLDER, a postgresql:// URL or module:attribute."
         )
     return _import(f"{kind}:{rest}", settings.source.parent if settings.source else Path())
+
+
+def _check_default_store(url: str | None) -> None:
+    """An empty store in place of the agent's would list nothing, and pass any erasure as clean."""
+    if default_file("memories.db").exists():
+        return
+    with closing(Ledger(url)) as ledger, ledger.reading() as db:
+        if listing.has_memories(db):
+            raise BackendError(
+                "The ledger knows memories that are not in the default store. Say where they are "
+                "with the memory setting."
+            )
 
 
 def _open_mem0(config: dict[str, Any] | None, folder: str, stack: ExitStack) -> Any:

@@ -55,6 +55,10 @@ def scopes(db: Connection, limit: int, offset: int) -> tuple[list[str], int]:
     return list(names), db.execute(select(func.count()).select_from(known)).scalar_one()
 
 
+def has_memories(db: Connection) -> bool:
+    return db.execute(select(core.versions.c.key).limit(1)).first() is not None
+
+
 def _page(
     tx: Transaction, table: Table, which: list[ColumnElement[bool]], limit: int, offset: int
 ) -> tuple[list[Row[*tuple[Any, ...]]], int]:

@@ -106,7 +106,7 @@ def rows_of(
     by_key = {tx.key(one.memory): one for one in found if one.state not in states.GONE}
     ids = {key: one.memory.id for key, one in by_key.items()}
     parts: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for edge in sorted(edges.entering(tx, ids, "derived", "carried", "seen", "rebuilt")):
+    for edge in edges.entering(tx, ids, "derived", "carried", "seen", "rebuilt"):
         if parent := ids.get(edge.parent):
             if edge.kind in ("derived", "carried"):
                 parts[edge.child]["derived_from"].append(parent)
@@ -120,7 +120,7 @@ def rows_of(
             limited = {"until": hold.until.isoformat(), "question": question}
             parts[hold.subject]["holds"].append(said | limited)
     for row in findings.on(tx, ids):
-        if not row.rival or row.rival in ids:
+        if row.kind != findings.PLAIN and (not row.rival or row.rival in ids):
             parts[row.subject]["findings"].append({"kind": row.kind, "rival": ids.get(row.rival)})
     return [
         {
@@ -128,7 +128,7 @@ def rows_of(
             "text": one.memory.text,
             **extra_fields(replace(one.memory, derived_from=())),
             "state": one.state,
-            **parts[key],
+            **{name: sorted(part, key=str) for name, part in parts[key].items()},
         }
         for key, one in by_key.items()
     ]

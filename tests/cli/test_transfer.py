@@ -16,7 +16,7 @@ CLEAN = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
 
 
 def exported(cli, *more):
-    return [json.loads(line) for line in cli("export", *more).splitlines()[:-1]]
+    return [json.loads(line) for line in cli("export", *more).splitlines() if line[0] == "{"]
 
 
 @pytest.mark.parametrize(

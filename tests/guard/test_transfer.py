@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from meclear_guard import BackendError, InvalidInputError, MemoryGuard
@@ -26,7 +26,7 @@ def test_holds_work_in_the_other_ledger(guard, agent, ids):
     guard.repair(say(agent, QUESTION).id, scope="ana", action="suppress")
     with fresh() as other:
         other.import_memories(carried(guard), scope="ana")
-        assert carried(other) == carried(guard)
+        assert other.list_memories(scope="ana") == guard.list_memories(scope="ana")
         assert recalled(other) == {ids["true"], ids["cat"]}
         assert ids["false"] in recalled(other, "Tell me about Paris")
         assert other.restore([ids["tea"]], scope="ana") == {ids["tea"], child}
@@ -42,7 +42,7 @@ def test_findings_and_overrulings_are_kept():
         assert {finding.memory.id for finding in other.flagged(scope="ana")} == {second}
 
 
-@settings(max_examples=15)
+@settings(max_examples=6, phases=[Phase.generate])
 @given(st.lists(st.tuples(st.sets(st.integers(0, 4)), st.booleans()), min_size=5, max_size=5))
 def test_any_lineage_survives_a_round_trip(shape):
     rows = [

@@ -2,7 +2,21 @@ import pytest
 from fastapi.testclient import TestClient
 
 from meclear_server.app import create_app
-from tests.surfaces import open_service, running, settings_file, upstream  # noqa: F401
+from tests.surfaces import empty_ledger, open_service, running, settings_file, upstream  # noqa: F401
+
+
+@pytest.fixture(scope="session")
+def app_for():
+    """Building the routes is slow, so one app serves each test's service in turn."""
+    apps = {}
+
+    def app(service):
+        hosts = tuple(service.settings.allowed_hosts)
+        apps[hosts] = apps.get(hosts) or create_app(service)
+        apps[hosts].state.service = service
+        return apps[hosts]
+
+    return app
 
 
 @pytest.fixture
@@ -11,8 +25,8 @@ def service(open_service):  # noqa: F811
 
 
 @pytest.fixture
-def connect():
-    return lambda service: TestClient(create_app(service), "http://localhost")
+def connect(app_for):
+    return lambda service: TestClient(app_for(service), "http://localhost")
 
 
 @pytest.fixture
@@ -21,6 +35,6 @@ def client(service, connect):
 
 
 @pytest.fixture
-def url(service):
-    with running(create_app(service), service) as address:
+def url(service, app_for):
+    with running(app_for(service), service) as address:
         yield address

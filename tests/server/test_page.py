@@ -6,7 +6,6 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from meclear_server.app import create_app
 from meclear_server.page.visit import PAGE_SIZE
 from tests.fakes import CORRECTION, QUESTION, seed
 from tests.surfaces import ANA, FALSE, TEA, TOKENS, TRUE, running
@@ -89,11 +88,11 @@ def test_the_story_in_the_browser(page, url, service):
     assert service.guard.list_memories(scope="ana", contains="Paris").total == 0
 
 
-def test_signing_in_and_deciding_by_keyboard(page, open_service):
+def test_signing_in_and_deciding_by_keyboard(page, open_service, app_for):
     service = open_service(**TOKENS)
     seed(service.guard)
     repair = propose(service)
-    with running(create_app(service), service) as url:
+    with running(app_for(service), service) as url:
         page.goto(url)
         expect(page.get_by_label("token")).to_be_focused()
         with page.expect_navigation():
@@ -110,11 +109,11 @@ def test_signing_in_and_deciding_by_keyboard(page, open_service):
     assert service.guard.get_repair(repair.id, scope="ana").status == "rejected"
 
 
-def test_a_flagged_memory_is_restored_in_one_click(page, open_service):
+def test_a_flagged_memory_is_restored_in_one_click(page, open_service, app_for):
     service = open_service(screening=True)
     old = service.guard.remember(FALSE, scope="ana", created_at="2026-01-05").id
     service.guard.remember("User moved to Oslo", scope="ana")
-    with running(create_app(service), service) as url:
+    with running(app_for(service), service) as url:
         page.goto(url)
         expect(page.locator(".rival")).to_contain_text("User moved to Oslo")
         press(page, "Restore")

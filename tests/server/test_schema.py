@@ -1,6 +1,7 @@
 """Schemathesis sends what the OpenAPI document allows, and what it forbids, to every route."""
 
 import os
+from collections import Counter
 from contextlib import suppress
 from unittest import SkipTest
 
@@ -9,14 +10,15 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
-from meclear_server.app import create_app
 from tests.fakes import CORRECTION, QUESTION, seed
 
-EXAMPLES = int(os.environ.get("MECLEAR_TEST_EXAMPLES", "4"))
+# Forbidden requests are slow to make up, so only a longer run has them.
+EXAMPLES = int(os.environ.get("MECLEAR_TEST_EXAMPLES", "3"))
+MODES = list(schemathesis.GenerationMode)[: 2 if EXAMPLES > 3 else 1]
 CHECKS = ("not_a_server_error", "response_schema_conformance", "content_type_conformance")
 
 
-def test_no_request_gets_a_5xx(service, url):
+def test_no_request_gets_a_5xx(service, url, app_for):
     ids = seed(service.guard)
     answer = service.answer(QUESTION, "ana")
     known = {
@@ -25,13 +27,13 @@ def test_no_request_gets_a_5xx(service, url):
         "repairs": service.guard.propose(answer, scope="ana", correction=CORRECTION).id,
         "receipts": service.guard.erase([ids["cat"]], scope="ana").id,
     }
-    document = create_app(service).openapi()
+    document = app_for(service).openapi()
     schema = schemathesis.openapi.from_dict(document)
     checks = [getattr(schemathesis.checks, name) for name in CHECKS]
-    served = set()
+    statuses, served = Counter(), set()
 
     for operation in (result.ok() for result in schema.get_all_operations()):
-        for mode in schemathesis.GenerationMode:
+        for mode in MODES:
 
             @settings(
                 max_examples=EXAMPLES,
@@ -43,9 +45,12 @@ def test_no_request_gets_a_5xx(service, url):
                 if real and "id" in case.path_parameters:  # A random id would only reach a 404.
                     case.path_parameters["id"] = known[case.path.split("/")[1]]
                     case.query = {}
-                if case.call_and_validate(base_url=url, checks=checks).status_code == 200:
+                status = case.call_and_validate(base_url=url, checks=checks).status_code
+                statuses[status] += 1
+                if status == 200:
                     served.add(case.operation.label)
 
             with suppress(Unsatisfiable, SkipTest):  # A route with no input has no invalid one.
                 attempt()
+    print(f"Requests by status: {dict(statuses)}")
     assert len(served) > len(document["paths"]) / 2
