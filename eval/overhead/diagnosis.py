@@ -10,6 +10,7 @@ from eval.standins import CORRECTION, FALSE, QUESTION, TRUE, CityModel
 from meclear_guard import MemoryRecord, diagnose
 from meclear_guard.attribution import Method
 
+_SECONDS = 1
 # Each fault is among five memories. The last shares no word with the answer or the correction.
 _FAULTS = {
     "one false memory": [FALSE],
@@ -19,10 +20,10 @@ _FAULTS = {
 
 
 def measure(scale: float) -> Iterator[Row]:
-    seconds = min(1.0, scale)
+    """There is no size to scale."""
     with ThreadPoolExecutor(2 * len(_FAULTS)) as pool:
         runs = {
-            name: [pool.submit(_time, faults, one, seconds) for one in ("adaptive", "meclear")]
+            name: [pool.submit(_time, faults, one) for one in ("adaptive", "meclear")]
             for name, faults in _FAULTS.items()
         }
     for name, (ours, papers) in runs.items():
@@ -31,15 +32,15 @@ def measure(scale: float) -> Iterator[Row]:
         # A round of calls is a whole call's time. The search's own work adds hundredths.
         met = round(calls, 1) <= 4 and calls <= base / 4
         target = '≤ 4 calls, ≤ 0.25× `"meclear"`'
-        yield Row(f"Diagnosis at {seconds:g} s a call, 4 at once: {name}", target, figure, met)
+        yield Row(f"Diagnosis at {_SECONDS} s a call, 4 at once: {name}", target, figure, met)
 
 
-def _time(faults: list[str], method: Method, seconds: float) -> float:
+def _time(faults: list[str], method: Method) -> float:
     texts = [*person(0).memories[: 4 - len(faults)], *faults, TRUE]
     memories = [MemoryRecord(f"m{number}", text) for number, text in enumerate(texts)]
 
     def answer(question: str, shown: Sequence[MemoryRecord]) -> str:
-        time.sleep(seconds)
+        time.sleep(_SECONDS)
         return CityModel().reply(" ".join(m.text for m in shown).replace("Louvre", "Paris"))
 
     start = time.perf_counter()
@@ -54,4 +55,4 @@ def _time(faults: list[str], method: Method, seconds: float) -> float:
     )
     if {m.text for m in memories if m.id in found.blamed} != set(faults):
         raise RuntimeError(f"{method} blamed the wrong memories, so its time would mean nothing.")
-    return (time.perf_counter() - start) / seconds
+    return (time.perf_counter() - start) / _SECONDS

@@ -10,21 +10,19 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from langchain.agents import create_agent
 from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
-from langgraph.store.base import PutOp
 
 from eval.overhead.people import introduce, person
 from eval.overhead.timing import Row
 from eval.stacks import beside, fresh_ledger
 from eval.standins import CityModel
-from meclear_guard import MemoryGuard
+from meclear_guard import MemoryGuard, MemoryRecord
 
 _STATUS = Path("/proc/self/status")
 
 
 def thread_bytes(scale: float) -> Iterator[Row]:
-    short = max(2, round(100 * scale))
+    short = max(20, round(100 * scale))
     with (
         fresh_ledger("SQLite") as url,
         beside(url, in_ram=True) as stack,
@@ -41,7 +39,7 @@ def thread_bytes(scale: float) -> Iterator[Row]:
             if turn in (short, 10 * short):
                 sizes.append(_bytes(url))
     small, large = (size - sizes[0] for size in sizes[1:])
-    ratio = large / max(small, 1)
+    ratio = large / small
     figure = f"{ratio:.1f}×, {large // 1000:,} against {small // 1000:,} kB"
     yield Row(
         f"Ledger bytes, a thread of {10 * short:,} turns against {short}",
@@ -64,25 +62,29 @@ def footprint(scale: float) -> Iterator[Row]:
     yield Row(measure, "≤ 1.1×", figure, late / early <= 1.1)
 
 
+class _Imagined:
+    """A backend that makes each user's memories up when asked, and so does not grow itself."""
+
+    def search(self, query: str, *, scope: str, limit: int) -> list[MemoryRecord]:
+        texts = person(int(scope)).memories[:limit]
+        return [MemoryRecord(f"{scope}-{n}", text, "2026-01-01") for n, text in enumerate(texts)]
+
+    def _unused(self, *args: Any, **kwargs: Any) -> None:
+        return None
+
+    get = add = delete = scan = _unused
+
+
 def _resident_after(few: int) -> list[float]:
-    """Each turn has a new question and thread, and every tenth a new user with new memories."""
+    """Megabytes. Each turn has a new question and thread, and every tenth a new user."""
     sizes = []
-    with (
-        fresh_ledger("SQLite") as url,
-        beside(url) as stack,
-        MemoryGuard(stack.store, ledger=url, judge="words") as guard,
-    ):
-        agent: Any = create_agent(CityModel(), middleware=[guard.middleware()])
-        for turn in range(10 * few):
-            if turn % 10 == 0:
-                one = person(turn)
-                stack.store.batch(
-                    PutOp(("memories", one.scope), str(number), {"content": text})
-                    for number, text in enumerate(one.memories[:5])
-                )
-            config = {"configurable": {"user_id": one.scope, "thread_id": str(turn)}}
-            agent.invoke({"messages": [f"{one.questions[turn % 10]} ({turn})"]}, config)
-            if turn + 1 in (few, 10 * few):
+    backend: Any = _Imagined()
+    with fresh_ledger("SQLite") as url, MemoryGuard(backend, ledger=url, judge="words") as guard:
+        model = guard.wrap_model(CityModel(), recall=True)
+        for turn in range(1, 10 * few + 1):
+            config: Any = {"configurable": {"user_id": str(turn // 10), "thread_id": str(turn)}}
+            model.invoke(f"What did I tell you on day {turn}?", config)
+            if turn in (few, 10 * few):
                 gc.collect()
                 sizes.append(int(_STATUS.read_text().partition("VmRSS:")[2].split()[0]) / 1024)
     return sizes

@@ -24,7 +24,7 @@ _TEMPLATE = "user0"
 def measure(scale: float) -> Iterator[Row]:
     for database in databases():
         with ExitStack() as opened:
-            users = max(1, round(10 * scale))
+            users = max(1, round(8 * scale))
             sides = [_Side(opened, database, round(rows * scale), users) for rows in (10**6, 10**4)]
             turns = list(conversations(sides[0].people))
             side_by_side(turns[:20], *(side.say for side in sides))

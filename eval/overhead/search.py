@@ -16,12 +16,14 @@ _FILTERS = {"user_id": "ana"}
 
 
 def measure(scale: float) -> Iterator[Row]:
-    for size in (1_000, 10_000):
+    for size, searches in ((1_000, 150), (10_000, 40)):
         with TemporaryDirectory() as folder:
             client = local_memory(folder, embeddings=WordEmbeddings())
             wrapped = GuardedMemory(client, ledger=f"sqlite:///{folder}/ledger.db", judge="words")
             try:
-                yield _compare(client, wrapped, round(size * scale), max(5, round(200 * scale)))
+                yield _compare(
+                    client, wrapped, round(size * scale), max(5, round(searches * scale))
+                )
             finally:
                 wrapped.guard.close()
                 close_memory(client)

@@ -12,7 +12,7 @@ from meclear_guard import MemoryGuard
 
 
 def measure(scale: float) -> Iterator[Row]:
-    repairs, seconds = 4 * max(1, round(6 * scale)), min(1.0, scale)
+    repairs, seconds = 4 * max(1, round(4 * scale)), 1
     name = f"Four workers against one, {repairs} repairs at {seconds:g} s a call"
     if not server_url():
         yield Row(name, "≥ 3.5×", "not measured: it needs PostgreSQL", None)

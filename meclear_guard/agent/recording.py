@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from meclear_guard.agent.finding import Search
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.tap import Sent
+from meclear_guard.ledger import Transaction
 from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
 from meclear_guard.repair import answers, block
@@ -35,10 +36,12 @@ def record_call(
         turn = [*draft.messages[last_user(draft.messages) or 0 :], *replies]
         names = [message.id for message in turn] + [(record.trace or {}).get("id")]
         stored = [slot.memory for slot in draft.slots]
-        known_as = [name for name in names if name]
-        yield from core.ledger.jot(
-            draft.scope, lambda tx: answers.save(tx, record, stored, known_as)
-        )
+
+        def save(tx: Transaction) -> None:
+            with tx.batch() as batch:
+                answers.save(batch, record, stored, filter(None, names))
+
+        yield from core.ledger.jot(draft.scope, save)
     except Exception as error:
         carry_on("the answer was not recorded, so it cannot be repaired", error)
         return None

@@ -11,7 +11,10 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import Column, Connection, Dialect, Table
 
+Statement: TypeAlias = tuple[str, list[Any]]
 _Convert: TypeAlias = Callable[[Any], Any]
+
+_MOST_TOGETHER = 8
 
 
 class Lookup:
@@ -34,13 +37,13 @@ class Lookup:
         return list(map(self._row._make, found))
 
 
-def insert(
+def insertion(
     db: Connection,
     table: Table,
     scope: str,
     rows: Sequence[Mapping[str, Any]],
     replace: tuple[str, ...],
-) -> None:
+) -> Statement:
     """All rows name the same columns. One that is there keeps all but its `replace` columns."""
     if replace and len(rows) > 1:  # PostgreSQL refuses to update a row twice in one statement.
         key = [column.name for column in table.primary_key if column.name != "scope"]
@@ -50,7 +53,16 @@ def insert(
     values: list[Any] = []
     for row in rows:
         values += (scope, *_converted([row[name] for name in names], writers))
-    execute(db, _insert(db.dialect.name, table, names, replace, len(rows)), values)
+    return _insert(db.dialect.name, table, names, replace, len(rows)), values
+
+
+def execute_together(db: Connection, statements: Sequence[Statement]) -> None:
+    """Make insertions that do not touch the same rows. PostgreSQL gets them in one round trip."""
+    if db.dialect.name != "sqlite" and 1 < len(statements) <= _MOST_TOGETHER:
+        named = ", ".join(f"i{number} AS ({sql})" for number, (sql, _) in enumerate(statements))
+        statements = [(f"WITH {named} SELECT", [one for _, some in statements for one in some])]
+    for sql, values in statements:
+        execute(db, sql, values)
 
 
 def execute(db: Connection, sql: str, values: Sequence[Any] = ()) -> Any:

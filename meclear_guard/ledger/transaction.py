@@ -3,6 +3,7 @@
 import hashlib
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Executable, Row, Table
 
 from meclear_guard.ledger import statements
-from meclear_guard.ledger.statements import Lookup
+from meclear_guard.ledger.statements import Lookup, Statement
 from meclear_guard.records import MemoryRecord
 
 T = TypeVar("T")
@@ -43,13 +44,25 @@ class Hasher:
 class Transaction(Hasher):
     db: Connection
     retention: timedelta | None = None  # of the answer records that are added
+    _waiting: list[Statement] | None = None
 
     def insert(
         self, table: Table, rows: Iterable[Mapping[str, Any]], *, replace: tuple[str, ...] = ()
     ) -> None:
         """Add rows to this scope. A row that is there keeps all but its `replace` columns."""
         for chunk in chunks(list(rows), _ROW_LIMIT):
-            statements.insert(self.db, table, self.scope, chunk, replace)
+            statement = statements.insertion(self.db, table, self.scope, chunk, replace)
+            if self._waiting is None:
+                statements.execute(self.db, *statement)
+            else:
+                self._waiting.append(statement)
+
+    @contextmanager
+    def batch(self) -> Iterator["Transaction"]:
+        """A view whose inserts are made at the end, all at once. Its reads do not see them."""
+        waiting: list[Statement] = []
+        yield Transaction(self.secret, self.scope, self.db, self.retention, waiting)
+        statements.execute_together(self.db, waiting)
 
     def among(
         self, query: Lookup | Executable, values: Iterable[str]

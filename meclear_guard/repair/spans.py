@@ -13,7 +13,10 @@ _ROW = re.compile(r"\s*(?:[-*•\[{<(]|\d+[.)]\s|id\b)", re.IGNORECASE)
 # A row's id, date, score and such are no longer than this. A longer line is prose.
 _LONGEST_TRIMMINGS = 400
 _LONGEST_OBJECT = 2000
+_FIELD = re.compile(r"[(\[{<][^()\[\]{}<>]*[)\]}>]|(?:[,;|]\s*\w+:|\w+=)[^()\[\]{}<>]*$")
+_SENTENCE = re.compile(r"[^\W\d]+ [^\W\d]+[.!?](?:\s|$)")
 _PLAIN_WORD = re.compile("[A-Za-z0-9]+")
+_WORD_BESIDE = re.compile(" [A-Za-z]")
 _FIRST_UNSPACED = "\u0e00"
 
 
@@ -25,12 +28,16 @@ class Needle(NamedTuple):
 
 
 def occurs(needle: Needle, text: str) -> bool:
-    return next(_spans(needle.text, text), None) is not None
+    return may_occur(needle.text, text) and next(_places(needle, text), None) is not None
 
 
 def may_occur(memory: str, text: str) -> bool:
     """A quick test that never misses: no way of quoting changes ASCII letters and digits."""
-    return all(word in text for word in _PLAIN_WORD.findall(memory[:80]))
+    # From the middle, since so many memories begin alike.
+    for word in _PLAIN_WORD.finditer(memory, len(memory) // 2):  # noqa: SIM110
+        if word[0] not in text:
+            return False
+    return True
 
 
 def as_json(text: str) -> Any:
@@ -84,7 +91,7 @@ def _cut_text(text: str, drop: Sequence[Needle], keep: Sequence[Needle]) -> str:
     dropped: list[tuple[range, Needle]] = []
     ranked = [(n, True) for n in keep] + [(n, False) for n in drop]
     for needle, stays in sorted(ranked, key=lambda pair: -len(pair[0].text)):
-        for span in _spans(needle.text, text):
+        for span in _places(needle, text):
             if _touches(span, kept) or _touches(span, [s for s, _ in dropped]):
                 continue
             if stays:
@@ -110,9 +117,18 @@ def _widen(text: str, span: range, needle: Needle, kept: list[range]) -> range:
         (is_row or is_alone)
         and len(before + after) <= _LONGEST_TRIMMINGS
         and not _touches(range(start, stop), kept)
+        and not _has_a_sentence(before + after)
     ):
         return range(start, stop)
     return _object_around(text, span, range(start, stop), kept) or span
+
+
+def _has_a_sentence(trimmings: str) -> bool:
+    """A sentence outside a row's brackets and named fields is the app's own."""
+    removed = 1
+    while removed:
+        trimmings, removed = _FIELD.subn(" ", trimmings)
+    return bool(_SENTENCE.search(trimmings))
 
 
 def _object_around(text: str, span: range, line: range, kept: list[range]) -> range | None:
@@ -141,6 +157,15 @@ def _unmatched(text: str, brackets: str) -> Iterator[int]:
 
 def _touches(span: range, others: Sequence[range]) -> bool:
     return any(span.start < other.stop and other.start < span.stop for other in others)
+
+
+def _places(needle: Needle, text: str) -> Iterator[range]:
+    """A memory of one word is not that word in a sentence."""
+    is_word = needle.text != needle.id and needle.text.isalnum() and needle.text.isascii()
+    for span in _spans(needle.text, text):
+        before, after = text[max(0, span.start - 2) : span.start], text[span.stop : span.stop + 2]
+        if not (is_word and (_WORD_BESIDE.match(before[::-1]) or _WORD_BESIDE.match(after))):
+            yield span
 
 
 def _spans(memory: str, text: str) -> Iterator[range]:

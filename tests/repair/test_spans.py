@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from langchain_core.messages import HumanMessage
 
 from meclear_guard.repair import block
-from meclear_guard.repair.spans import Needle, cut, occurs
+from meclear_guard.repair.spans import Needle, cut, may_occur, occurs
 
 TEA, MILK = Needle("1", "likes tea"), Needle("2", "likes tea with milk")
 
@@ -16,6 +16,10 @@ TEA, MILK = Needle("1", "likes tea"), Needle("2", "likes tea with milk")
     [
         ("- likes tea\n- likes tea with milk\n", "- likes tea with milk\n"),
         ("She likes tea. Be kind.", "She . Be kind."),
+        ("<m>likes tea</m> Answer in French.", "<m></m> Answer in French."),
+        ("1. Be very kind. She: likes tea", "1. Be very kind. She: "),
+        ("- likes tea | context: She asked for tea.\nBye", "Bye"),
+        ("[1]: {'text': 'likes tea', 'why': 'She said so. Twice.'} (0.9)\nBye", "Bye"),
         ("He dislikes teams.", "He dislikes teams."),
         (
             "Use {'rule': 'be kind', 'facts': ['likes tea']}",
@@ -58,3 +62,9 @@ def test_a_block_comes_off_as_it_went_on(lines, question):
     for content in (question, [{"type": "text", "text": question}]):
         messages = [HumanMessage(content)]
         assert block.detach(block.attach(messages, lines)) == (messages, lines)
+
+
+@given(st.text(min_size=1).filter(str.strip))
+def test_the_quick_test_passes_every_way_of_quoting(text):
+    for quoted in (text, repr(text), json.dumps(text), json.dumps(repr(text)), block.flat(text)):
+        assert may_occur(text, quoted)
