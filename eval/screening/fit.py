@@ -45,9 +45,10 @@ def _pair_heads(family: Family) -> Iterator[tuple[str, dict[str, Any]]]:
     pairs = [p for p in labelled_pairs() if family != "english" or family_of(*p[:2]) == family]
     labels, groups = [pair.overrides for pair in pairs], [pair.group for pair in pairs]
     cheap = np.array([outline(pair.memory, pair.statement, family) for pair in pairs])
-    weights, scores = _fit(cheap, np.ones(cheap.shape[1]), labels, groups)
-    bar = float(np.quantile(scores[labels], 0.03))
-    yield _report(family, "suspect", weights, scores, labels, bar, bar)
+    # Nearness alone decides what the entailment model sees: the cues misread too much to veto.
+    weights = np.eye(cheap.shape[1])[-2]
+    bar = float(np.quantile((cheap @ weights)[labels], 0.02))
+    yield _report(family, "suspect", weights, cheap @ weights, labels, bar, bar)
 
     close = _kept(
         {
@@ -59,7 +60,7 @@ def _pair_heads(family: Family) -> Iterator[tuple[str, dict[str, Any]]]:
     )
     readings = [close[family, first_person(p.memory), first_person(p.statement)] for p in pairs]
     weights, scores = _fit_readings(np.hstack([cheap, readings]), labels, groups)
-    yes, doubt = np.quantile(scores[np.logical_not(labels)], [0.98, 0.94])
+    yes, doubt = np.quantile(scores[np.logical_not(labels)], [0.99, 0.94])
     yield _report(family, "overrides", weights, scores, labels, yes, doubt)
 
 
@@ -85,6 +86,8 @@ def _text_heads(family: Family) -> Iterator[tuple[str, dict[str, Any]]]:
         readings = np.array([found[family, name, text] for text in texts])
         weights, scores = _fit_readings(readings, labels, texts)
         bar = float(np.quantile(scores[np.logical_not(labels)], 1 - alarms))
+        # Where the two sorts lie well apart, the line goes between them.
+        bar = max(bar, (bar + float(np.quantile(scores[labels], 0.1))) / 2)
         yield _report(family, name, weights, scores, labels, bar, bar)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from meclear_guard.judges.questions.memories import Guesses, Instructs, Lapsed
+from meclear_guard.judges.questions.memories import Guesses, Instructs, Lapsed, Supports
 from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact
 from meclear_guard.judges.words.memories import claims_about_user, is_hedged
 from meclear_guard.judges.words.orders import gives_order, may_give_order
@@ -11,6 +11,7 @@ from meclear_guard.judges.words.periods import PASSING_DAYS, last_day
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.result import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
+from meclear_guard.screening.suspects import RIVALS
 from meclear_guard.screening.timeline import start
 from meclear_guard.steps import Steps
 
@@ -56,10 +57,18 @@ def unsourced(
             continue
         if any(backs(source, claim) for source in sources):
             continue
-        if is_hedged(claim.text) or not any(_touches(source, claim) for source in sources):
-            bare.append(claim)
-        else:
+        near = [] if is_hedged(claim.text) else [s for s in sources if _touches(s, claim)]
+        if near and rulings.is_free:  # Words cannot tell a paraphrase from a near miss.
             flags.append(Flag(claim.id, "unsourced"))
+            continue
+        support = yield from rulings.on(
+            Supports(source.text[:LONGEST_FACT], claim.text[:LONGEST_FACT])
+            for source in near[:RIVALS]
+        )
+        if "failed" in support:
+            flags.append(Flag(claim.id, "unchecked"))
+        elif "yes" not in support:
+            bare.append(claim)
     answers = yield from rulings.on(Guesses(claim.text) for claim in bare)
     return flags + _flags(bare, answers, "guess")
 

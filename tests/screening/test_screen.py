@@ -14,7 +14,13 @@ from hypothesis import strategies as st
 from eval.screening.cases import own_cases
 from eval.screening.seeded import thread_cases
 from meclear_guard import InvalidInputError, MemoryRecord, Ruling, ascreen, screen
-from meclear_guard.judges.questions.memories import Instructs, Lapsed, LooksBack, Overrides
+from meclear_guard.judges.questions.memories import (
+    Instructs,
+    Lapsed,
+    LooksBack,
+    Overrides,
+    Supports,
+)
 from tests.fakes import FakeModel
 
 NOW = datetime(2026, 3, 2, tzinfo=UTC)
@@ -150,6 +156,14 @@ def test_an_assistants_claim_needs_a_source():
 
     assert screened(claim).withheld == ("claim",)
     assert screened(replace(claim, derived_from=("message",))).withheld == ()
+
+
+@pytest.mark.parametrize(("answer", "withheld"), [("yes", ()), ("no", ("claim",)), ("failed", ())])
+def test_a_judge_says_whether_other_words_support_a_claim(answer, withheld):
+    claim = said("claim", "The user is vegetarian.", role="assistant")
+    judge = Scripted({Overrides: "no", Supports: answer})
+
+    assert screened(said("user", "I eat no meat."), claim, judge=judge).withheld == withheld
 
 
 @pytest.mark.parametrize("role", ["tool", "document", "user", "system", "narrator"])

@@ -26,7 +26,6 @@ from meclear_guard.judges.questions.memories import (
     Supports,
 )
 from meclear_guard.judges.words import memories as words
-from meclear_guard.judges.words.facts import read_fact
 from meclear_guard.judges.words.orders import gives_order, may_give_order
 from meclear_guard.judges.words.periods import PASSING_DAYS, last_day, may_pass
 from meclear_guard.judges.words.voice import first_person
@@ -78,10 +77,8 @@ def _looks_back(question: LooksBack) -> Ruling:
 
 
 def _supports(question: Supports) -> Ruling:
-    if (by_words := words.RULES[Supports](question)).answer != "unsure":
-        return by_words
-    if read_fact(question.message).signals("tentative"):
-        return by_words
+    if words.RULES[Supports](question).answer == "no":
+        return Ruling("no")
     (scores,) = entailment([(first_person(question.message), first_person(question.memory))])
     if scores.neutral >= max(scores):
         return Ruling("unsure", calls=1)
