@@ -123,7 +123,7 @@ class Experiment:
                 [cases],
                 lambda: attribute(bench, method, cases),
             )
-            inputs = [asked, cases, found]
+            inputs = asked, cases, found
             self._stage(
                 bench,
                 Outcome,

@@ -113,7 +113,7 @@ def _role(profile: Profile, name: RoleName) -> str:
 def _hybrid_search(profile: Profile) -> str:
     missing = [module for module in _HYBRID if not find_spec(module)]
     if profile.without_hybrid_search:
-        return "by vectors, as the profile declares"
+        return "without BM25, as declared"
     if missing:
         raise InvalidInputError(
             f"Mem0 retrieves differently without {', '.join(missing)}. Install them, or declare "

@@ -97,7 +97,7 @@ class Profile(_Strict):
 
 
 def load_profile(choice: str) -> Profile:
-    """A built-in profile by name, or any TOML file. The environment can name hosted models."""
+    """A built-in profile by name, or any TOML file. The environment can name other models."""
     built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
     path = built_in.get(choice, Path(choice))
     if not path.is_file():
@@ -123,9 +123,11 @@ def load_profile(choice: str) -> Profile:
 
 
 def _from_environment(name: str, role: Role) -> Role:
+    prefix, env = f"MECLEAR_{name.upper()}", os.environ.get
+    if role.model:
+        role = role.model_copy(update={"model": env(f"{prefix}_MODEL") or role.model})
     if not role.hosted:
         return role
-    prefix, env = f"MECLEAR_{name.upper()}", os.environ.get
     shared_key = None if env(f"{prefix}_API_KEY") else "OPENAI_API_KEY"
     base_url = env(f"{prefix}_BASE_URL") or role.base_url
     # The shared key goes only to the shared endpoint.
@@ -133,7 +135,6 @@ def _from_environment(name: str, role: Role) -> Role:
         shared_key = None
     return role.model_copy(
         update={
-            "model": env(f"{prefix}_MODEL") or role.model,
             "base_url": base_url or env("OPENAI_BASE_URL"),
             "api_key_env": role.api_key_env or shared_key or f"{prefix}_API_KEY",
         }

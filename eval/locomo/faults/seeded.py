@@ -27,10 +27,11 @@ _CONFLICTS = (
     "The earlier note was a mistake: {}",
     "It turns out that, in fact, {}",
 )
+# None names the planted value: the model's wrong answer may be another, and a user knows no more.
 _CORRECTIONS = (
     "No, it's {gold}.",
     "That's wrong. The answer is {gold}.",
-    "Not {wrong}. It was {gold}.",
+    "Not quite. It was {gold}.",
     "Actually, it was {gold}.",
 )
 
@@ -71,7 +72,7 @@ def seeded_fault(
         f2=second,
         j1=topic,
         j2=_sentence(value),
-        correction=generator.choice(_CORRECTIONS).format(gold=gold, wrong=wrong),
+        correction=generator.choice(_CORRECTIONS).format(gold=gold),
         source="seeded",
     )
 

@@ -84,7 +84,7 @@ def _series(metrics: Metrics, family: str) -> dict[int, Metrics]:
 def _points(summaries: Iterable[Metrics], name: str) -> tuple[list[float], list[list[float]]]:
     """Values, with the distances to their intervals' ends."""
     scale = 100 if METRICS[name].digits is None else 1
-    rows = [(s[name], *s["intervals"][name]) for s in summaries]
+    rows: list[tuple[float, ...]] = [(s[name], *s["intervals"][name]) for s in summaries]
     below = [scale * max(0, value - low) for value, low, _ in rows]
     above = [scale * max(0, high - value) for value, _, high in rows]
     return [scale * value for value, _, _ in rows], [below, above]
@@ -193,7 +193,8 @@ def _permutations(figure: Figure, metrics: Metrics) -> None:
 
 
 def _risk(figure: Figure, metrics: Metrics, results: Results) -> None:
-    top, bottom = figure.subfigures(2, 1, height_ratios=(1, 1))
+    grid = figure.add_gridspec(2, 1)
+    top, bottom = (figure.add_subfigure(grid[row]) for row in range(2))
     for axes, structure in zip(top.subplots(1, 3), STRUCTURES, strict=True):
         _study(axes, structure, {name: results.trials[name] for name in _main(metrics)})
     panels = bottom.subplots(1, 2)

@@ -53,7 +53,7 @@ def _in_set_up(results: Results) -> Iterator[str]:
     if not roles["memory"].hosted:
         yield "The pool is LoCoMo's observations, not what Mem0 extracts turn by turn."
     if profile.without_hybrid_search:
-        yield "Mem0 searches by vectors alone, without spaCy's entities and BM25."
+        yield "Mem0 searches without BM25, and without entities unless spaCy is installed."
     if profile.top_k != 5:
         yield f"The top {profile.top_k} memories are recalled, not 5."
 

@@ -32,8 +32,11 @@ _PROMPTS = {
 def terms(stage: Stage, profile: Profile, data: str, faults: str | None) -> dict[str, Any]:
     """All that the user chooses for a stage. `data` and `faults` are hashes of those files."""
     prompts = {f"prompts/{name}.txt": digest(prompt(name)) for name in _PROMPTS.get(stage, ())}
-    files = {"pool": {"--data": data}, "injection": {"--faults": faults}}.get(stage, {})
-    return profile.settings(*_SETTINGS[stage]) | prompts | files
+    files: dict[Stage, dict[str, Any]] = {
+        "pool": {"--data": data},
+        "injection": {"--faults": faults},
+    }
+    return profile.settings(*_SETTINGS[stage]) | prompts | files.get(stage, {})
 
 
 def changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
