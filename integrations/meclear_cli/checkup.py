@@ -68,7 +68,7 @@ def doctor(
 
 
 def _ledger(s: Session) -> str:
-    return f"{s.guard!r}; scopes: {s.guard.list_scopes(limit=1).total}"
+    return f"scopes: {s.guard.list_scopes(limit=1).total}; {s.guard!r}"
 
 
 def _memory(s: Session) -> str:
@@ -82,7 +82,7 @@ def _erasures(s: Session) -> str:
 
     if unfinished := [one.id for one in views.receipts(s.guard, s.scope) if not one.complete]:
         raise ConflictError(f"Not complete: {', '.join(unfinished)}. `verify` says why.")
-    return "none is open"
+    return f"none is open in the scope {s.scope!r}"
 
 
 def _model(s: Session, call: bool) -> str:
@@ -101,7 +101,7 @@ def _judge(s: Session, call: bool) -> str:
     from meclear_server import models
 
     judge = models.judge(s.service.settings.judge) or s.service.model
-    name = judge if isinstance(judge, str) else "a model"
+    name = (s.service.settings.judge or "").partition("@http")[0] or "the default for the model"
     if not call:
         return f"{name}; --models calls it"
     found = diagnose(

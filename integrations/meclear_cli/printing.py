@@ -75,7 +75,7 @@ def print_repair(case: "Case") -> None:
     repair, answer = case.repair, case.answer
     facts(
         ("Question", answer and answer.question),
-        ("Wrong answer", answer and answer.text),
+        ("Answer", answer and answer.text),
         ("Correction", repair.correction),
         ("Reference", repair.reference),
     )
@@ -87,16 +87,17 @@ def print_repair(case: "Case") -> None:
         evidence.print_replays(diagnosis, memories)
     say()
     evidence.print_verdict(repair.diagnosis, memories)
-    tense = {"applied": "", "undone": "was "}.get(repair.status, "would be ")
+    verb = {"applied": "Took", "undone": "Had taken"}.get(repair.status, "Would take")
+    taken = (
+        (
+            "" if n else verb,
+            Text.assemble(short(id), "  ", tinted(state), "  ", plain(clipped(text))),
+        )
+        for n, (state, id, text) in enumerate(case.taken)
+    )
     checked = plain("  verified", "green") if repair.verified else plain("  not verified", "yellow")
     facts(
-        *(
-            (
-                f"{tense}{state}".capitalize(),
-                Text.assemble(short(id), "  ", plain(clipped(text))),
-            )
-            for state, id, text in case.taken
-        ),
+        *taken,
         ("New answer", repair.answer and Text.assemble(plain(repair.answer, "bold"), checked)),
         ("Repair", Text.assemble(short(repair.id), "  ", tinted(repair.status))),
     )

@@ -68,7 +68,7 @@ class Gate:
             if not status:
                 await failure.response()(scope, receive, reply)
         # The route's pattern, not the address: a query string can hold a user's words.
-        route = getattr(scope.get("route"), "path", "-")
+        route = getattr(scope.get("route"), "path", scope.get("root_path") or "-")
         log.info(
             "%s %s %d %.0f ms", scope["method"], route, status, 1e3 * (time.monotonic() - began)
         )
