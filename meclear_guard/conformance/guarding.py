@@ -86,11 +86,8 @@ class GuardingTests(Fixtures):
         repair = guard.repair(
             answer.id, scope="ana", correction="No, I live in Oslo, not Paris.", answerer=_answerer
         )
-        assert (repair.quarantined, repair.answer, repair.verified) == (
-            {false.id},
-            "In Oslo.",
-            True,
-        )
+        assert repair.quarantined == {false.id}
+        assert (repair.answer, repair.verified) == ("In Oslo.", True)
         assert recalled(guard) == sorted([TRUE, OTHER])
         guard.undo(repair.id, scope="ana")
         assert FALSE in recalled(guard)
