@@ -59,10 +59,9 @@ def find_slots(
 ) -> list[Slot]:
     """Older finds first. `earlier` may be in the request; `read` was fetched for it."""
     slots = [search.slot(memory, "text") for memory in earlier if search.has(memory)]
-    for message in messages:
-        for content in texts(message) if isinstance(message, ToolMessage) else ():
-            for memory in read_rows(as_json(content), text):
-                slots.append(search.slot(memory, "text", by_id=not search.has(memory)))
+    results = [as_json(one) for m in messages if isinstance(m, ToolMessage) for one in texts(m)]
+    for memory in read_rows(results, text):
+        slots.append(search.slot(memory, "text", by_id=not search.has(memory)))
     if read:
         located = map(search.locate, read.memories)
         slots += (slot for slot in located if slot.place != "missing" or not read.spent)

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TypeAlias
 from urllib.parse import unquote
 
@@ -13,6 +14,7 @@ from meclear_guard.errors import InvalidInputError
 from meclear_guard.memory.values import TextReader, path_to, read_value, write_value
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps, awaitable, blocking, call
+from meclear_guard.words import content_words
 
 Namespace: TypeAlias = Callable[[str], tuple[str, ...]]
 
@@ -62,10 +64,14 @@ class StoreBackend:
     def namespace(self, scope: str) -> tuple[str, ...]:
         return tuple(self._namespace(scope))
 
-    def scope_of(self, namespace: tuple[str, ...]) -> str | None:
-        """The scope whose memories are kept in exactly this namespace, if there is one."""
-        for label in reversed(namespace):
-            for scope in (label, decode_label(label)):
+    def scope_of(self, namespace: tuple[str, ...], likely: str | None = None) -> str | None:
+        """The scope whose memories are kept in exactly this namespace, if there is one.
+
+        A namespace need not spell its scope, so `likely` is tried before its labels.
+        """
+        labels = (form for label in reversed(namespace) for form in (label, decode_label(label)))
+        for scope in chain([likely or ""], labels):
+            with suppress(Exception):  # The app's function need not take every string.
                 if scope.strip() not in ("", "*") and self.namespace(scope) == tuple(namespace):
                     return scope
         return None
@@ -74,7 +80,15 @@ class StoreBackend:
         return read_value(item.key, item.value, item.updated_at, self.text)
 
     def _search(self, query: str, *, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
-        return [self.read(item) for item in (yield from self._items(query, scope, limit))]
+        items = yield from self._items(query, scope, limit)
+        if any(getattr(item, "score", None) is not None for item in items):
+            return [self.read(item) for item in items]
+        # A store with no index ignores the query, and would give every question the same memories.
+        if len(items) == limit < _PAGE:
+            items = yield from self._items(None, scope, _PAGE)
+        asked = content_words(query)
+        ranked = sorted(map(self.read, items), key=lambda m: -len(asked & content_words(m.text)))
+        return ranked[:limit]
 
     def _get(self, id: str, *, scope: str) -> Steps[MemoryRecord | None]:
         store = self.store()
@@ -106,8 +120,10 @@ class StoreBackend:
     def _items(self, query: str | None, scope: str, limit: int) -> Steps[list[Item]]:
         """A store searches by prefix, so other namespaces can crowd this one out of a page."""
         store, namespace, fetch = self.store(), self.namespace(scope), limit
+        # A mere listing must not keep memories from expiring.
+        how = {"query": query} if query else {"refresh_ttl": False}
         while store is not None:
-            found = yield from on_store(store, "search", namespace, query=query, limit=fetch)
+            found = yield from on_store(store, "search", namespace, limit=fetch, **how)
             own = {item.key: item for item in found if tuple(item.namespace) == namespace}
             if len(own) >= limit or len(found) < fetch:
                 return list(own.values())[:limit]

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeAlias
@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from langgraph.store.base import Item
 
 from meclear_guard.errors import BackendError, GuardWarning, InvalidInputError
+from meclear_guard.log import carry_on
 from meclear_guard.records import MemoryRecord, as_utc, check_memories, extra_fields
 
 TextReader: TypeAlias = Callable[[dict[str, Any]], str]
@@ -17,6 +18,11 @@ TextReader: TypeAlias = Callable[[dict[str, Any]], str]
 _OURS = "meclear"
 _TEXT_FIELDS = ("content", "text", "memory", "data", "fact")
 _RECORD_FIELDS = MemoryRecord.__dataclass_fields__.keys() - {"id", "text"}
+# A list of servers has ids and memory too. Mem0's rows have a mark, or only Mem0's fields.
+_MEM0_MARKS = {"hash", "user_id", "agent_id", "run_id"}
+_MEM0_FIELDS = {
+    *("id", "memory", "score", "role", "categories", "metadata", "created_at", "updated_at")
+}
 
 
 def read_value(
@@ -32,6 +38,17 @@ def read_value(
         changed = as_utc(value.get("created_at")) or changed
     found = _default_text(key, value) if text is None else _custom_text(key, value, text)
     return MemoryRecord(key, found, changed, value.get("role"))
+
+
+def read_anyway(
+    key: str, value: dict[str, Any], changed: datetime | None, text: TextReader | None
+) -> MemoryRecord:
+    """`read_value` for what the app reads itself, which one odd value must not stop."""
+    try:
+        return read_value(key, value, changed, text)
+    except BackendError as error:
+        carry_on("reading a value as JSON", error)
+        return read_value(key, value, changed, _as_json)
 
 
 def write_value(
@@ -56,30 +73,48 @@ def path_to(text: str, value: Any) -> tuple[str, ...] | None:
 
 
 def read_rows(found: Any, text: TextReader | None = None) -> list[MemoryRecord]:
-    """The memories in a search result of LangMem or Mem0. Anything else holds none."""
+    """The memories in tools' results, if they are LangMem's or Mem0's.
+
+    A key names one memory, so the same key in a second namespace is left alone.
+    """
+    homes: dict[str, Any] = {}
+    return [
+        memory
+        for row in _rows(found)
+        if ("namespace" in row or _MEM0_MARKS & row.keys() or row.keys() <= _MEM0_FIELDS)
+        and (memory := _read_row(row, text))
+        and homes.setdefault(memory.id, row.get("namespace")) == row.get("namespace")
+    ]
+
+
+def _rows(found: Any) -> Iterator[Mapping[str, Any]]:
     if isinstance(found, list):
-        return [memory for row in found for memory in read_rows(row, text)]
-    if not isinstance(found, Mapping):
-        return []
+        for part in found:
+            yield from _rows(part)
+    elif isinstance(found, Mapping):
+        yield from _rows(found["results"]) if "results" in found else [found]
+
+
+def _read_row(row: Mapping[str, Any], text: TextReader | None) -> MemoryRecord | None:
     created = None
     with suppress(InvalidInputError):
-        created = as_utc(found.get("updated_at") or found.get("created_at"))
-    match found:
-        case {"namespace": _, "key": str(key), "value": dict(value)} if key:
-            return [read_value(key, value, created, text)]
-        case {"id": str(id), "memory": str(memory)} if id:
-            return [MemoryRecord(id, memory, created, found.get("role"))]
-    return read_rows(found.get("results"), text)
+        created = as_utc(row.get("updated_at") or row.get("created_at"))
+    match row:
+        case {"namespace": list() | tuple(), "key": str(key), "value": dict(value)} if key:
+            return read_anyway(key, value, created, text)
+        case {"id": str(id), "memory": str(memory)} if id and "namespace" not in row:
+            return MemoryRecord(id, memory, created, row.get("role"))
+    return None
 
 
 def as_records(given: Any, text: TextReader | None = None) -> tuple[MemoryRecord, ...]:
     """Records from whatever a search returned: records, a store's items or Mem0's results."""
-    records = []
+    records: list[Any] = []
     for row in given.get("results", [given]) if isinstance(given, Mapping) else given:
         if isinstance(row, Item):
             records.append(read_value(row.key, row.value, row.updated_at, text))
         else:
-            records += read_rows(row, text) or [row]
+            records += [_read_row(one, text) or one for one in _rows(row)] or [row]
     return check_memories(records)
 
 

@@ -126,6 +126,14 @@ def test_an_unreadable_value_is_reported_not_skipped(guard, store):
         assert "Oslo" in guard.recall(QUESTION, scope="ana")[0].text
 
 
+def test_a_store_with_no_index_is_ranked_by_shared_words(ledger):
+    guard = MemoryGuard(InMemoryStore(), ledger=ledger, screening=False)
+    for number in range(12):
+        guard.remember(f"Note {number} on gardening", scope="ana")
+    home = guard.remember("User lives in Oslo", scope="ana")
+    assert guard.recall(QUESTION, scope="ana")[0] == home
+
+
 def test_a_custom_layout(store, ledger):
     guard = MemoryGuard(
         store,
