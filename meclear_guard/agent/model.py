@@ -115,11 +115,14 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
         if read is None or read.scope == scope:
             return scope, read
         # Outside a graph, a read that is left over may be another user's.
-        search = Search.of(self._core.ledger.hasher(read.scope), messages)
-        is_in_prompt = any(search.locate(memory).place != "missing" for memory in read.memories)
-        if choice is None and (is_in_prompt if scope or read.spent else True):
-            return (scope, None) if scope and read.spent else (read.scope, read)
-        return scope, None
+        recalls = self._turns.options.recall
+        if choice is not None or (scope and (read.spent or recalls)):
+            return scope, None
+        if scope or read.spent or recalls:
+            search = Search.of(self._core.ledger.hasher(read.scope), messages)
+            if all(search.locate(memory).place == "missing" for memory in read.memories):
+                return scope, None
+        return read.scope, read
 
 
 class _Call:

@@ -14,6 +14,7 @@ from meclear_guard.records import check_choice, check_count, check_scope
 Policy = Literal["repair", "propose", "ask", "shadow", "off"]
 ScopeChoice: TypeAlias = str | Callable[[Any, Any], str] | None
 
+# The caller that the server authenticated comes last: it may be one account for all users.
 _SCOPE_KEYS = ("user_id", "langgraph_user_id", "langgraph_auth_user_id")
 
 
@@ -48,8 +49,8 @@ def find_scope(choice: ScopeChoice, state: Any, config: RunnableConfig) -> str |
         runtime = None
     if choice is not None:
         return _as_scope(choice(state, runtime))
-    for source in (config.get("configurable"), runtime and runtime.context):
-        for key in _SCOPE_KEYS:
+    for key in _SCOPE_KEYS:
+        for source in (config.get("configurable"), runtime and runtime.context):
             if (found := field_of(source, key)) is not None:
                 return _as_scope(found)
     return None

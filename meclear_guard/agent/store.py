@@ -3,17 +3,20 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
+from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchOp
 
+from meclear_guard.agent.options import find_scope
 from meclear_guard.agent.turn import surviving
-from meclear_guard.errors import GuardWarning, LedgerError
+from meclear_guard.errors import GuardWarning, LedgerError, ScopeError
 from meclear_guard.memory import reads, writes
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.erasure import eraser
 from meclear_guard.memory.store import StoreBackend, on_store
-from meclear_guard.memory.values import read_value
+from meclear_guard.memory.values import read_anyway
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.repair.tracing import quiet
 from meclear_guard.steps import Steps, arun, run
@@ -79,7 +82,7 @@ class GuardedStore(BaseStore):
             limit *= 4
             (found,) = yield from self._inner([op._replace(offset=0, limit=limit)])
         page = kept[op.offset : wanted]
-        if scope := self._layout.scope_of(op.namespace_prefix):
+        if scope := self._layout.scope_of(op.namespace_prefix, _running_user()):
             # Even an empty result tells the model's wrapper whose turn it is.
             self._core.recent.note(scope, op.query, [], self._purpose)
         elif op.query and found and not any(map(self._scope, found)):
@@ -96,14 +99,15 @@ class GuardedStore(BaseStore):
         self, items: list[Item], query: str | None
     ) -> Steps[list[tuple[Item, MemoryRecord | None]]]:
         """The items that may be used, each with its memory if it is one."""
+        scopes = self._scopes(items)
         by_scope = defaultdict(list)
         for item in items:
-            by_scope[self._scope(item)].append(item)
+            by_scope[scopes[item.namespace]].append(item)
         allowed: dict[tuple[str, str], MemoryRecord] = {}
         for scope, own in by_scope.items():
             if scope is None:
                 continue
-            memories = [self._layout.read(item) for item in own]
+            memories = [self._read(item) for item in own]
             try:
                 kept = yield from reads.admit(
                     self._core, memories, scope, query, purpose=self._purpose
@@ -115,13 +119,14 @@ class GuardedStore(BaseStore):
         return [
             (item, allowed[scope, item.key] if scope else None)
             for item in items
-            if (scope := self._scope(item)) is None or (scope, item.key) in allowed
+            if (scope := scopes[item.namespace]) is None or (scope, item.key) in allowed
         ]
 
     def _announce(self, page: list[tuple[Item, MemoryRecord | None]], query: str | None) -> None:
+        scopes = self._scopes(item for item, _ in page)
         by_scope = defaultdict(list)
         for item, memory in page:
-            if memory and (scope := self._scope(item)):
+            if memory and (scope := scopes[item.namespace]):
                 by_scope[scope].append(memory)
         for scope, memories in by_scope.items():
             self._core.recent.note(scope, query, memories, self._purpose)
@@ -138,7 +143,7 @@ class GuardedStore(BaseStore):
     def _note(self, ops: Sequence[Op], deleted: list[Item]) -> Steps[None]:
         for item in deleted:
             if scope := self._scope(item):
-                yield from writes.note_delete(self._core, [self._layout.read(item)], scope)
+                yield from writes.note_delete(self._core, [self._read(item)], scope)
         for op in ops:
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
                 setting = writes.setting_of(self._core, scope)
@@ -148,13 +153,26 @@ class GuardedStore(BaseStore):
                 yield from eraser.erase_returned(self._core, stopped, scope)
 
     def _memory(self, op: PutOp) -> MemoryRecord:
-        return read_value(op.key, dict(op.value or {}), utc_now(), self._layout.text)
+        return read_anyway(op.key, dict(op.value or {}), utc_now(), self._layout.text)
+
+    def _read(self, item: Item) -> MemoryRecord:
+        return read_anyway(item.key, item.value, item.updated_at, self._layout.text)
 
     def _scope(self, thing: Item | PutOp) -> str | None:
-        return self._layout.scope_of(thing.namespace)
+        return self._layout.scope_of(thing.namespace, _running_user())
+
+    def _scopes(self, items: Iterable[Item]) -> dict[tuple[str, ...], str | None]:
+        one_of_each = {item.namespace: item for item in items}
+        return {namespace: self._scope(item) for namespace, item in one_of_each.items()}
 
     def _inner(self, ops: Sequence[Op]) -> Steps[list[Any]]:
         return on_store(self.__wrapped__, "batch", ops)
+
+
+def _running_user() -> str | None:
+    with suppress(ScopeError):
+        return find_scope(None, None, var_child_runnable_config.get() or {})
+    return None
 
 
 def _widened(op: Any) -> Any:

@@ -315,6 +315,13 @@ def test_where_the_scope_comes_from(guard, model, way):
     assert state["messages"][-1].text == "You live in Paris."
 
 
+def test_the_contexts_user_outranks_the_account_that_called_the_server(guard, ids, model):
+    agent = create_agent(model, middleware=[guard.middleware()], context_schema=Context)
+    served = {"configurable": {"langgraph_auth_user_id": "backend"}}
+    agent.invoke({"messages": [QUESTION]}, served, context=Context("ana"))
+    assert guard.last_answer(scope="ana").text == "You live in Paris."
+
+
 @pytest.mark.parametrize("user", [None, "", "*"])
 def test_a_missing_scope_is_a_clear_error(agent, model, user):
     with pytest.raises(ScopeError, match=r"user_id|scope"):

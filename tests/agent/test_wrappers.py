@@ -5,6 +5,7 @@ import json
 import pytest
 from langchain_core.messages import AIMessage
 from langchain_core.prompts import ChatPromptTemplate
+from langchain_core.runnables import RunnableLambda
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.store.sqlite import SqliteStore
@@ -185,3 +186,40 @@ def test_a_guard_with_no_memory_takes_the_store_that_it_wraps(store, ledger):
     guard = MemoryGuard(ledger=ledger, model=FakeModel(), judge="words")
     guard.wrap_store(store).put(ANA, "m", {"content": "User likes tea"})
     assert recalled(guard) == {"m"}
+
+
+def test_a_read_that_is_left_over_never_decides_whose_memories_are_recalled(guard, model):
+    guard.remember("likes tea", scope="ana")
+    guard.remember("User's PIN is 4711", scope="ana")
+    guarded = guard.wrap_model(model, recall=True)
+    recalled(guard)
+    with pytest.warns(GuardWarning, match="not guarded"):
+        guarded.invoke("What is my PIN?")
+    guarded.invoke("Who likes tea?", config(user="bob"))
+    assert "4711" not in str(model.requests)
+
+
+def test_a_value_that_text_cannot_read_does_not_break_the_apps_search(store, ledger):
+    store.put(ANA, "profile", {"age": 30})
+    wrapped = MemoryGuard(store, ledger=ledger, text=lambda value: value["fact"]).wrap_store(store)
+    with pytest.warns(GuardWarning, match="KeyError on the memory 'profile'"):
+        assert [item.value for item in wrapped.search(ANA)] == [{"age": 30}]
+
+
+@pytest.mark.parametrize(
+    "namespace",
+    [
+        lambda scope: (scope.split("/")[0], "users", scope.split("/")[1]),
+        lambda scope: (f"user_{scope}", "memories"),
+        lambda scope: ("memories", scope.replace("/", "_")),
+    ],
+)
+def test_a_namespace_that_does_not_spell_its_scope_is_the_running_users(store, ledger, namespace):
+    guard = MemoryGuard(store, ledger=ledger, namespace=namespace, screening=False)
+    ids = seed(guard, "acme/ana")
+    guard.quarantine([ids["false"]], scope="acme/ana")
+    wrapped = guard.wrap_store(store)
+    wrapped.put(("docs",), "d", {"pages": 3})
+    search = RunnableLambda(lambda _: wrapped.search(namespace("acme/ana")))
+    found = search.invoke(None, config(user="acme/ana"))
+    assert {item.key for item in found} == set(ids.values()) - {ids["false"]}
