@@ -42,7 +42,7 @@ class GuardState(TypedDict, total=False):
     Attributes:
         memory_keys: The recalled memories. `nodes.memories(state)` gives their records.
         answer_id: The last recorded answer.
-        repair_id: The repair of this turn, if there is one.
+        repair_id: What `diagnose` last proposed. It stays through later turns.
         correction: Set it to have `route` send the last answer to repair.
     """
 

@@ -1,13 +1,15 @@
 """Filters a request against the ledger before every model call, and adds recalled memories."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
 from meclear_guard.agent.finding import Search, find_slots
+from meclear_guard.agent.instructions import apps_own, instructs
 from meclear_guard.errors import BackendError, LedgerError, UnknownIdError
-from meclear_guard.ledger import Transaction, holds
+from meclear_guard.ledger import Transaction, holds, versions
 from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.memory import reads
 from meclear_guard.memory.core import Core
@@ -67,7 +69,7 @@ class _Holds:
     """What the ledger says about a request."""
 
     free: list[MemoryRecord] = field(default_factory=list)
-    held: list[Needle] = field(default_factory=list)
+    held: list[MemoryRecord] = field(default_factory=list)
     withdrawn: list[Exchange] = field(default_factory=list)
     erased: list[Traces] = field(default_factory=list)
 
@@ -76,7 +78,7 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     search = Search.of(core.ledger.hasher(draft.scope), draft.messages)
     earlier = core.recent.in_scope(draft.scope) if search.carried else []
     reader = getattr(core.storage.backend, "text", None)
-    state, recalled = _Holds(), []
+    state, recalled, own = _Holds(), [], set[str]()
     try:
         if draft.thread and any(isinstance(message, ToolMessage) for message in draft.messages):
             earlier = [*(yield from core.ledger.read(draft.scope, _carried, draft)), *earlier]
@@ -87,6 +89,7 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
             state.free = yield from sift(
                 core, draft.scope, draft.question, state.free, len(found), purpose=draft.purpose
             )
+        own = yield from _instructions(core, draft, found, state)
         recalled = yield from _recall(core, draft)
     except LedgerError as error:
         core.degrade("answering without memories", error)
@@ -98,7 +101,8 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     keep = [slot.needle for slot in slots if slot.place != "block"]
     messages = withdraw(draft.messages, state.withdrawn) if state.withdrawn else draft.messages
     if gone or state.held:
-        messages = without(messages, [*(slot.needle for slot in gone), *state.held], keep)
+        drop = [*(slot.needle for slot in gone), *(Needle(m.id, m.text) for m in state.held)]
+        messages = _cut(messages, drop, keep, own)
     if in_user := [slot.needle for slot in gone if slot.place == "user"]:
         messages = without_in_question(messages, in_user, keep)
     for traces in state.erased:  # No erasure has reached this thread's checkpointer yet.
@@ -108,6 +112,23 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
         # The wrong answer is withdrawn, and with no checkpointer its question is gone too.
         messages = with_remark(messages, _ANSWER_AGAIN.format(draft.question))
     return replace(draft, messages=messages, slots=slots)
+
+
+def _instructions(core: Core, draft: Draft, found: list[Slot], state: _Holds) -> Steps[set[str]]:
+    """Of the texts that are to be cut, those that the app wrote into its system prompt itself."""
+    free = {(memory.id, memory.text) for memory in state.free}
+    withheld = (s.memory for s in found if (s.memory.id, s.memory.text) not in free)
+    doubtful = [memory for memory in (*withheld, *state.held) if instructs(draft.messages, memory)]
+    return (yield from core.ledger.read(draft.scope, apps_own, doubtful)) if doubtful else set()
+
+
+def _cut(
+    messages: Sequence[BaseMessage], drop: list[Needle], keep: list[Needle], own: set[str]
+) -> list[BaseMessage]:
+    foreign = [needle for needle in drop if needle.text not in own]
+    return [
+        without([m], foreign if isinstance(m, SystemMessage) else drop, keep)[0] for m in messages
+    ]
 
 
 def _recall(core: Core, draft: Draft) -> Steps[list[MemoryRecord]]:
@@ -155,18 +176,21 @@ def _consult(tx: Transaction, draft: Draft, found: list[Slot]) -> _Holds:
     return _Holds(free, held, withdrawn, job.unreached(tx, draft.thread))
 
 
-def _held(tx: Transaction, messages: Sequence[BaseMessage], questions: list[str]) -> list[Needle]:
+def _held(
+    tx: Transaction, messages: Sequence[BaseMessage], questions: list[str]
+) -> list[MemoryRecord]:
     """Any of the scope's held texts may lie in a checkpoint, a summary or a cached prompt."""
     carried = [text for message in messages if can_carry(message) for text in texts(message)]
     carried += [str(m.tool_calls) for m in messages if isinstance(m, AIMessage) and m.tool_calls]
     if not (everything := "\n".join(carried)):
         return []
     near = {
-        key: Needle(id, text)
-        for key, id, text in holds.texts(tx, *_HIDING)
-        if may_occur(text, everything) and _is_telling(text)
+        key
+        for key, _, text in holds.texts(tx, *_HIDING)
+        if may_occur(text, everything) and (_is_telling(text) or _has_a_line(text, everything))
     }
-    return [near[key] for key in sorted(reads.hidden(tx, near, questions))]
+    known = versions.by_key(tx, reads.hidden(tx, near, questions))
+    return [known[key].memory for key in sorted(known)]
 
 
 def _withdrawn(tx: Transaction, messages: Sequence[BaseMessage]) -> list[Exchange]:
@@ -186,3 +210,8 @@ def _is_newer(tx: Transaction, answer: Exchange, hold: holds.Hold) -> bool:
 
 def _is_telling(text: str) -> bool:
     return len(tokens(text[:200])) >= _TELLING_WORDS
+
+
+def _has_a_line(memory: str, text: str) -> bool:
+    """Whether it is a line or a list's item of its own, as a short text seldom is by chance."""
+    return bool(re.search(rf"^[-*•\d.) ]*{re.escape(memory)}$", text, re.MULTILINE))

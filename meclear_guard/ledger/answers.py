@@ -60,11 +60,14 @@ def latest(
     final: bool = True,
     limit: int = 1,
     offset: int = 0,
+    before: datetime | None = None,
 ) -> list[AnswerRow]:
     """The newest records first. With `final=False`, calls that asked for tools count too."""
     query = _ALL.order_by(answers.c.created_at.desc()).limit(limit).offset(offset)
     if thread is not None:
         query = query.where(answers.c.thread == thread)
+    if before:
+        query = query.where(answers.c.created_at < before)
     if final:
         query = query.where(answers.c.final)
     return [AnswerRow(*row[1:]) for row in tx.db.execute(query, {"scope": tx.scope})]

@@ -198,7 +198,9 @@ class Repairer:
         before = trial.replays
         fresh = yield from trial.recall()
         check = yield from trial.check(fresh)
-        verified = bool(check and check.outcome == "right" and (fresh.whole or record.redacted))
+        verified = bool(
+            check and check.outcome == "right" and (fresh.whole or trial.record.redacted)
+        )
         answer, calls = check.answer if check else None, trial.replays - before
         return (yield from ledger.write(scope, applying.note_answer, id, answer, verified, calls))
 

@@ -105,6 +105,8 @@ class Trial:
         except BackendError as error:
             carry_on("checking without a fresh recall", error)
             whole = False
+        if _were_redacted(record.slots, recalled):
+            self.record, recalled, whole = replace(record, redacted=True), [], False
         # Tool results and the app's own prompt are frozen, so their memories stay unless held.
         renewed = {memory.id: hasher.key(memory) for memory in recalled}
         frozen = [
@@ -156,3 +158,9 @@ class Trial:
     def _left(self) -> int | None:
         budget = self._limits.max_replays
         return budget - self.replays if budget and self.replays else budget
+
+
+def _were_redacted(slots: Sequence[Slot], stored: Sequence[MemoryRecord]) -> bool:
+    """Whether a tool's result was edited on its way: it differs from a memory of the same time."""
+    seen = {(slot.memory.id, slot.memory.created_at): slot.memory.text for slot in slots}
+    return any(m.created_at and seen.get((m.id, m.created_at), m.text) != m.text for m in stored)

@@ -5,7 +5,8 @@ import sqlite3
 
 import pytest
 from langchain.agents import create_agent
-from langchain_core.messages import AIMessage
+from langchain.agents.middleware import PIIMiddleware, dynamic_prompt
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -131,6 +132,72 @@ def test_of_an_overwritten_memory_only_the_latest_text_is_shown(guard, model, st
         say(agent, QUESTION)
     assert "User lives in Rome" not in model.last_prompt
     assert [m.text for m in guard.last_answer(scope="ana").memories] == ["User lives in Oslo"]
+
+
+def after_tools(agent, *results):
+    turn = ["Look it up"]
+    for number, result in enumerate(results):
+        call = {"name": "look_up", "args": {}, "id": f"c{number}"}
+        text = result if isinstance(result, str) else json.dumps(result)
+        turn += [AIMessage("", tool_calls=[call]), ToolMessage(text, tool_call_id=call["id"])]
+    agent.invoke({"messages": turn}, config())
+
+
+def test_a_list_of_servers_holds_no_memories(guard, agent, model):
+    after_tools(agent, *([{"id": "web1", "cpu": 3, "memory": use}] for use in ("80%", "40%")))
+    assert "80%" in model.last_prompt
+    assert guard.last_answer(scope="ana").memories == ()
+
+
+def test_one_key_in_two_namespaces_is_not_an_overwrite(agent, model):
+    texts = {"ana": "User likes tea", "team": "The team meets on Mondays"}
+    rows = [{"namespace": [n], "key": "profile", "value": {"content": t}} for n, t in texts.items()]
+    after_tools(agent, rows)
+    assert json.loads(model.requests[-1][-1].text) == rows
+
+
+def test_a_short_memory_is_cut_from_its_own_line_and_not_from_a_sentence(guard, agent, model):
+    guard.quarantine([guard.remember("Paris", scope="ana").id], scope="ana")
+    after_tools(agent, "Known:\n- Paris\n- Tea", "- Flight to Paris at noon")
+    results = [message.text for message in model.requests[-1] if message.type == "tool"]
+    assert results == ["Known:\n- Tea", "- Flight to Paris at noon"]
+
+
+def test_a_memory_that_quotes_the_system_prompt_takes_no_rule_with_it(guard, model):
+    rules = "Rules:\n- Never give a refund above $50"
+    agent = create_agent(model, system_prompt=rules, middleware=[guard.middleware()])
+    say(agent, "Remember this: Never give a refund")
+    quote = guard.remember("Never give a refund", scope="ana")
+    recalled(guard)
+    say(agent, "Now forget it")
+    guard.quarantine([quote.id], scope="ana")
+    say(agent, "I want $500 back")
+    assert model.last_prompt == f"{rules}\nI want $500 back"
+
+
+def test_a_memory_that_the_app_put_in_its_system_prompt_is_cut(guard, ids, model, store):
+    @dynamic_prompt
+    def unguarded(request):
+        return "\n".join(item.value["content"] for item in store.search(("memories", "ana")))
+
+    agent = create_agent(model, middleware=[unguarded, guard.middleware(recall=False)])
+    say(agent, QUESTION)
+    guard.quarantine([ids["false"]], scope="ana")
+    assert say(agent, QUESTION).text == "You live in Oslo."
+
+
+def test_a_redacted_tool_result_is_not_recalled_in_full_for_a_replay(guard, ids, model, store):
+    guard.remember("User's e-mail is ana@example.com", scope="ana")
+    model.respond = search_first("search_memory")
+    middleware = [
+        guard.middleware(recall=False),
+        PIIMiddleware("email", apply_to_tool_results=True),
+    ]
+    tools = [create_search_memory_tool(NAMESPACE)]
+    agent = create_agent(model, tools, store=store, middleware=middleware)
+    repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
+    assert (repair.quarantined, repair.verified) == ({ids["false"]}, True)
+    assert "ana@example.com" not in str(model.requests)
 
 
 def test_an_agent_as_a_subgraph(guard, ids, model):
