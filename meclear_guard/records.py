@@ -105,7 +105,10 @@ def as_utc(moment: Moment | None) -> datetime | None:
             moment = datetime.fromisoformat(str(moment).strip())
         except ValueError:
             raise InvalidInputError(f"{moment!r} is not an ISO date, such as 2026-03-02.") from None
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        raise InvalidInputError(f"{moment} is outside the years 1 to 9999 in UTC.") from None
 
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:

@@ -53,7 +53,7 @@ def read_date(value: object) -> datetime | None:
         return datetime.fromtimestamp(float(text) / (1000 if epoch["milliseconds"] else 1), UTC)
     try:
         return as_utc(text)
-    except (InvalidInputError, OverflowError):
+    except InvalidInputError:
         pass
     try:
         day_first = not _YEAR_FIRST.match(text)
@@ -68,7 +68,7 @@ def read_date(value: object) -> datetime | None:
         raise InvalidInputError(
             f"The date {text!r} is ambiguous: write {first:%Y-%m-%d} or {second:%Y-%m-%d}."
         )
-    return first.astimezone(UTC)
+    return as_utc(first)
 
 
 @contextmanager

@@ -101,6 +101,8 @@ def test_mem0s_ways_to_name_the_owner(client):
     [
         {"messages": [{"content": TEA}, {"content": "  "}]},
         {"messages": TEA, "infer": True},
+        {"messages": "Tea\0"},
+        {"messages": TEA, "metadata": {"created_at": "9999-12-31T23:59:59-10:00"}},
         {"messages": TEA, "metadata": {"colour": "red"}},
         {"messages": TEA, "user_id": "*"},
         {"messages": TEA, "metadata": {"valid_from": "2026-02-01", "valid_to": "2026-01-01"}},

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from meclear_guard.memory.states import State
 from meclear_server import views
 from meclear_server.api.asking import Body, Guard, InScope, Paging
-from meclear_server.limits import Count, Name, Names, Text
+from meclear_server.limits import Count, Name, Names
 
 router = APIRouter(tags=["memories"])
 
@@ -26,7 +26,7 @@ def list_memories(
     guard: Guard,
     paging: Paging,
     state: State | None = None,
-    contains: Text | None = None,
+    contains: Name | None = None,
 ) -> views.Page[views.MemoryStatus]:
     """Every memory with its state, the newest first."""
     found = guard.list_memories(scope=scope, state=state, contains=contains, **paging)
@@ -52,7 +52,7 @@ def get_trust(id: Name, scope: InScope, guard: Guard) -> views.Trust:
 
 @router.get("/current")
 def current(
-    topic: Text,
+    topic: Name,
     scope: InScope,
     guard: Guard,
     purpose: Name | None = None,

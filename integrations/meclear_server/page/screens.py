@@ -9,7 +9,7 @@ from meclear_guard import BackendError, UnknownIdError
 from meclear_guard.memory.states import GONE, State
 from meclear_server import views
 from meclear_server.evidence import Case
-from meclear_server.limits import Offset, Text
+from meclear_server.limits import Name, Offset, Text
 from meclear_server.page.graph import Graph
 from meclear_server.page.visit import PAGE_SIZE, Visiting
 
@@ -35,7 +35,7 @@ def inbox(v: Visiting, offset: Offset = 0, flagged_offset: Offset = 0) -> Respon
 def memories(
     v: Visiting,
     state: State | Literal[""] = "",
-    contains: Text | Literal[""] = "",
+    contains: Name | Literal[""] = "",
     offset: Offset = 0,
 ) -> Response:
     page = v.guard.list_memories(
