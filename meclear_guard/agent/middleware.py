@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolM
 from langchain_core.runnables.config import ensure_config
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from meclear_guard.agent.options import require_scope, thread_of
+from meclear_guard.agent.options import field_of, require_scope, thread_of
 from meclear_guard.agent.preparing import Draft, prepare
 from meclear_guard.agent.recording import record_call
 from meclear_guard.agent.tap import Sent, Tap
@@ -36,7 +36,9 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         self._turns = turns
         self._core = turns.repairer.core
         self._check = check
-        self._max_reanswers = max_reanswers
+        # A resumed node starts again, and a second question would get the first one's decision.
+        asks = turns.options.policy == "ask"
+        self._max_reanswers = min(1, max_reanswers) if asks else max_reanswers
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
@@ -116,6 +118,10 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
                 raise InvalidInputError("check must return True, False or a correction.")
             if ruling is not True:
                 complaint = self._turns.complaint(ruling or None, from_user=False)
+                if self._turns.options.policy == "ask":
+                    # On resuming the answer is a new one, but the task is the same.
+                    task = field_of(ensure_config().get("configurable"), "checkpoint_ns")
+                    complaint = replace(complaint, signal_id=f"check:{task or record.id}")
                 repair = yield from self._turns.repair(record.id, scope, complaint)
                 return repair.status == "applied"
         return False

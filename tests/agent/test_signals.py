@@ -167,6 +167,14 @@ def test_a_checker_has_the_answer_mended_before_anyone_sees_it(guard, ids, model
     assert recalled(guard) == set(ids.values()) - {ids["false"]}
 
 
+def test_approving_a_checkers_repair_repeats_no_replay(guard, ids, model):
+    agent = build(guard, model, policy="ask", check=lambda answer: "Oslo" in answer.text)
+    (stop,) = agent.invoke({"messages": [QUESTION]}, config())["__interrupt__"]
+    assert agent.invoke(Command(resume="approve"), config())["messages"][-1].text.endswith("Oslo.")
+    assert guard.get_repair(stop.value["repair_id"], scope="ana").status == "applied"
+    assert repairs(guard) == ["applied"]
+
+
 async def test_a_checker_that_is_never_content_is_capped(guard, ids, model):
     checked = []
 
