@@ -23,8 +23,10 @@ from meclear_guard.repair.exchanges import Exchange, exchanges, withdraw
 from meclear_guard.repair.messages import is_user, last_user, texts, with_remark
 from meclear_guard.repair.slots import (
     Slot,
+    aside_of,
     can_carry,
     render,
+    retells,
     without,
     without_in_question,
 )
@@ -184,10 +186,12 @@ def _held(
     carried += [str(m.tool_calls) for m in messages if isinstance(m, AIMessage) and m.tool_calls]
     if not (everything := "\n".join(carried)):
         return []
+    asides = list(filter(None, map(aside_of, messages)))
     near = {
         key
         for key, _, text in holds.texts(tx, *_HIDING)
-        if may_occur(text, everything) and (_is_telling(text) or _has_a_line(text, everything))
+        if (may_occur(text, everything) and (_is_telling(text) or _has_a_line(text, everything)))
+        or any(retells(aside, text) for aside in asides)
     }
     known = versions.by_key(tx, reads.hidden(tx, near, questions))
     return [known[key].memory for key in sorted(known)]

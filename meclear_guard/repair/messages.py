@@ -1,7 +1,7 @@
 """Reading, rewriting and storing chat messages."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain_core.messages import (
     AIMessage,
@@ -12,6 +12,8 @@ from langchain_core.messages import (
     ToolMessage,
     messages_from_dict,
 )
+
+M = TypeVar("M", bound=BaseMessage)
 
 _TYPES = {
     AIMessage: "ai",
@@ -59,7 +61,7 @@ def texts(message: BaseMessage) -> list[str]:
     return [text for part in message.content if (text := _text_of(part)) is not None]
 
 
-def rewrite(message: BaseMessage, change: Callable[[str], str]) -> BaseMessage:
+def rewrite(message: M, change: Callable[[str], str]) -> M:
     """A copy with each text changed. No text is left empty, which providers refuse."""
 
     def changed(text: str) -> str:

@@ -17,7 +17,7 @@ from meclear_guard.repair.messages import (
     rewrite_arguments,
 )
 from meclear_guard.repair.spans import Needle, cut
-from meclear_guard.words import carries
+from meclear_guard.words import carries, content_words
 
 Place = Literal[
     "block",  # in the guard's own block
@@ -92,13 +92,32 @@ def without(
     """Cut memories out. No message goes, so every tool call keeps its result."""
     change = partial(cut, drop=drop, keep=keep)
     return [
-        rewrite_arguments(message, change)
+        rewrite_arguments(_without_aside(message, drop, keep), change)
         if isinstance(message, AIMessage)
         else rewrite(message, change)
         if can_carry(message)
         else message
         for message in messages
     ]
+
+
+def aside_of(message: BaseMessage) -> str:
+    """What the model said beside a tool call. It is no answer, so it is never withdrawn as one."""
+    return str(message.text) if isinstance(message, AIMessage) and message.tool_calls else ""
+
+
+def retells(aside: str, memory: str) -> bool:
+    fact = content_words(memory) - {"user"}
+    return len(fact) > 1 and fact <= content_words(aside)
+
+
+def _without_aside(message: AIMessage, drop: Sequence[Needle], keep: Sequence[Needle]) -> AIMessage:
+    if not (aside := aside_of(message)):
+        return message
+    kept = {needle.text for needle in keep}
+    if any(needle.text not in kept and retells(aside, needle.text) for needle in drop):
+        return rewrite(message, lambda _: "")
+    return message
 
 
 def without_in_question(

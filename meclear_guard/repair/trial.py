@@ -162,5 +162,5 @@ class Trial:
 
 def _were_redacted(slots: Sequence[Slot], stored: Sequence[MemoryRecord]) -> bool:
     """Whether a tool's result was edited on its way: it differs from a memory of the same time."""
-    seen = {(slot.memory.id, slot.memory.created_at): slot.memory.text for slot in slots}
+    seen = {(s.memory.id, s.memory.created_at): s.memory.text for s in slots if s.place != "block"}
     return any(m.created_at and seen.get((m.id, m.created_at), m.text) != m.text for m in stored)

@@ -125,6 +125,26 @@ def test_the_tool_call_that_saved_a_quarantined_memory_is_cut_too(guard, model, 
     assert_valid(model.requests[-1])
 
 
+def test_what_the_model_said_beside_a_tool_call_goes_with_the_memory(guard, ids, model):
+    @tool
+    def look_up(query: str) -> str:
+        """Search the web."""
+        return "Nothing."
+
+    def respond(messages):
+        call = {"name": "look_up", "args": {"query": "home"}, "id": "c"}
+        aside = AIMessage("I see that you live in Paris. Let me check.", tool_calls=[call])
+        return aside if len(messages) == 1 else name_a_city(messages)
+
+    model.respond = respond
+    saver = InMemorySaver()
+    agent = create_agent(model, [look_up], middleware=[guard.middleware()], checkpointer=saver)
+    repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
+    assert repair.quarantined == {ids["false"]}
+    assert say(agent, QUESTION).text == "You live in Oslo."
+    assert_valid(model.requests[-1])
+
+
 def test_of_an_overwritten_memory_only_the_latest_text_is_shown(guard, model, store):
     agent = with_langmem(guard, model, store)
     for city in ("Rome", "Oslo"):
