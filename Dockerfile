@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.11-slim
 
 COPY . /src
 RUN pip install --no-cache-dir "/src[local,mem0,postgres,server]" \

@@ -2,6 +2,7 @@
 
 import json
 import os
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -101,6 +102,8 @@ def _read(file: Path) -> list[tuple[str, dict[str, Any]]]:
             for theirs, ours in _MEM0_NAMES.items():
                 if row.get(ours) is None and theirs in row:
                     row[ours] = row[theirs]
+            if isinstance(role := row.get("role"), str):  # " Tool" would else pass as unknown.
+                row["role"] = unicodedata.normalize("NFKC", role).strip(" .\t")
             row.update({name: read_date(row.get(name)) for name in _DATES})
     return rows
 

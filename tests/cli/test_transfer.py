@@ -75,7 +75,13 @@ def test_a_round_trip_through_a_private_file(cli, tmp_path):
 
 
 def test_mem0s_get_all_goes_to_its_owner(cli, tmp_path):
-    row = {"hash": "0", "metadata": None, "created_at": "2026-03-14T01:00:00-07:00", "score": None}
+    row = {
+        "role": " Tool ",
+        "hash": "0",
+        "metadata": None,
+        "created_at": "2026-03-14T01:00:00-07:00",
+        "score": None,
+    }
     rows = [row | {"id": name, "memory": f"Is {name}", "user_id": name} for name in ("ana", "bo")]
     (tmp_path / "one").write_text(json.dumps({"results": rows[:1]}, indent=2))
     (tmp_path / "both").write_text(json.dumps({"results": rows}))
@@ -83,7 +89,11 @@ def test_mem0s_get_all_goes_to_its_owner(cli, tmp_path):
     assert "'ana', 'bo'" in cli("import", "both", code=2)
     cli("import", "both", "-s", "bo")
     (bo,) = exported(cli, "-s", "bo")
-    assert (bo["text"], bo["created_at"]) == ("Is bo", "2026-03-14T08:00:00+00:00")
+    assert (bo["text"], bo["role"], bo["created_at"]) == (
+        "Is bo",
+        "tool",
+        "2026-03-14T08:00:00+00:00",
+    )
 
 
 @given(
