@@ -2,7 +2,7 @@
 
 from tempfile import TemporaryDirectory
 
-from meclear_guard.local.chat import LocalChatModel
+from meclear_guard import LocalChatModel
 from meclear_mem0 import GuardedMemory
 from meclear_mem0.local import close_memory, local_memory
 

@@ -20,7 +20,7 @@ def check_story(name, capsys):
 
 
 @pytest.mark.models
-@pytest.mark.parametrize("name", ["create_agent", "hand_built_graph", "approval"])
+@pytest.mark.parametrize("name", ["create_agent", "hand_built_graph", "approval", "plain_mem0"])
 def test_an_example_on_the_local_model(name, capsys):
     check_story(name, capsys)
 

@@ -1,0 +1,64 @@
+"""The ledger of each released revision opens whole."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from meclear_guard import ErasedError, MemoryGuard
+from meclear_guard.ledger.upgrade import REVISIONS
+from tests.fakes import CORRECTION, FakeModel, recalled, search_first
+
+DUMPS = sorted(Path(__file__).parent.glob("ledger-*.sql"))
+
+
+@pytest.fixture(params=DUMPS, ids=lambda dump: dump.stem)
+def old(request, tmp_path, store):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as db:
+        db.executescript(request.param.read_text("utf-8"))
+    kept = json.loads(request.param.with_suffix(".json").read_text("utf-8"))
+    for namespace, key, value in kept["store"]:
+        store.put(tuple(namespace), key, value, index=["content"])
+    model = FakeModel(respond=search_first("weather"))
+    with MemoryGuard(
+        store, ledger=f"sqlite:///{tmp_path}/old.db", model=model, judge="words"
+    ) as guard:
+        yield guard, kept["ids"]
+
+
+def test_the_present_revision_has_its_ledger():
+    assert DUMPS[-1].stem == f"ledger-{REVISIONS[-1]}"
+
+
+def test_holds_and_lineage_hold_and_can_be_undone(old):
+    guard, ids = old
+    taken = {ids["false"], ids["child"]}
+    assert guard.get_repair(ids["repair"], scope="ana").quarantined == taken
+    assert guard.lineage(ids["child"], scope="ana").ancestors == {ids["false"]}
+    assert not taken & recalled(guard)
+    assert ids["suppressed"] not in recalled(guard, scope="bo")
+    assert ids["suppressed"] in recalled(guard, "Have I been to France?", "bo")
+    guard.undo(ids["repair"], scope="ana")
+    assert taken <= recalled(guard)
+
+
+def test_an_old_answer_is_replayed_and_an_old_proposal_approved(old):
+    guard, ids = old
+    assert guard.diagnose(ids["answer"], scope="ana", correction=CORRECTION).blamed == {
+        ids["false"]
+    }
+    assert guard.repair(ids["answer"], scope="ana", correction=CORRECTION).id == ids["repair"]
+    assert guard.approve(ids["proposal"], scope="ana").verified
+
+
+def test_findings_purposes_receipts_and_tombstones_stand(old):
+    guard, ids = old
+    assert [finding.memory.id for finding in guard.flagged(scope="cy")] == [ids["stale"]]
+    assert [memory.text for memory in guard.recall("Where do I live?", scope="cy")] == [
+        "Moved to Oslo."
+    ]
+    assert guard.get_receipt(ids["receipt"], scope="cy").complete
+    with pytest.raises(ErasedError):
+        guard.remember("The door code is XK-4471.", scope="cy", role="assistant")
