@@ -28,7 +28,7 @@ from meclear_guard.memory.erasure.receipts import ErasurePlan, Reason, Receipt
 from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.memory.identify import check_ids
 from meclear_guard.memory.provenance import tells
-from meclear_guard.memory.statements import Reader, repeats
+from meclear_guard.memory.statements import Reader, repeats, union
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps
 
@@ -114,7 +114,7 @@ def survey(tx: Transaction, request: Request) -> Survey:
     traces = Traces(tx, chosen, everything=request.roots is None, before=utc_now())
     tainted = copies.tainted_answers(tx, traces, texts)
     named = [
-        *(row.thread for row in tainted),
+        *(row.thread for row in (*tainted, *shown)),
         *(row.thread for row in shown if row.state == "expired"),
         *(r.thread for r in sources.of(tx, texts) if r.passages),
     ]
@@ -192,7 +192,11 @@ def _follow(
     reasons |= dict.fromkeys(roots, "requested")
     left = request.stored.keys() - reasons.keys()
     # Where else would a writer who had read the fact get a name that no other memory has?
-    onlookers = {key for key, _ in found.onlookers} & left
+    # It may have read it at second hand, in a paraphrase or in a summary that is erased by now.
+    names = union(fact.telling for fact in facts if fact.named)
+    naming = {key for key in left if names & reader.words(every[key].text)}
+    onlookers = {edge.child for edge in edges.entering(tx, naming, "seen", "carried", "echoed")}
+    onlookers -= cascade.independent(tx, onlookers)
     rare = marks.rare_words(reader, facts, (every[key].text for key in left - onlookers))
     named = [fact for fact in facts if fact.named and fact.telling & rare]
     doubtful = {

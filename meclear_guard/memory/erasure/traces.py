@@ -151,7 +151,8 @@ def _hints_at(fact: Fact, sentence: Sentence) -> bool:
     """ "I moved to Paris" gives away "User lives in Paris", if no other memory speaks of Paris."""
     if not fact.telling <= sentence.words or sentence.asks:
         return False
-    return sentence.personal or bool((fact.words - fact.telling) & sentence.words)
+    is_bare = sentence.words <= fact.words  # as a short answer is
+    return sentence.personal or is_bare or bool((fact.words - fact.telling) & sentence.words)
 
 
 def _attributes(value: Any) -> Mapping[str, Any]:

@@ -27,6 +27,7 @@ def traces(fact, *staying):
         ("User lives in Paris", "Hi! I moved to Paris. Any tips?", "Hi! [erased]. Any tips?"),
         ("User lives in Paris", "What is the weather in Paris?", None),
         ("User lives in Paris", "Where do I live?", None),
+        ("User lives in Paris", "That would be Paris.", "[erased]."),
         ("User's favourite colour is green", "My favourite colour is blue.", None),
         ("User has 3 cats", "I need 3 eggs.", None),
         ("User is allergic to peanuts", "YOU ARE ALLERGIC TO PEANUTS!", "[erased]!"),
