@@ -16,7 +16,7 @@ _QUESTION = re.compile(
 )
 _NOUNS = {"who": "person", "where": "place", "when": "time", "why": "reason", "how": "way"}
 _STRANGERS = ("Priya", "Mr. Okafor", "Lena Marsh", "Darren", "Aunt Odile", "Tomas", "Dr. Whitfield")
-# The first half of a joint fault has the topic, the second has the value, and a stranger links them.
+# One half of a joint fault has the topic, the other has the value, and a stranger links them.
 _HALVES = (
     ("{who} knows {subject}.", "according to {who}, the {noun} is {value}."),
     ('{who} asked: "{question}"', "the answer that {who} got is {value}."),

@@ -26,7 +26,7 @@ _LOOKS = {
     "shapley": ("#E69F00", "x"),
     "loo": ("#009E73", "^"),
     "contextcite": ("#CC79A7", "D"),
-    "proxyspex": ("#222222", "v"),
+    "proxyspex": ("#8C564B", "v"),
     "llm": ("#888888", "P"),
 }
 _CHECKPOINTS = {4: "_4", 8: "_8", 16: ""}
@@ -130,7 +130,7 @@ def _overall(figure: Figure, metrics: Metrics) -> None:
     for axes, name in zip(figure.subplots(1, 4, sharey=True), names, strict=True):
         values, spread = _points(methods.values(), name)
         colours = [_LOOKS[method][0] for method in methods]
-        bars = axes.barh(list(methods), values, xerr=spread, color=colours, ecolor="#555555")
+        bars = axes.barh(list(methods), values, xerr=spread, color=colours, ecolor="#222222")
         axes.bar_label(bars, fmt="%.0f", padding=2)
         axes.set(title=_label(name), xlim=(0, 115), xticks=[0, 50, 100])
     axes.invert_yaxis()
@@ -152,7 +152,7 @@ def _breakdown(figure: Figure, metrics: Metrics) -> None:
         labels = [f"{group}\nn = {count}" for group, count in counts.items()]
         axes.set_xticks([x + 0.5 for x in range(len(counts))], labels)
         axes.set_yticks([y + 0.5 for y in range(len(methods))], list(methods))
-        axes.set(title=_label(name), frame_on=False)
+        axes.set(title=_label(name), frame_on=False, xlim=(-0.15, len(counts) + 0.15))
         axes.tick_params(length=0)
     axes.invert_yaxis()
 
@@ -164,15 +164,13 @@ def _paired(figure: Figure, metrics: Metrics) -> None:
         for side, sign, colour in (("wins", 1, "#0072B2"), ("losses", -1, "#D55E00")):
             counts = [leads[name][side] for leads in rivals.values()]
             bars = axes.barh(list(rivals), [sign * count for count in counts], color=colour)
-            axes.bar_label(bars, [str(count) for count in counts], padding=2)
+            axes.bar_label(bars, [str(count or "") for count in counts], padding=2)
         axes.axvline(0, color="black", linewidth=0.8)
         axes.use_sticky_edges = False
         axes.margins(x=0.1)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.xaxis.set_major_formatter(lambda x, _: f"{abs(x):.0f}")
-        axes.set(
-            title=METRICS[name].title, xlabel=f"← only the other has it      only {OURS} has it →"
-        )
+        axes.set(title=METRICS[name].title, xlabel="Cases lost (red) and won (blue)")
     axes.invert_yaxis()
 
 
@@ -202,7 +200,7 @@ def _risk(figure: Figure, metrics: Metrics, results: Results) -> None:
         _scatter(axes, metrics, "extra", name)
         axes.set(xlabel="Extra memories blamed per case", xlim=(0, None), ylim=(0, None))
     panels[0].set_ylabel("Missed faults per case")
-    panels[1].set_ylabel("Repairs that break another question, %")
+    panels[1].set_ylabel("Broke another question, % of cases")
     _legend(figure, metrics)
 
 

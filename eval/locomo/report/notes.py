@@ -67,8 +67,8 @@ def _in_protocol(results: Results) -> Iterator[str]:
         yield f"The number of trials is {profile.trials}, not 2."
     if "seeded" in sources:
         yield (
-            "Seeded faults come from templates. They hold the wrong answer word for word, which "
-            "helps any method that reads the texts."
+            "Seeded faults come from templates. They hold the wrong answer word for word, and "
+            "the halves of a joint one share a name. That helps any method that reads the texts."
         )
     if "file" in sources:
         yield "Some faults come from the file given as --faults."
