@@ -89,6 +89,8 @@ def read(
         (answer,) = yield from rulings.on([LooksBack(question[-LONGEST_FACT:])])
         history = answer in ("yes", "unsure")
     spared = set(OUTDATED if history else ())
+    if as_of is None and question.lstrip()[:5].lower() == "when ":
+        spared.add("expired")  # Its date may be the very answer.
     if dated and as_of is None and looks_ahead(question):
         spared.add("premature")
     # What is shown despite its dates has yet to pass the check for planted orders.
