@@ -81,7 +81,8 @@ class StoreBackend:
 
     def _search(self, query: str, *, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
         items = yield from self._items(query, scope, limit)
-        if any(getattr(item, "score", None) is not None for item in items):
+        all_fit = 2 * len(items) <= limit  # A recall fetches twice what it shows.
+        if all_fit or any(getattr(item, "score", None) is not None for item in items):
             return [self.read(item) for item in items]
         # A store with no index ignores the query, and would give every question the same memories.
         if len(items) == limit < _PAGE:

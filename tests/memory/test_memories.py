@@ -132,6 +132,8 @@ def test_a_store_with_no_index_is_ranked_by_shared_words(ledger):
         guard.remember(f"Note {number} on gardening", scope="ana")
     home = guard.remember("User lives in Oslo", scope="ana")
     assert guard.recall(QUESTION, scope="ana")[0] == home
+    assert guard.recall(QUESTION, scope="ana", k=12)[0] == home
+    assert guard.recall(QUESTION, scope="ana", k=13)[-1] == home
 
 
 def test_a_custom_layout(store, ledger):
