@@ -123,12 +123,12 @@ def test_doctor_tells_checked_from_unchecked(cli, monkeypatch):
     assert statuses(code=1)["settings"] == "failed"
 
 
-def test_an_agents_ledger_without_its_store_gives_no_clean_receipt(cli, settings_file):
+def test_an_agents_ledger_without_its_store_erases_nothing(cli, settings_file):
     (id,) = remember(cli, FALSE)
     settings_file.write_text('judge = "words"')
     assert FALSE in cli("list")
     assert "memory setting" in cli("search", QUESTION, code=5)
-    assert not cli("erase", id, "--yes", "--json", code=1)["complete"]
+    assert "memory setting" in cli("erase", id, "--yes", code=5)
 
 
 def test_the_ledger_serves_while_an_agent_holds_qdrant(cli, tmp_path, monkeypatch):
