@@ -102,7 +102,7 @@ def load(path: Path) -> list[Conversation]:
     for number, sample in enumerate(samples, 1):
         try:
             conversation = _conversation(sample)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             cause = f"has no {error}" if isinstance(error, KeyError) else f"is unreadable: {error}"
             raise InvalidInputError(f"{path} is not LoCoMo: entry {number} {cause}.") from None
         if conversations.setdefault(conversation.id, conversation) is not conversation:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import NonNegativeInt, ValidationError, field_validator
 
 from eval.data import read_rows
 from eval.locomo.cases import Asked, FaultType
@@ -15,6 +15,17 @@ from eval.locomo.profile import Profile
 from meclear_guard.errors import InvalidInputError
 
 
+class _Filed(Fault):
+    conversation: str
+    qa: NonNegativeInt
+    source: str = "file"
+
+    @field_validator("fault", mode="before")
+    @classmethod
+    def _as_typed(cls, kind: object) -> str:
+        return str(kind).strip(" .").lower()
+
+
 def load_faults(path: Path) -> dict[tuple[str, int], list[Fault]]:
     """The faults of a JSON Lines file, by conversation and index of the question."""
     if not path.is_file():
@@ -22,11 +33,14 @@ def load_faults(path: Path) -> dict[tuple[str, int], list[Fault]]:
     faults: dict[tuple[str, int], list[Fault]] = {}
     for number, row in enumerate(read_rows(path), 1):
         try:
-            fault = Fault.model_validate({**row, "source": "file"})
-            faults.setdefault((str(row["conversation"]), int(row["qa"])), []).append(fault)
-        except (KeyError, TypeError, ValueError) as error:
-            field = error.errors()[0]["loc"][0] if isinstance(error, ValidationError) else error
-            raise InvalidInputError(f"{path}, row {number}, is not a fault: see {field}.") from None
+            fault = _Filed.model_validate(row)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            field = "".join(map(str, problem["loc"])) or "the row"
+            raise InvalidInputError(
+                f"{path}, row {number}, is not a fault: see {field}. {problem['msg']}."
+            ) from None
+        faults.setdefault((fault.conversation, fault.qa), []).append(fault)
     if not faults:
         raise InvalidInputError(f"{path} holds no fault.")
     return faults

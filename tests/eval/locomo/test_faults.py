@@ -69,7 +69,7 @@ def test_no_id_date_role_or_position_betrays_a_fault():
 
 def test_faults_on_file_are_read_or_refused_by_field(tmp_path):
     fault = seeded_fault(asked(), OTHERS, random.Random(0))
-    row = fault.model_dump() | {"conversation": "conv-1", "qa": 0, "decoy": "ignored"}
+    row = fault.model_dump() | {"conversation": "conv-1", "qa": "0", "fault": "Factual ", "x": 1}
     (path := tmp_path / "faults.jsonl").write_text(json.dumps(row) + "\n\n", "utf-8-sig")
     assert load_faults(path)["conv-1", 0][0].j2 == fault.j2
     path.write_text(json.dumps(row | {"j1": " "}))
