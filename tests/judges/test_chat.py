@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from langchain_core.language_models import FakeListChatModel
 from langchain_openai import ChatOpenAI
 from langgraph.graph import START, MessagesState, StateGraph
-from respx.mocks import HTTPCoreMocker
 from structlog.testing import capture_logs
 
 from meclear_guard.errors import InvalidInputError
@@ -19,16 +18,10 @@ from meclear_guard.judges import Question, Ruling, resolve_judge
 from meclear_guard.judges.chat import ChatJudge
 from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
 from meclear_guard.judges.questions.messages import Corrects, Restates
+from tests.hosted import OpenAIMocker
 
 QUESTION = Agrees("Where do I live?", "In Oslo.", reference="Oslo")
 YES = '{"reason": "Same city.", "answer": "yes"}'
-
-
-class OpenAIMocker(HTTPCoreMocker):
-    """The openai package sends through httpcore2, which respx does not know."""
-
-    name = "judges-openai"
-    targets = [t.replace("httpcore.", "httpcore2.") for t in HTTPCoreMocker.targets]  # noqa: RUF012
 
 
 def completion(content):
