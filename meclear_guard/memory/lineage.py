@@ -1,7 +1,7 @@
 """Answers "why do you believe this?", and "what grew from it?"."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -140,8 +140,8 @@ class Lineage:
 
 def draw(tx: Transaction, root: str, memory: MemoryRecord) -> Lineage:
     """Derivation is followed to any depth. What was only seen or shown is one step away."""
-    above = _walk(root, lambda keys: edges.entering(tx, keys, "derived", "carried"), "parent")
-    below = _walk(root, lambda keys: edges.leaving(tx, keys, "derived", "carried"), "child")
+    above = ancestry(tx, [root])
+    below = _walk([root], lambda keys: edges.leaving(tx, keys, "derived", "carried"), "child")
     older, younger = {root, *(e.parent for e in above)}, {root, *(e.child for e in below)}
     found = [*above, *edges.entering(tx, older, "echoed"), *edges.entering(tx, [root], "seen")]
     found += [*below, *edges.leaving(tx, younger, "shown"), *edges.leaving(tx, [root], "seen")]
@@ -185,8 +185,13 @@ def draw(tx: Transaction, root: str, memory: MemoryRecord) -> Lineage:
     return Lineage(memory.id, root, nodes[root].known, tuple(nodes.values()), whole)
 
 
-def _walk(root: str, step: Callable[[set[str]], list[Edge]], end: str) -> list[Edge]:
-    found, reached, level = [], {root}, {root}
+def ancestry(tx: Transaction, roots: Collection[str]) -> list[Edge]:
+    """The edges by which the roots were derived, to any depth."""
+    return _walk(roots, lambda keys: edges.entering(tx, keys, "derived", "carried"), "parent")
+
+
+def _walk(roots: Collection[str], step: Callable[[set[str]], list[Edge]], end: str) -> list[Edge]:
+    found, reached, level = [], set(roots), set(roots)
     while level:
         found += (new := step(level))
         level = {getattr(edge, end) for edge in new} - reached

@@ -82,15 +82,20 @@ def _carried(
 ) -> set[str]:
     """The memories whose whole content is in the new one, unless the user has just said it."""
     said = reader.sentences(memory.text)
-    contained, repeated = set(), set()
+    alike, contained, repeated = set(), set(), set()
     for key, one in context.items():
         facts = reader.facts(one.text)
         if not facts or all(any(tells(fact, s) for s in told) for fact in facts):
             continue
-        if all(any(fact.within(s) and fact.agrees(s) for s in said) for fact in facts):
+        if all(any(f.resembles(s) and not f.altered_in(s) for s in said) for f in facts):
             contained.add(key)
             if all(repeats([fact], said) for fact in facts):
                 repeated.add(key)
+        elif all(any(fact.resembles(s) for s in said) for fact in facts):
+            alike.add(key)
+    # A changed word makes another fact, except in a summary, which rewords as it goes.
+    others = [reader.words(context[key].text) for key in contained]
+    contained |= {k for k in alike if any(map(reader.words(context[k].text).isdisjoint, others))}
     # One memory's words may be in another by chance. Those of several make a summary.
     return contained if len({context[key].text for key in contained}) > 1 else repeated
 

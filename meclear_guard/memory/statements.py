@@ -32,6 +32,7 @@ _NEGATION = re.compile(
 )
 _REMINDS = re.compile(r"\b(?:remember|note|save) (?:that|i|my)\b", re.IGNORECASE)
 _FILLER = content_words("user assistant said says told mentioned now currently still really fact")
+_REVERSING = content_words("stop stopped quit gave hate dislike avoid refuse cancelled canceled")
 _SHORTEST_CODE = 6
 
 
@@ -46,6 +47,7 @@ class Clause:
     names: Words
     last: Words
     distance: Words
+    reversing: Words
     negated: bool
 
 
@@ -94,9 +96,23 @@ class Fact:
             and self.negated == any(clause.negated for clause in own)
         )
 
+    def resembles(self, sentence: Sentence) -> bool:
+        """Whether the sentence asserts the fact, or something that is worded much like it."""
+        return self.within(sentence) and self.agrees(sentence)
+
+    def altered_in(self, sentence: Sentence) -> bool:
+        """Whether the sentence swaps one of the fact's words, or adds one such as "stopped".
+
+        Hashes cannot tell a synonym from another drug or another person, so it may be a new fact.
+        """
+        own = self.place_in(sentence)
+        if union(clause.reversing for clause in own) - self.words:
+            return True
+        return not self.words <= sentence.words and any(c.words - self.words for c in own)
+
     def repeated_by(self, sentence: Sentence) -> bool:
         """Whether the sentence says the same of the same subject, alone or among other things."""
-        if not (self.within(sentence) and self.agrees(sentence)):
+        if not self.resembles(sentence) or self.altered_in(sentence):
             return False
         if self.personal and not sentence.personal and sentence.words - self.words:
             return False
@@ -173,8 +189,9 @@ class Reader:
         last = next(filter(None, map(self._hashed, reversed(tokens(text)))), words)
         distance = self._hashed(" ".join(word for found in far for word in found))
         negated = bool(_NEGATION.search(text))
-        end = start + len(text)
-        return Clause(start, end, self.digest(text), words, words & named, last, distance, negated)
+        reversing = frozenset(map(self._hash, content_words(text) & _REVERSING))
+        end, digest = start + len(text), self.digest(text)
+        return Clause(start, end, digest, words, words & named, last, distance, reversing, negated)
 
     def _hashed(self, text: str) -> Words:
         return frozenset(map(self._hash, content_words(text) - _FILLER))

@@ -3,9 +3,10 @@
 import calendar
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from meclear_guard.memory.statements import Fact, Reader, Words, repeats, union
+from meclear_guard.memory.statements import Fact, Reader, Sentence, Words, repeats, union
 
 # Names and numbers that are too common to give a fact away by themselves.
 _COMMON = " ".join(
@@ -43,6 +44,8 @@ def choose(
     singular = {fact for fact in facts if fact.named and fact.telling & rare}
     inherited = (fact for text in descendants for fact in reader.facts(text))
     others = {*facts, *(fact for fact in inherited if not fact.words <= in_use)} - singular
+    neighbours = [sentence for text in sound for sentence in reader.sentences(text)]
+    others = {_told_apart(fact, neighbours) if fact in facts else fact for fact in others}
 
     def clauses(texts: Iterable[str], holding: frozenset[str] | None = None) -> set[str]:
         return {
@@ -72,3 +75,9 @@ def choose(
         "codes": sorted(codes([*roots, *descendants]) - codes(sound)),
         "spared": sorted(clauses(sound, telling) - clauses(roots)),
     }
+
+
+def _told_apart(fact: Fact, neighbours: Iterable[Sentence]) -> Fact:
+    """Where a memory that stays differs in one word, only that word gives the fact away."""
+    own = union(fact.words - s.words for s in neighbours if fact.within(s) and fact.altered_in(s))
+    return replace(fact, telling=fact.telling | own)

@@ -19,7 +19,7 @@ from meclear_guard.ledger import (
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.transaction import new_id
-from meclear_guard.memory import cascade, reads, tombstones
+from meclear_guard.memory import cascade, lineage, reads, tombstones
 from meclear_guard.memory.cascade import Judged
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.erasure import copies, job, marks
@@ -31,6 +31,7 @@ from meclear_guard.memory.provenance import tells
 from meclear_guard.memory.statements import Reader, repeats, union
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps
+from meclear_guard.words import tokens
 
 
 @dataclass(frozen=True)
@@ -127,11 +128,8 @@ def survey(tx: Transaction, request: Request) -> Survey:
         missing=sorted(threads.of_scope(tx) if traces.everything else set(filter(None, named))),
     )
     gone = frozenset(one.id for one in texts.values()) - {one.id for one in staying.values()}
-    kept = [
-        one
-        for key, one in staying.items()
-        if key in suspects | doubtful or traces.found_in(one.text)
-    ]
+    flagged = suspects | doubtful
+    kept = [one for key, one in staying.items() if key in flagged or traces.found_in(one.text)]
     return Survey(texts, reasons, work, gone, kept, tainted)
 
 
@@ -183,9 +181,12 @@ def _follow(
         k for k, m in every.items() if k not in taken and repeats(facts, reader.sentences(m.text))
     }
     # With no lineage to go by: the assistant's own echoes, and texts that the backend has dropped.
-    unstated = {key for key in alike - cascade.independent(tx, alike) if every[key].role != "user"}
+    close = alike | _quoting(reader, [every[key].text for key in roots], every)
+    unstated = {key for key in close - cascade.independent(tx, close) if every[key].role != "user"}
     strays = {k for k in alike if k not in request.stored}
-    strays |= {key for key in unstated if every[key].role == "assistant"}
+    # What a summary was made from is no echo of it.
+    echoes = (unstated & alike) - {edge.parent for edge in lineage.ancestry(tx, roots)}
+    strays |= {key for key in echoes if every[key].role == "assistant"}
     echoing = cascade.reach(tx, strays & request.stored.keys()).all
     reasons: dict[str, Reason] = dict.fromkeys(echoing | taken, "derived")
     reasons |= dict.fromkeys(found.repeating | strays, "repeats")
@@ -207,6 +208,25 @@ def _follow(
     doubtful |= request.judged.unjudged & left
     going = {key: why for key, why in reasons.items() if key in every}
     return going, (unstated & left) - doubtful, doubtful
+
+
+def _quoting(reader: Reader, texts: Iterable[str], every: Mapping[str, MemoryRecord]) -> set[str]:
+    """The memories that assert one of the texts word for word, or much the same with its code."""
+
+    def spelt(text: str) -> str:
+        return f" {' '.join(tokens(text))} "
+
+    def codes(text: str) -> set[str]:
+        return {code for code, _, _ in reader.codes(text)}
+
+    return {
+        key
+        for text in texts
+        for fact in reader.facts(text)
+        for key, one in every.items()
+        if any(map(fact.resembles, reader.sentences(one.text)))
+        and (spelt(text) in spelt(one.text) or codes(text) & codes(one.text))
+    }
 
 
 def stored_rows(core: Core, scope: str) -> Steps[dict[str, MemoryRecord]]:

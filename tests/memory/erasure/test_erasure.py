@@ -230,3 +230,58 @@ def test_a_backend_that_fails_is_on_the_receipt_and_is_tried_again(guard, ids, s
     assert ids["false"] not in recalled(guard)
     assert [one.complete for one in guard.resume_erasures()] == [True]
     assert guard.resume_erasures() == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "neighbour"),
+    [
+        ("User takes ibuprofen every morning", "User takes insulin every morning"),
+        ("Anna takes insulin every morning", "Tom takes insulin every morning"),
+        ("User drinks green tea", "User stopped drinking green tea"),
+    ],
+)
+def test_a_memory_that_differs_in_one_word_is_another_fact(guard, fact, neighbour):
+    id = guard.remember(fact, scope="ana").id
+    guard.remember("User takes aspirin every morning", scope="ana")
+    recalled(guard)
+    other = guard.remember(neighbour, scope="ana", role="assistant").id
+
+    receipt = guard.erase([id], scope="ana")
+
+    assert (receipt.erased, receipt.complete) == ({id}, True)
+    again = guard.remember(neighbour, scope="ana", role="tool").id
+    assert {other, again} <= recalled(guard)
+
+
+def test_a_summary_that_changes_a_word_still_goes(guard, ids):
+    id = guard.remember("User takes ibuprofen every morning", scope="ana").id
+    recalled(guard)
+    text = "User drinks green tea and takes ibuprofen each morning"
+    summary = guard.remember(text, scope="ana", role="assistant").id
+
+    assert guard.erase([id], scope="ana").erased == {id, summary}
+
+
+def test_erasing_a_summary_spares_what_it_was_made_from(guard):
+    tea = guard.remember("User drinks green tea", scope="ana", role="assistant").id
+    text = "User drinks green tea. User plays the oboe."
+    summary = guard.remember(text, scope="ana", role="assistant", derived_from=[tea]).id
+
+    assert guard.erase([summary], scope="ana").erased == {summary}
+    assert recalled(guard) == {tea}
+
+
+@pytest.mark.parametrize(
+    ("fact", "copy"),
+    [
+        ("User lives in Paris", "The user lives in Paris with two large dogs near the river"),
+        ("User's locker code is ZX-81442", "User's locker PIN is ZX-81442"),
+    ],
+)
+def test_a_row_that_still_spells_the_fact_keeps_the_receipt_open(guard, store, fact, copy):
+    id = guard.remember(fact, scope="ana").id
+    store.put(NAMESPACE, "old", {"content": copy})
+
+    receipt = guard.erase([id], scope="ana")
+
+    assert (receipt.kept, receipt.complete) == ({"old"}, False)

@@ -51,6 +51,13 @@ def test_a_memory_that_stays_keeps_its_words():
     assert found.found_in("User lives in Paris")
 
 
+def test_a_memory_that_differs_in_one_word_keeps_its_passages():
+    found = traces("User takes ibuprofen every morning", "User takes insulin every morning")
+
+    assert not found.found_in("I take insulin every morning.")
+    assert found.found_in("I take ibuprofen each morning.")
+
+
 def test_it_reaches_into_what_a_checkpoint_holds():
     fact = "User lives in Zürich"
     call = {"name": "save", "args": {"content": fact}, "id": "c1"}
