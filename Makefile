@@ -8,7 +8,7 @@ demo: .venv/demo.installed
 	@$(BIN)/meclear-guard demo
 
 test: .venv/dev.installed
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
