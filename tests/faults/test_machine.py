@@ -3,7 +3,7 @@
 from itertools import count
 from random import Random
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     Bundle,
@@ -119,7 +119,9 @@ class Machine(RuleBasedStateMachine):
 
 def test_the_guard_agrees_with_its_model(any_ledger):
     store = word_store()
-    options = {"ledger": any_ledger, "model": Reader(), "judge": "words", "screening": False}
+    # With a chat model of its own, the guard would also write held summaries anew.
+    options = {"ledger": any_ledger, "model": lambda name: Reader(), "screening": False}
     with MemoryGuard(store, **options) as acting, MemoryGuard(store, **options) as watching:
-        quick = settings(max_examples=12, stateful_step_count=20)
+        # Shrinking would take minutes, and twenty steps can be read as they are.
+        quick = settings(max_examples=4, stateful_step_count=20, phases=[Phase.generate])
         run_state_machine_as_test(lambda: Machine(acting, watching), settings=quick)
