@@ -31,6 +31,8 @@ _ONE_AT_A_TIME = keywords(
 _MANY = keywords("appointment meeting call flight train exam class session order bill score result")
 _ACTIVITY = keywords("work working live living go going eat eating drink take play member job")
 _AVERSION = keywords("hate dislike avoid")
+# These outlast the habit, the job or the thing that they name.
+_OUTLASTING = keywords("allergy allergic intolerance intolerant damage injury pension")
 _LIKES = re.compile(r"\bi (?:\w+ly |now )*(?:like|love|enjoy) ([^.,;!]+)")
 _DISLIKES = re.compile(
     r"\bi (?:\w+ly |now )*(?:hate|dislike|can't stand|(?:don't|do not) like) ([^.,;!]+)"
@@ -87,6 +89,8 @@ def ends(memory: Fact, statement: Fact) -> bool:
         thing = span - _ACTIVITY or span
         if memory.signals("negation") and not thing & _AVERSION:
             continue  # "Doesn't smoke" outlives "quit smoking".
+        if memory.words & _OUTLASTING - statement.words:
+            continue  # "Allergic to milk" outlives "stopped drinking milk".
         if any(thing & over for over in memory.ended):
             continue  # Both say that it is over.
         if thing <= memory.words and _same_owner(memory, statement):
@@ -140,6 +144,8 @@ def _other_attribute_value(memory: Fact, statement: Fact) -> frozenset[str]:
     was, now = keywords(old["value"]), keywords(new["value"])
     if not was or not now or was <= now or now <= was:
         return frozenset()
+    if old["value"].startswith("to ") and not statement.announces:
+        return frozenset()  # "My goal is to ..." names one of several.
     kinds = {_kind(value) for value in (old["value"], new["value"])}
     if kinds == {"word"}:  # "Is tall" and "is kind" are two attributes, not two values.
         relocated = " to " + new["value"] in statement.text and _is_named(new["value"], statement)

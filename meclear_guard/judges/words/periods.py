@@ -78,6 +78,13 @@ _LASTING = any_of(
     r"""mov(?:e|es|ed|ing)|marr\w+|adopt\w*|buy\w*|join\w*|retir\w+|turn\w*|new|diagnos\w+|started
     switched|changed|(?:days|weeks|months|years) \w+ today|finished|no longer|quit|stopped"""
 )
+# Traits and routines, in which a span of time or an ailment sets no end.
+_STANDING = any_of(
+    rf"""allerg(?:y|ic|ies)|vaccinated|disorder|(?:likes?|loves?|prefers?) to|get a \w+ from
+    (?:{_WEEKDAY}|{_MONTH}) (?:through|thru)|today,? that|^i (?:sleep|meditate|exercise|practi[cs]e)
+    prefers? [\w ]+ on (?:vacation|holiday|a \w+ trip)"""
+)
+_TITLE = re.compile(r"(?<=\w )Today\b")  # as in "USA Today"
 _PAST = re.compile(
     r"\W*(?:\w+ ){0,3}?(?<!have )(?<!'ve )(?:was|were|had|got|began|became|broke|came"
     r"|found|lost|left|quit|paid|did|took|went|made|gave|spent)\b"
@@ -90,6 +97,8 @@ def last_day(memory: str, said_on: date) -> date | None:
     fact = read_fact(memory)
     text = fact.text
     if _RECURRING.search(text) or fact.signals("history"):
+        return None
+    if _STANDING.search(text) or _TITLE.search(memory):
         return None
     try:
         if stated := _stated_end(text, said_on):

@@ -43,6 +43,18 @@ def test_no_labelled_pair_is_wrongly_overridden():
 
 
 @pytest.mark.parametrize(
+    ("memory", "statement"),
+    [
+        ("User is allergic to milk", "User stopped drinking milk"),
+        ("User has lung damage from smoking", "User quit smoking"),
+        ("User's goal is to run a marathon", "User's goal is to learn Spanish"),
+    ],
+)
+def test_what_holds_beside_a_later_statement(memory, statement):
+    assert answer(Overrides(memory, statement)) == "no"
+
+
+@pytest.mark.parametrize(
     ("memory", "end"),
     [
         ("Away until 5 January.", date(2026, 1, 5)),
@@ -57,6 +69,12 @@ def test_no_labelled_pair_is_wrongly_overridden():
         ("Adopted a kitten today.", None),
         ("Lived in Leeds until March 2015.", None),
         ("Is currently a barista.", None),
+        ("Works Monday through Friday.", None),
+        ("Sleeps for eight hours.", None),
+        ("Reads USA Today.", None),
+        ("Likes to read on vacation.", None),
+        ("Is allergic to penicillin, as confirmed today.", None),
+        ("Said today that her son is called Tom.", None),
     ],
 )
 def test_the_end_of_a_temporary_state(memory, end):
