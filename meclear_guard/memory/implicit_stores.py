@@ -63,6 +63,10 @@ class DefaultStoreBackend(StoreBackend):
                 self._given = self._open()
         return self._given
 
+    @property
+    def uses_file(self) -> bool:
+        return self._connection is not None
+
     def stand_in(self, store: BaseStore) -> None:
         """Use a store that the app has wrapped, unless the file is in use already."""
         with self._opening:

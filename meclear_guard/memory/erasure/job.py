@@ -24,6 +24,7 @@ class Work:
         missing: The threads that held the text, and that no checkpointer has shown yet.
         tried: The checkpointers that have been asked for those.
         shared: The threads of other scopes too, which erasing a scope redacts and does not delete.
+        absent: Whether the backend lacked a memory that nobody is known to have deleted.
         retry: Whether something failed, or was not begun, that any process may try again.
     """
 
@@ -35,6 +36,7 @@ class Work:
     missing: list[str] = field(default_factory=list)
     tried: list[str] = field(default_factory=list)
     shared: list[str] = field(default_factory=list)
+    absent: bool = False
     retry: bool = True
 
 

@@ -126,6 +126,7 @@ def survey(tx: Transaction, request: Request) -> Survey:
         suspects=sorted(suspects),
         doubtful=sorted(doubtful),
         missing=sorted(threads.of_scope(tx) if traces.everything else set(filter(None, named))),
+        absent=_any_live(tx, {m.id for m in texts.values()} - {m.id for m in stored.values()}),
     )
     gone = frozenset(one.id for one in texts.values()) - {one.id for one in staying.values()}
     flagged = suspects | doubtful
@@ -208,6 +209,12 @@ def _follow(
     doubtful |= request.judged.unjudged & left
     going = {key: why for key, why in reasons.items() if key in every}
     return going, (unstated & left) - doubtful, doubtful
+
+
+def _any_live(tx: Transaction, ids: set[str]) -> bool:
+    held = holds.on(tx, (version.key for version in versions.by_id(tx, ids)))
+    removed = (hold.subject for hold in held if hold.kind in ("deleted", "erased"))
+    return bool(ids - versions.ids_of(tx, removed))
 
 
 def _quoting(reader: Reader, texts: Iterable[str], every: Mapping[str, MemoryRecord]) -> set[str]:

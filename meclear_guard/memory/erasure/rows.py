@@ -13,6 +13,7 @@ from meclear_guard.memory.erasure import copies, files
 from meclear_guard.memory.erasure.job import Work
 from meclear_guard.memory.erasure.receipts import Surface
 from meclear_guard.memory.erasure.traces import Traces
+from meclear_guard.memory.implicit_stores import DefaultStoreBackend
 from meclear_guard.memory.store import StoreBackend
 from meclear_guard.steps import Steps, call
 
@@ -56,8 +57,12 @@ def paths(core: Core) -> Steps[list[Path]]:
 
 def _present(core: Core, scope: str, work: Work) -> Steps[tuple[list[str], list[str]]]:
     """The ids of the erased versions that the backend has, and of the suspects."""
-    if work.keys and isinstance(core.storage.backend, StoreBackend) and _store(core) is None:
+    backend = core.storage.backend
+    if work.keys and isinstance(backend, StoreBackend) and backend.store() is None:
         raise BackendError("This guard has no store. Pass the app's to MemoryGuard or wrap_store.")
+    # Only the guard writes its default file, so what that lacks lies in another store.
+    if work.absent and isinstance(backend, DefaultStoreBackend) and backend.uses_file:
+        raise BackendError("The default store never had it. Pass the app's store to MemoryGuard.")
     hasher = core.ledger.hasher(scope)
     stored = {hasher.key(one): one.id for one in (yield from core.storage.scan(scope))}
     left = yield from core.ledger.read(scope, copies.still_erased, stored.keys() & set(work.keys))

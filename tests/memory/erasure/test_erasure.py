@@ -212,6 +212,18 @@ def test_a_guard_without_the_apps_store_does_not_call_it_clean(guard, ids, store
     assert guard.get_receipt(receipt.id, scope="ana").complete
 
 
+def test_a_default_store_does_not_vouch_for_the_apps(guard, ids, store, ledger, home):
+    home.mkdir(exist_ok=True)
+    (home / "memories.db").touch()
+    guard.delete([ids["tea"]], scope="ana")
+    with MemoryGuard(ledger=ledger) as other:
+        assert other.erase([ids["tea"]], scope="ana").complete
+        assert statuses(other.erase([ids["false"]], scope="ana"))["memories"] == "unchecked"
+
+    assert [receipt.complete for receipt in guard.resume_erasures()] == [True]
+    assert store.get(NAMESPACE, ids["false"]) is None
+
+
 def test_a_thread_that_is_out_of_reach_shows_the_model_nothing_erased(guard, ids, model, agent):
     say(agent, "I live in Paris, and I love jazz.")
 
