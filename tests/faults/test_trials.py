@@ -42,7 +42,7 @@ def test_a_full_disk(capfd):
 @pytest.mark.parametrize(
     ("damage", "complaint"),
     [
-        ("DELETE FROM meclear_versions", "The memory .* is lost"),
+        ("UPDATE meclear_versions SET id = key", "The memory .* is lost"),
         ("DELETE FROM meclear_aliases", "The turn .* is lost"),
         ("DELETE FROM meclear_holds WHERE cause = 'manual'", "The quarantine .* is lost"),
         ("DELETE FROM meclear_holds WHERE subject <> origin", "is applied, and holds"),
