@@ -70,7 +70,8 @@ class Attempts(RepairMethods, ForgettingMethods, ScreeningMethods):
 
     def _erase_scope_once(self, job: Job, scope: str) -> Steps[Receipt]:
         """A second attempt must not take what the user has said since the first."""
-        for receipt in (yield from self._receipts(scope=scope)) if job.attempts > 1 else ():
+        receipts = (yield from self._list_receipts(scope=scope)).items if job.attempts > 1 else ()
+        for receipt in receipts:
             if receipt.whole_scope and receipt.created_at >= job.created_at:
                 model = self._repairer.models.given
                 return (
