@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 import meclear_guard
@@ -36,6 +37,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("MECLEAR_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("MEM0_DIR", str(tmp_path / "mem0-home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def unconfigured_structlog():
+    """`capture_logs` and the servers leave it configured, and it then prints to stdout."""
+    yield
+    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="session")

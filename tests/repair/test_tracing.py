@@ -104,9 +104,6 @@ def test_the_log_has_ids_and_no_text_and_nothing_is_configured(guard, ids, agent
 
 
 def test_an_apps_structlog_gets_the_events(guard, ids, agent):
-    try:
-        with structlog.testing.capture_logs() as events:
-            repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
-    finally:
-        structlog.reset_defaults()
+    with structlog.testing.capture_logs() as events:
+        repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
     assert [e["repair_id"] for e in events if e["event"] == "repair"] == [repair.id]
