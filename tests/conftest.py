@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -40,10 +41,13 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def unconfigured_structlog():
-    """`capture_logs` and the servers leave it configured, and it then prints to stdout."""
+def unconfigured_logging():
+    """`capture_logs` and the servers leave logging set up, which would print in later tests."""
     yield
     structlog.reset_defaults()
+    for logger in map(logging.getLogger, ("meclear_guard", "meclear_server")):
+        logger.handlers.clear()
+        logger.setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")
