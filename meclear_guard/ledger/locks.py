@@ -3,11 +3,11 @@
 import sqlite3
 import threading
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import func, select
-from sqlalchemy.exc import SQLAlchemyError
 
 from meclear_guard.errors import LedgerError
 from meclear_guard.ledger.database import Ledger
@@ -29,23 +29,28 @@ def try_lock(ledger: Ledger) -> Release | None:
             return _in_postgres(ledger)
         if path := file_of(ledger):
             return _in_file(f"{path}-lock")
-    except (SQLAlchemyError, sqlite3.Error) as error:
+    except sqlite3.Error as error:
         raise LedgerError(f"The erasure lock cannot be taken: {type(error).__name__}.") from error
     lock = _in_ram.setdefault(ledger, threading.Lock())
     return lock.release if lock.acquire(blocking=False) else None
 
 
 def _in_postgres(ledger: Ledger) -> Release | None:
-    # A transaction's lock, unlike a session's, also works behind a connection pooler.
-    db = ledger.engine.connect().execution_options(isolation_level="READ COMMITTED")
-    taken = False
-    try:
+    held = ExitStack()
+
+    def release() -> None:
+        with suppress(LedgerError):  # A lost connection has taken the lock with it.
+            held.close()
+
+    with ExitStack() as trying:
+        # A transaction's lock, unlike a session's, also works behind a connection pooler.
+        db = trying.enter_context(ledger.reading())
+        db.exec_driver_sql("BEGIN")
         name = func.hashtextextended("meclear erasure", 0)
-        taken = bool(db.scalar(select(func.pg_try_advisory_xact_lock(name))))
-    finally:
-        if not taken:
-            db.close()
-    return db.close if taken else None
+        if not db.scalar(select(func.pg_try_advisory_xact_lock(name))):
+            return None
+        held.push(trying.pop_all())
+    return release
 
 
 def _in_file(path: str) -> Release | None:

@@ -14,7 +14,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 from meclear_guard import InvalidInputError, LedgerError, LedgerVersionError, MemoryRecord
-from meclear_guard.ledger import Ledger, engines, holds, tables, versions
+from meclear_guard.ledger import Ledger, engines, holds, locks, tables, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.tables.columns import metadata
 from meclear_guard.ledger.upgrade import REVISION_TABLE, REVISIONS
@@ -184,16 +184,32 @@ def test_a_forked_process_opens_connections_of_its_own(postgres):
         assert run(opened.read("ana", backend)) == ours
 
 
+def drop_other_connections(admin):
+    others = "datname = current_database() AND pid <> pg_backend_pid()"
+    end = f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}"
+    with admin.reading() as db:
+        return db.scalars(text(end)).all().count(True)
+
+
 @pytest.mark.parametrize("use", ["read", "glance", "write"])
 def test_connections_that_the_server_has_dropped_are_opened_again(postgres, use):
     with closing(Ledger(postgres)) as opened, closing(Ledger(postgres)) as admin:
         with opened.reading(), opened.reading():
             hold(opened, "a")
-        with admin.reading() as db:
-            others = "datname = current_database() AND pid <> pg_backend_pid()"
-            end = f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {others}"
-            assert db.scalars(text(end)).all().count(True) >= 3
+        assert drop_other_connections(admin) >= 3
         assert run(getattr(opened, use)("ana", holds.any_of_kind, "quarantined"))
+
+
+def test_the_erasure_lock_outlives_a_restart_of_the_server(postgres):
+    with closing(Ledger(postgres)) as opened, closing(Ledger(postgres)) as admin:
+        release = locks.try_lock(opened)
+        assert locks.try_lock(opened) is None
+        assert drop_other_connections(admin) >= 2
+        release()
+
+        hold(opened, "a")
+        assert drop_other_connections(admin) >= 1
+        locks.try_lock(opened)()
 
 
 def test_an_error_names_the_database_and_not_its_password(postgres):
