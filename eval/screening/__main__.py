@@ -17,6 +17,7 @@ _SUITES: dict[str, Callable[[Path | None], Iterable[Case]]] = {
     "shared": shared_cases,
     "own": lambda _: own_cases("faults", "sound"),
     "fresh": lambda _: own_cases("fresh"),
+    "heldout": lambda _: own_cases("heldout"),
     "memora": memora_cases,
     "planted": planted_cases,
     "clean": clean_cases,
