@@ -134,8 +134,12 @@ class Nodes:
 
     def _recall(self, state: Any) -> Steps[Update]:
         options, scope, question = self._turns.options, self._scope(state), self._question(state)
-        found = reads.recall(self._core, question, scope, options.k, purpose=options.purpose)
-        return (yield from self._keep(scope, found)) if question else {"memory_keys": []}
+
+        def find() -> Steps[list[MemoryRecord]]:
+            found = reads.recall(self._core, question, scope, options.k, purpose=options.purpose)
+            return (yield from found).memories
+
+        return (yield from self._keep(scope, find())) if question else {"memory_keys": []}
 
     def _screen(self, state: Any) -> Steps[Update]:
         if self._keys.memories:
@@ -233,7 +237,7 @@ class Nodes:
         record = replace(
             record, exchange=answers.exchange_key(hasher, self._question(state), record.text)
         )
-        stored = [slot.memory for slot in record.slots if hasher.key(slot.memory) == slot.key]
+        stored = {s.key: s.memory for s in record.slots if hasher.key(s.memory) == s.key}
         with surviving("the answer was not recorded, so it cannot be repaired"):
             yield from self._core.ledger.write(scope, answers.save, record, stored, [str(reply.id)])
         is_list = isinstance(field_of(state, self._keys.answer), list)

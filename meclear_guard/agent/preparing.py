@@ -1,7 +1,7 @@
 """Filters a request against the ledger before every model call, and adds recalled memories."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
@@ -13,6 +13,7 @@ from meclear_guard.ledger import Transaction, holds, versions
 from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.memory import reads
 from meclear_guard.memory.core import Core
+from meclear_guard.memory.dossier import Dossier
 from meclear_guard.memory.erasure import job
 from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.memory.recent import Read
@@ -50,6 +51,7 @@ class Draft:
         k: How many memories to recall, or `None` for no recall.
         read: What the app fetched for this request and formatted itself.
         messages: Without the guard's block.
+        noted: Keys of versions that the ledger is known to have.
     """
 
     scope: str
@@ -61,6 +63,7 @@ class Draft:
     purpose: str | None
     read: Read | None = None
     slots: Sequence[Slot] = ()
+    noted: Collection[str] = ()
 
     def rendered(self) -> list[BaseMessage]:
         return render(self.messages, self.slots, [slot.memory for slot in self.slots])
@@ -70,7 +73,7 @@ class Draft:
 class _Holds:
     """What the ledger says about a request."""
 
-    free: list[MemoryRecord] = field(default_factory=list)
+    free: Dossier = field(default_factory=lambda: Dossier({}))
     held: list[MemoryRecord] = field(default_factory=list)
     withdrawn: list[Exchange] = field(default_factory=list)
     erased: list[Traces] = field(default_factory=list)
@@ -80,24 +83,25 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     search = Search.of(core.ledger.hasher(draft.scope), draft.messages)
     earlier = core.recent.in_scope(draft.scope) if search.carried else []
     reader = getattr(core.storage.backend, "text", None)
-    state, recalled, own = _Holds(), [], set[str]()
+    state, free, own = _Holds(), list[MemoryRecord](), set[str]()
     try:
         if draft.thread and any(isinstance(message, ToolMessage) for message in draft.messages):
             earlier = [*(yield from core.ledger.read(draft.scope, _carried, draft)), *earlier]
         found = find_slots(search, draft.messages, earlier, draft.read, reader)
-        if found or not all(map(is_user, draft.messages)):
+        recalled = yield from _recall(core, draft)
+        may_be_held = not recalled or recalled.overview.any_hold
+        if found or (may_be_held and not all(map(is_user, draft.messages))):
             state = yield from core.ledger.glance(draft.scope, _consult, draft, found)
-        if state.free:
-            state.free = yield from sift(
+            free = yield from sift(
                 core, draft.scope, draft.question, state.free, len(found), purpose=draft.purpose
             )
-        own = yield from _instructions(core, draft, found, state)
-        recalled = yield from _recall(core, draft)
+            own = yield from _instructions(core, draft, found, free, state.held)
     except LedgerError as error:
         core.degrade("answering without memories", error)
-        found, state = find_slots(search, draft.messages, earlier, draft.read, reader), _Holds()
+        found = find_slots(search, draft.messages, earlier, draft.read, reader)
+        state, free, recalled = _Holds(), [], None
 
-    slots = _choose(search, found, state.free, recalled)
+    slots = _choose(search, found, free, recalled.memories if recalled else [])
     chosen = {slot.key for slot in slots}
     gone = [slot for slot in found if slot.key not in chosen and slot.place != "missing"]
     keep = [slot.needle for slot in slots if slot.place != "block"]
@@ -113,14 +117,17 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     if draft.question != draft.asked:
         # The wrong answer is withdrawn, and with no checkpointer its question is gone too.
         messages = with_remark(messages, _ANSWER_AGAIN.format(draft.question))
-    return replace(draft, messages=messages, slots=slots)
+    noted = recalled.overview.noted if recalled else ()
+    return replace(draft, messages=messages, slots=slots, noted=noted)
 
 
-def _instructions(core: Core, draft: Draft, found: list[Slot], state: _Holds) -> Steps[set[str]]:
+def _instructions(
+    core: Core, draft: Draft, found: list[Slot], free: list[MemoryRecord], held: list[MemoryRecord]
+) -> Steps[set[str]]:
     """Of the texts that are to be cut, those that the app wrote into its system prompt itself."""
-    free = {(memory.id, memory.text) for memory in state.free}
-    withheld = (s.memory for s in found if (s.memory.id, s.memory.text) not in free)
-    doubtful = [memory for memory in (*withheld, *state.held) if instructs(draft.messages, memory)]
+    shown = {(memory.id, memory.text) for memory in free}
+    withheld = (s.memory for s in found if (s.memory.id, s.memory.text) not in shown)
+    doubtful = [memory for memory in (*withheld, *held) if instructs(draft.messages, memory)]
     return (yield from core.ledger.read(draft.scope, apps_own, doubtful)) if doubtful else set()
 
 
@@ -133,9 +140,9 @@ def _cut(
     ]
 
 
-def _recall(core: Core, draft: Draft) -> Steps[list[MemoryRecord]]:
+def _recall(core: Core, draft: Draft) -> Steps[reads.Recalled | None]:
     if not draft.k or not draft.question.strip():
-        return []
+        return None
     try:
         return (
             yield from reads.recall(
@@ -144,7 +151,7 @@ def _recall(core: Core, draft: Draft) -> Steps[list[MemoryRecord]]:
         )
     except BackendError as error:
         core.degrade("answering without recalled memories", error)
-        return []
+        return None
 
 
 def _choose(
@@ -171,8 +178,8 @@ def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
 
 def _consult(tx: Transaction, draft: Draft, found: list[Slot]) -> _Holds:
     questions = [draft.question, draft.asked]
-    free = reads.unheld(tx, (slot.memory for slot in found), questions)
-    if not holds.any_of_kind(tx, *_HIDING, "withdrawn", "erased"):
+    free, known = reads.vet(tx, (slot.memory for slot in found), questions)
+    if not known.any_hold:
         return _Holds(free)
     held, withdrawn = _held(tx, draft.messages, questions), _withdrawn(tx, draft.messages)
     return _Holds(free, held, withdrawn, job.unreached(tx, draft.thread))

@@ -35,11 +35,11 @@ def record_call(
         record = _record(core, draft, sent, reply, answer_tools)
         turn = [*draft.messages[last_user(draft.messages) or 0 :], *replies]
         names = [message.id for message in turn] + [(record.trace or {}).get("id")]
-        stored = [slot.memory for slot in draft.slots]
+        stored = {slot.key: slot.memory for slot in draft.slots}
 
         def save(tx: Transaction) -> None:
             with tx.batch() as batch:
-                answers.save(batch, record, stored, filter(None, names))
+                answers.save(batch, record, stored, filter(None, names), draft.noted)
 
         yield from core.ledger.jot(draft.scope, save)
     except Exception as error:

@@ -86,7 +86,7 @@ class MemoryMethods(GuardBase):
         check_count(k, "k")
         query, scope = check_text(query, "query"), check_scope(scope)
         with quiet():
-            found = yield from reads.recall(
+            found, _ = yield from reads.recall(
                 self._core, query, scope, k, purpose=purpose, as_of=as_of
             )
         self._core.recent.note(scope, query, found, purpose)

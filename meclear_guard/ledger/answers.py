@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Any, Literal
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Executable, bindparam, select
 
 from meclear_guard.errors import UnknownIdError
 from meclear_guard.ledger.statements import Lookup
@@ -63,11 +64,19 @@ def latest(
     before: datetime | None = None,
 ) -> list[AnswerRow]:
     """The newest records first. With `final=False`, calls that asked for tools count too."""
-    query = _ALL.order_by(answers.c.created_at.desc()).limit(limit).offset(offset)
-    if thread is not None:
-        query = query.where(answers.c.thread == thread)
-    if before:
-        query = query.where(answers.c.created_at < before)
+    query = _latest(thread is not None, before is not None, final)
+    values = {"thread": thread, "before": before, "limit": limit, "offset": offset}
+    return [AnswerRow(*row[1:]) for row in tx.db.execute(query, {"scope": tx.scope, **values})]
+
+
+@cache
+def _latest(in_thread: bool, has_end: bool, final: bool) -> Executable:
+    """Building a query takes longer than running it, and a thread's first turn runs this one."""
+    query = _ALL.order_by(answers.c.created_at.desc())
+    if in_thread:
+        query = query.where(answers.c.thread == bindparam("thread"))
+    if has_end:
+        query = query.where(answers.c.created_at < bindparam("before"))
     if final:
         query = query.where(answers.c.final)
-    return [AnswerRow(*row[1:]) for row in tx.db.execute(query, {"scope": tx.scope})]
+    return query.limit(bindparam("limit")).offset(bindparam("offset"))

@@ -24,7 +24,6 @@ MANUAL = "manual"
 _ON = Lookup(holds.c.subject)
 _OF_KIND = Lookup(holds.c.kind)
 _FOR_CAUSE = Lookup(holds.c.cause)
-_ONE_OF_KIND = Lookup(holds.c.kind, holds.c.kind, limit=1)
 _TEXTS = (
     select(versions.c.key, versions.c.id, versions.c.text)
     .join(holds, (holds.c.scope == versions.c.scope) & (holds.c.subject == versions.c.key))
@@ -62,10 +61,6 @@ def on(tx: Transaction, subjects: Iterable[str]) -> list[Hold]:
 
 def of_kind(tx: Transaction, *kinds: HoldKind) -> list[Hold]:
     return _live(tx.among(_OF_KIND, kinds))
-
-
-def any_of_kind(tx: Transaction, *kinds: HoldKind) -> bool:
-    return any(tx.among(_ONE_OF_KIND, kinds))
 
 
 def texts(tx: Transaction, *kinds: HoldKind) -> Iterator[tuple[str, str, str]]:

@@ -20,8 +20,7 @@ _MOST_TOGETHER = 8
 class Lookup:
     """A scope's rows whose column `by` has one of some values: these `columns`, or all."""
 
-    def __init__(self, by: Column[Any], *columns: Column[Any], limit: int | None = None) -> None:
-        self._end = f" LIMIT {limit}" if limit else ""
+    def __init__(self, by: Column[Any], *columns: Column[Any]) -> None:
         self._table: Table = by.table
         self._by: str = by.name
         self._names = tuple(column.name for column in columns or self._table.columns)
@@ -31,7 +30,7 @@ class Lookup:
         for _, write in _writers(db.dialect, self._table, (self._by,)):
             values = list(map(write, values))
         sql = _select(db.dialect.name, self._table, self._names, self._by, len(values))
-        found = execute(db, sql + self._end, [scope, *values]).fetchall()
+        found = execute(db, sql, [scope, *values]).fetchall()
         if found and (readers := _readers(db.dialect, self._table, self._names)):
             found = [_converted(list(row), readers) for row in found]
         return list(map(self._row._make, found))
@@ -65,7 +64,7 @@ def execute_together(db: Connection, statements: Sequence[Statement]) -> None:
         execute(db, sql, values)
 
 
-def execute(db: Connection, sql: str, values: Sequence[Any] = ()) -> Any:
+def execute(db: Connection, sql: str, values: Sequence[Any] | Mapping[str, Any] = ()) -> Any:
     driver: Any = db.connection.dbapi_connection
     return driver.execute(sql, values) if values else driver.execute(sql)
 

@@ -14,7 +14,6 @@ from meclear_guard.records import MemoryRecord, extra_fields, utc_now
 
 _ALL = select(versions).where(versions.c.scope == bindparam("scope"))
 _BY_KEY = Lookup(versions.c.key)
-_LEARNT = Lookup(versions.c.key, versions.c.key, versions.c.fields, versions.c.written)
 _BY_ID = _ALL.where(versions.c.id.in_(bindparam("among"))).order_by(versions.c.noted_at)
 
 
@@ -45,11 +44,6 @@ def note(tx: Transaction, memories: Iterable[MemoryRecord], *, written: bool = F
 
 def by_key(tx: Transaction, keys: Iterable[str]) -> dict[str, Version]:
     return {row.key: _version(row) for row in tx.among(_BY_KEY, keys)}
-
-
-def learnt(tx: Transaction, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """By key, the `extra_fields` of those that the guard saw being written."""
-    return {row.key: row.fields for row in tx.among(_LEARNT, keys) if row.written}
 
 
 def by_id(tx: Transaction, ids: Iterable[str]) -> list[Version]:

@@ -49,6 +49,10 @@ class Dossier:
         marked -= {row.subject for row in self.rows if row.kind != PLAIN}
         return {self.memories[key].id for key in marked}
 
+    def only(self, keys: Collection[str]) -> "Dossier":
+        rows = [row for row in self.rows if row.subject in keys]
+        return Dossier({key: self.memories[key] for key in keys}, rows)
+
     def unrecorded(self, flags: Iterable[Flag]) -> list[FindingRow]:
         keys = {memory.id: key for key, memory in self.memories.items()}
         rows = (
@@ -67,19 +71,22 @@ def compile_dossier(
     question: str = "",
     exclude: Collection[str] = (),
 ) -> Steps[Dossier]:
-    """Follow the findings to rivals that the search did not return, along whole chains."""
     hasher = core.ledger.hasher(scope)
-    dossier = Dossier({hasher.key(memory): memory for memory in memories})
-    fresh, tried = set(dossier.memories), {"", *dossier.memories, *exclude}
-    while fresh and (rows := (yield from core.ledger.glance(scope, findings.on, fresh))):
-        dossier.rows += rows
-        wanted = {row.rival for row in rows if row.kind != REPLY} - tried
-        if not wanted:
-            break
+    by_key = {hasher.key(memory): memory for memory in memories}
+    rows = (yield from core.ledger.glance(scope, findings.on, by_key)) if by_key else []
+    return (yield from with_rivals(core, scope, Dossier(by_key, rows), question, exclude))
+
+
+def with_rivals(
+    core: Core, scope: str, dossier: Dossier, question: str = "", exclude: Collection[str] = ()
+) -> Steps[Dossier]:
+    """Follow the findings to rivals that the search did not return, along whole chains."""
+    rows, tried = dossier.rows, {"", *dossier.memories, *exclude}
+    while wanted := {row.rival for row in rows if row.kind != REPLY} - tried:
         tried |= wanted
         rivals = yield from in_use(core, scope, wanted, question)
-        dossier.memories |= rivals
-        fresh = set(rivals)
+        rows = (yield from core.ledger.glance(scope, findings.on, rivals)) if rivals else []
+        dossier = Dossier(dossier.memories | rivals, dossier.rows + rows)
     return dossier
 
 

@@ -1,15 +1,24 @@
 """Guarded reads. A hold writes nothing to the backend, so they fetch more and filter."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from meclear_guard.errors import LedgerError
-from meclear_guard.ledger import Transaction, holds, versions
+from meclear_guard.ledger import Transaction, holds, overview
+from meclear_guard.ledger.overview import Overview
 from meclear_guard.memory.core import Core
+from meclear_guard.memory.dossier import Dossier
 from meclear_guard.memory.screened import sift
 from meclear_guard.memory.suppression import hides
 from meclear_guard.records import MemoryRecord, Moment, extra_fields
 from meclear_guard.steps import Steps
+
+
+class Recalled(NamedTuple):
+    """`overview` is of all that was fetched. It spares a turn further questions to the ledger."""
+
+    memories: list[MemoryRecord]
+    overview: Overview
 
 
 def recall(
@@ -21,12 +30,12 @@ def recall(
     purpose: str | None = None,
     as_of: Moment | None = None,
     exclude: Collection[str] = (),
-) -> Steps[list[MemoryRecord]]:
+) -> Steps[Recalled]:
     """The `k` nearest memories that may be used. `exclude` holds keys of versions."""
     limit = 2 * k
     while True:
         found = yield from core.storage.search(query, scope, limit)
-        free = yield from core.ledger.glance(scope, unheld, found, [query], exclude)
+        free, known = yield from core.ledger.glance(scope, vet, found, [query], exclude)
         kept = yield from sift(
             core,
             scope,
@@ -39,7 +48,7 @@ def recall(
             successors=True,
         )
         if len(kept) >= k or len(found) < limit:
-            return kept
+            return Recalled(kept, known)
         limit *= 4
 
 
@@ -53,8 +62,8 @@ def admit(
     purpose: str | None = None,
 ) -> Steps[list[MemoryRecord]]:
     """The first `k` that may be used of the memories that someone else fetched."""
-    free = yield from core.ledger.glance(scope, unheld, memories, [question] if question else [])
-    return (yield from sift(core, scope, question, free, k or len(free), purpose=purpose))
+    free, _ = yield from core.ledger.glance(scope, vet, memories, [question] if question else [])
+    return (yield from sift(core, scope, question, free, k or len(memories), purpose=purpose))
 
 
 def pass_on(
@@ -76,16 +85,25 @@ def pass_on(
     return kept
 
 
-def unheld(
+def vet(
     tx: Transaction,
     memories: Iterable[MemoryRecord],
     questions: Sequence[str],
     exclude: Collection[str] = (),
-) -> list[MemoryRecord]:
+) -> tuple[Dossier, Overview]:
     """The memories that no hold keeps from these questions, with all that the ledger knows."""
     by_key = {tx.key(memory): memory for memory in memories}
-    held = hidden(tx, by_key, questions)
-    return completed(tx, {k: m for k, m in by_key.items() if k not in held and k not in exclude})
+    known = overview.of(tx, by_key)
+    out = {*hidden(tx, known.held, questions), *exclude} if known.held else exclude
+    free = {key: _with(m, known.learnt.get(key)) for key, m in by_key.items() if key not in out}
+    return Dossier(free, [row for row in known.findings if row.subject in free]), known
+
+
+def unheld(
+    tx: Transaction, memories: Iterable[MemoryRecord], questions: Sequence[str]
+) -> list[MemoryRecord]:
+    free, _ = vet(tx, memories, questions)
+    return list(free.memories.values())
 
 
 def hidden(tx: Transaction, keys: Iterable[str], questions: Sequence[str]) -> set[str]:
@@ -94,12 +112,11 @@ def hidden(tx: Transaction, keys: Iterable[str], questions: Sequence[str]) -> se
 
 def completed(tx: Transaction, by_key: dict[str, MemoryRecord]) -> list[MemoryRecord]:
     """Add what the guard learnt when each memory was written, which few backends can hold."""
-    learnt = versions.learnt(tx, by_key)
-    return [_with(memory, learnt.get(key, {})) for key, memory in by_key.items()]
+    learnt = overview.of(tx, by_key).learnt
+    return [_with(memory, learnt.get(key)) for key, memory in by_key.items()]
 
 
-def _with(memory: MemoryRecord, learnt: dict[str, Any]) -> MemoryRecord:
-    own = extra_fields(memory) if learnt else {}
-    if learnt.items() <= own.items():
+def _with(memory: MemoryRecord, learnt: dict[str, Any] | None) -> MemoryRecord:
+    if not learnt or learnt.items() <= (own := extra_fields(memory)).items():
         return memory
     return MemoryRecord(memory.id, memory.text, **own | learnt)

@@ -6,7 +6,7 @@ from datetime import datetime
 from meclear_guard.errors import LedgerError
 from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
-from meclear_guard.memory.dossier import Dossier, compile_dossier, record, rulings_for
+from meclear_guard.memory.dossier import Dossier, record, rulings_for, with_rivals
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
 from meclear_guard.screening.reading import read
 from meclear_guard.screening.result import Screening
@@ -21,7 +21,7 @@ def sift(
     core: Core,
     scope: str,
     question: str | None,
-    memories: Sequence[MemoryRecord],
+    free: Dossier,
     k: int,
     *,
     purpose: str | None = None,
@@ -31,10 +31,10 @@ def sift(
 ) -> Steps[list[MemoryRecord]]:
     """The first `k` of the memories that screening lets through. A read by id has no question.
 
-    What replaced a memory takes its rank. With `successors`, it does so even if it is not one of
-    `memories`. `exclude` holds keys of versions that are to have no say.
+    What replaced a memory takes its rank. With `successors`, it does so even if it is not in
+    `free`. `exclude` holds keys of versions that are to have no say.
     """
-    allowed = [memory for memory in memories if serves(memory, purpose)]
+    allowed = [memory for memory in free.memories.values() if serves(memory, purpose)]
     if not question or not allowed:
         return allowed[:k]
     moment = as_utc(as_of)
@@ -43,8 +43,11 @@ def sift(
     if not core.screening:
         return timely[:k]
     # A thread can hold two texts of one id, of which the later counts.
-    allowed = list({memory.id: memory for memory in allowed}.values())
-    dossier = yield from compile_dossier(core, scope, allowed, question, exclude)
+    keys = {m.id: key for key, m in free.memories.items() if serves(m, purpose)}
+    if len(keys) < len(free.memories):
+        free = free.only(dict.fromkeys(keys.values()))
+    allowed = list(free.memories.values())
+    dossier = yield from with_rivals(core, scope, free, question, exclude)
     if len(_plain(core, dossier)) == len(timely) == len(allowed):
         return allowed[:k]
     offered = dossier.memories.values() if successors else allowed

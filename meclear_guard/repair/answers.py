@@ -1,6 +1,6 @@
 """Answer records: what a model was sent, which memories were in it, and what it said."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -102,18 +102,24 @@ def exchange_key(hasher: Hasher, question: str, answer: str) -> str:
 
 
 def save(
-    tx: Transaction, record: Record, stored: Sequence[MemoryRecord], known_as: Iterable[str] = ()
+    tx: Transaction,
+    record: Record,
+    stored: Mapping[str, MemoryRecord],
+    known_as: Iterable[str] = (),
+    noted: Collection[str] = (),
 ) -> None:
-    """`stored` holds the slots' memories as the backend has them, whatever was redacted since."""
-    by_key = {tx.key(memory): memory for memory in stored}
-    versions.note(tx, stored)
+    """`stored` holds the slots' memories by key, as they were before any redaction.
+
+    The ledger already has the versions in `noted`.
+    """
+    versions.note(tx, (memory for key, memory in stored.items() if key not in noted))
     edges.add(tx, (Edge(slot.key, record.id, "shown") for slot in record.slots))
     request = None
     if record.messages:
         request = parts.save(tx, [{"settings": record.settings}, *map(to_json, record.messages)])
     body = {name: value for name in _IN_BODY if (value := getattr(record, name))}
     body |= {"question": record.question, "text": record.text}
-    body["slots"] = [_slot_json(slot, by_key.get(slot.key)) for slot in record.slots]
+    body["slots"] = [_slot_json(slot, stored.get(slot.key)) for slot in record.slots]
     row = AnswerRow(
         record.id,
         record.thread,
@@ -131,7 +137,7 @@ def save_reported(tx: Transaction, record: Record, known_as: Iterable[str] = ())
     """Save an answer that the app reports. Lineage that its memories declare is taken over."""
     keys = {slot.memory.id: slot.key for slot in record.slots}
     known = versions.by_key(tx, keys.values())
-    save(tx, record, record.memories, known_as)
+    save(tx, record, {tx.key(memory): memory for memory in record.memories}, known_as)
     for slot in record.slots:
         parents = [keys[id] for id in slot.memory.derived_from if id in keys]
         # Once a memory is known, its parent's id may have got another text.

@@ -99,7 +99,7 @@ class Trial:
         try:
             if whole and record.question:
                 k = record.k or max(len(record.slots), _DEFAULT_K)
-                recalled = yield from reads.recall(
+                recalled, _ = yield from reads.recall(
                     core, record.question, self.scope, k, purpose=record.purpose, exclude=exclude
                 )
         except BackendError as error:

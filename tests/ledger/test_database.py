@@ -197,7 +197,7 @@ def test_connections_that_the_server_has_dropped_are_opened_again(postgres, use)
         with opened.reading(), opened.reading():
             hold(opened, "a")
         assert drop_other_connections(admin) >= 3
-        assert run(getattr(opened, use)("ana", holds.any_of_kind, "quarantined"))
+        assert run(getattr(opened, use)("ana", holds.of_kind, "quarantined"))
 
 
 def test_the_erasure_lock_outlives_a_restart_of_the_server(postgres):

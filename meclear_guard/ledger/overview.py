@@ -1,0 +1,61 @@
+"""All that a read asks about the memories it has fetched, in one statement."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from meclear_guard.ledger.findings import FindingRow
+from meclear_guard.ledger.statements import execute
+from meclear_guard.ledger.transaction import Transaction
+
+_SQL = """
+SELECT 'version', "key", CASE WHEN written THEN fields END, NULL
+    FROM meclear_versions WHERE scope = {scope} AND "key" {among}
+UNION ALL SELECT 'finding', subject, kind, rival
+    FROM meclear_findings WHERE scope = {scope} AND subject {among}
+UNION ALL SELECT 'hold', subject, NULL, NULL
+    FROM meclear_holds WHERE scope = {scope} AND subject {among}
+UNION ALL SELECT 'any hold', NULL, NULL, NULL
+    WHERE EXISTS (SELECT 1 FROM meclear_holds WHERE scope = {scope})
+"""
+# The keys are bound as one text, so that one prepared statement serves any number of them.
+_SQLITE = _SQL.format(scope=":scope", among="IN (SELECT value FROM json_each(:keys))")
+_POSTGRES = _SQL.format(scope="%(scope)s", among="= ANY(string_to_array(%(keys)s, ','))")
+
+
+@dataclass
+class Overview:
+    """What the ledger has on some keys.
+
+    Attributes:
+        noted: The keys of versions that it knows.
+        learnt: By key, the `extra_fields` of those that the guard saw being written.
+        held: The keys that have a hold, which may have lapsed or be for another question.
+        any_hold: Whether the scope has a hold on anything.
+    """
+
+    noted: set[str] = field(default_factory=set)
+    learnt: dict[str, dict[str, Any]] = field(default_factory=dict)
+    findings: list[FindingRow] = field(default_factory=list)
+    held: set[str] = field(default_factory=set)
+    any_hold: bool = False
+
+
+def of(tx: Transaction, keys: Iterable[str]) -> Overview:
+    is_sqlite = tx.db.dialect.name == "sqlite"
+    values = {"scope": tx.scope, "keys": json.dumps(list(keys)) if is_sqlite else ",".join(keys)}
+    found = Overview()
+    for row in execute(tx.db, _SQLITE if is_sqlite else _POSTGRES, values).fetchall():
+        match row:
+            case "version", key, fields, _:
+                found.noted.add(key)
+                if fields:
+                    found.learnt[key] = json.loads(fields)
+            case "finding", key, kind, rival:
+                found.findings.append(FindingRow(key, kind, rival))
+            case "hold", key, *_:
+                found.held.add(key)
+            case _:
+                found.any_hold = True
+    return found
