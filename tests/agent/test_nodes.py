@@ -134,3 +134,13 @@ def test_a_state_without_the_mixin_is_a_clear_error(guard):
     graph.add_sequence([("recall", guard.nodes.recall), ("answer", guard.nodes.memories)])
     with pytest.raises(InvalidInputError, match="GuardState"):
         graph.add_edge(START, "recall").compile().invoke({"messages": [QUESTION]}, config())
+
+
+def test_a_stored_correction_is_quarantined_by_the_next_one(guard, model):
+    guard.remember("User lives in Paris", scope="ana")
+    graph = agent.build(guard, model, checkpointer=InMemorySaver())
+    for thread, correction in enumerate((CORRECTION, "No, I live in Rome now.")):
+        say(graph, QUESTION, str(thread))
+        say(graph, correction, str(thread))
+    latest, first = guard.list_repairs(scope="ana").items
+    assert latest.quarantined == {first.stored}

@@ -21,6 +21,7 @@ from meclear_guard.judges.words.claims import (
     vocabulary,
 )
 from meclear_guard.judges.words.complaints import CHANGES, denied, disputed, told
+from meclear_guard.judges.words.phrasing import plainly
 from meclear_guard.words import tokens
 
 # They make a statement one about someone else, another time, or what is only wished for.
@@ -36,7 +37,7 @@ _NEUTRAL = vocabulary(
     """user assistant human ai summary profile fact update current now still always actually really
     definitely"""
 )
-_TASTES = vocabulary("love enjoy hobby interest hate dislike fan")
+_TASTES = vocabulary("love enjoy hobby interest hate dislike fan allergic allergy speak")
 _UNIQUE = vocabulary("name call favorite prefer main current")
 
 _PRESENT = re.compile(
@@ -47,7 +48,7 @@ _MOST_DENIALS = 8
 # These name other people and dates, yet leave the statement as true or false as it was.
 _COMPANY = re.compile(
     r" with (?:my|his|her|their|a) \w+(?: and \w+(?: \w+)?)?(?=\s?(?:[.;]|$))"
-    r"| since (?:\w+ )?\d{4}\b",
+    r"| since (?:\w+ )?\d{4}\b|(?<=day) at \d[\d:]* ?[ap]m\b",
     re.I,
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -63,8 +64,18 @@ _ADDS_OR_REDIRECTS = re.compile(
     re.I,
 )
 _ONLY_A_VALUE = re.compile(
-    r"\W*(?:no\w*\W+)?(?:it(?:['’]?s| is) )?\w+(?: \w+)?(?:\W+actually)?\W*", re.I
+    r"\W*(?:no\w*\W+)?(?:it(?:['’]?s| is) )?\w[\w@.-]*(?: \w+)?(?:\W+actually)?\W*",
+    re.I,
 )
+_YES_OR_NO_QUESTION = re.compile(r"\W*(?:am i|are we|do (?:i|we)|is my|does my)\b", re.I)
+_SAYS_WHAT_HOLDS = re.compile(
+    r"\W*\w+\W+(?:i|we|not)\b(?!.*\b(?:say|tell|share|sure|know|want|need)\b)", re.I
+)
+_NEIGHBOURS = re.compile(r"(?=(?:^|\b(\w+)\W+(?:the |an? )?)(\w+)(['’]s\b| is an? |))")
+# How a repair stores the user's correction.
+_STORED = re.compile(r'Asked "(.+?)", the user said: (.+)', re.S)
+# Before a value, they change its part: to work with Acme is not to work there.
+_RELATIONS = frozenset({"with", "about", "from", "by", "on", "to"})
 _DENIED_STATEMENT = re.compile(
     r"\b(?:i|we|s?he|they)(?:['’]?(?:m|ve|re|s)| am| are| is| was| were| do| does| did| have| has)?"
     r"(?:n['’]?t| not| never| no longer)\b((?:(?!\b(?:but|and|i)\b)[^.,;!?])+)",
@@ -73,7 +84,37 @@ _DENIED_STATEMENT = re.compile(
 
 
 def refutes(q: Refutes) -> bool:
-    return _contradicts(q) or _contradicts(replace(q, memory=_COMPANY.sub("", q.memory)))
+    if stored := _STORED.fullmatch(q.memory):
+        return _overrules(q, *stored.groups())
+    plain = Refutes(
+        plainly(q.question),
+        plainly(q.memory),
+        q.reference,
+        q.correction and plainly(q.correction),
+        q.wrong_answer and plainly(q.wrong_answer),
+    )
+    readings = (
+        replace(one, memory=memory)
+        for one in (q, plain)
+        for memory in (one.memory, _COMPANY.sub("", one.memory))
+    )
+    return any(map(_contradicts, dict.fromkeys(readings)))
+
+
+def _overrules(q: Refutes, question: str, earlier: str) -> bool:
+    """Whether an earlier correction, to the same question, gave what is now rejected."""
+    error, given = _error(q), read(earlier).words("asserted")
+    return (
+        terms(question) - CHATTER == terms(q.question) - CHATTER
+        and frozenset() < error <= given
+        and not any(group <= given for group in told(q))
+        and _excludes(q, error)
+    )
+
+
+def _error(q: Refutes) -> Words:
+    wrong = q.wrong_answer or ""
+    return sharpest(denied(q) or disputed(q) & gist(wrong, q.question), wrong)
 
 
 def _contradicts(q: Refutes) -> bool:
@@ -87,12 +128,29 @@ def _contradicts(q: Refutes) -> bool:
         denial = terms(match[1]) - (CHATTER - vocabulary("like")) - vocabulary("more longer")
         if denial & (disputed(q) or denial) and _states(q, denial, match[0]):
             return True
-    error = sharpest(denied(q) or disputed(q) & gist(wrong, q.question), wrong)
+    if _YES_OR_NO_QUESTION.match(q.question) and read(wrong).polarity:
+        return _takes_back_a_yes(q)
+    error = _error(q)
     topic = terms(q.question) - CHATTER - _CATEGORIES - error or terms(q.question) - error
     if error <= read(wrong).names and any(g & read(q.correction or "").names for g in told(q)):
         # One name is set against another, so "Drives a Kia" need not say "car".
         topic = topic - terms(" ".join(_KIND.findall(q.question))) or topic
     return bool(error and topic) and _excludes(q, error) and _states(q, topic | error, q.question)
+
+
+def _takes_back_a_yes(q: Refutes) -> bool:
+    """As "No, I eat meat now" does after "Am I vegetarian?". Nothing may say more than that."""
+    said, matter = q.correction or q.reference or "", terms(q.question) - _NEUTRAL
+    return (
+        read(said).polarity is False
+        and not _ADDS_OR_REDIRECTS.search(said)
+        and bool(matter and (q.reference or _SAYS_WHAT_HOLDS.match(said)))
+        and not matter & read(said).words("asserted")
+        and terms(q.wrong_answer or "") - CHATTER <= matter
+        and terms(q.memory) - _NEUTRAL == matter
+        and not _RELATIONS.intersection(tokens(q.memory)).difference(tokens(q.question))
+        and _states(q, matter, q.question)
+    )
 
 
 def _states(q: Refutes, matter: Words, source: str) -> bool:
@@ -115,9 +173,26 @@ def _states(q: Refutes, matter: Words, source: str) -> bool:
         pairs = re.findall(r"(\w+)[ -](?=(\w+))", sentence)
         if any(terms(one) & matter and terms(next_one) & rest for one, next_one in pairs):
             continue
-        if _same_person(q, sentence):
+        if _same_person(q, sentence) and not _in_another_part(q, sentence, matter):
             return True
     return False
+
+
+def _in_another_part(q: Refutes, sentence: str, matter: Words) -> bool:
+    """Whether the same words are put together to say something else."""
+    source = f"{q.question} {q.wrong_answer or ''}"
+    value, said = matter - terms(q.question), set(tokens(source))
+    for before, word, after in _NEIGHBOURS.findall(sentence):
+        if not terms(word) & value:
+            continue
+        # A date takes its preposition from its form.
+        if before.lower() in _RELATIONS - said and not any(map(is_exact, value)):
+            return True
+        # "Tom's manager" and "Tom is a manager" do not say that Tom is mine.
+        if re.match(r"['’]s\b| is an? ", after) and f"{word}{after}" not in source:
+            return True
+    # "Two children in school" may be two of three.
+    return "many" in said and bool(re.search(r"\w (?:in|at|who|that|from) ", sentence))
 
 
 def _another_occasion(matter: Words, rest: Words) -> bool:
@@ -173,6 +248,6 @@ def _offers_a_rival(q: Refutes, error: Words) -> bool:
         return bool(groups)
     news = frozenset().union(*groups)
     if any(map(is_exact, error)):
-        return any(map(is_exact, news))
+        return any(map(is_exact, news)) or "may" in news & read(correction).names
     on_topic = read(correction).words("asserted") & ((terms(q.question) - CHATTER) | CHANGES)
     return bool(news & marks(correction) or on_topic or _ONLY_A_VALUE.fullmatch(correction))

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions.messages import Corrects, Restates
 from meclear_guard.judges.words import cues
-from meclear_guard.judges.words.claims import Words, is_exact, read, terms
+from meclear_guard.judges.words.claims import CHATTER, Words, is_exact, marks, read, terms
 from meclear_guard.judges.words.restating import restates_plainly
 from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
 from meclear_guard.local.language import is_english
@@ -26,6 +26,10 @@ TRIMMINGS = terms(
 _REASON = re.compile(r"\b(?:since|because|as|given that) (your?\b[^,;]+)")
 _CHATTY = re.compile(r"!|\b(?:I|[Mm]y|me|[Ww]e)\b")
 _ADDRESSES = re.compile(r"\byour\b|\byou (?!can|will|do it|got this|need)|[^\x00-\x7f]")
+_ADDS = re.compile(r"\b(?:also|too|as well|both|from|ago|before|then)\b", re.IGNORECASE)
+_LIVE = terms("live")
+_MOVED = re.compile(r"(?:i|we) (?:have )?(?:just |recently )?(?:moved|relocated) to\b")
+_NOW = re.compile(r"(?:i|we|my) .*\b(?:now|these days|nowadays)\b")
 _WH_WORD = re.compile(r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|tell me)\b", re.IGNORECASE)
 
 
@@ -144,7 +148,30 @@ def corrects(q: Corrects) -> Ruling:
         wanted_a_fact = _WH_WORD.match(q.question) or q.question.rstrip().endswith(("?", "？", "؟"))
         agrees = read(q.answer).polarity is False
         return Ruling("yes" if wanted_a_fact and not was_asked and not agrees else "unsure")
-    return Ruling("no" if signal is None else "unsure" if signal == "statement" else "yes")
+    if signal == "statement":
+        return Ruling("yes" if _answers_otherwise(q, statements(clauses)) else "unsure")
+    return Ruling("no" if signal is None else "yes")
+
+
+def _answers_otherwise(q: Corrects, said: list[str]) -> bool:
+    """Whether the user, who asked for a fact, denies the answer or says that the fact changed."""
+    if not _WH_WORD.match(q.question) or not _is_bare(q.answer) or "?" in q.answer:
+        return False
+    if not said or read(q.answer).abstains:
+        return False
+    asked = terms(q.question) - CHATTER
+    old = terms(q.answer) - asked - CHATTER
+    # A bare "Paris" claims "You live in Paris".
+    in_full = written_out(f"{q.question.rstrip('?')} {q.answer}")
+    if any(terms(text) & old and _denies(text, in_full) for text in said):
+        return True
+    if _ADDS.search(q.message) or old & terms(q.message) or not marks(q.message) - asked:
+        return False
+    # "I live in Montmartre" may only add to "Paris", so it takes a word of change.
+    if asked == _LIVE and _MOVED.match(said[0]):
+        return True
+    on_topic = frozenset() < asked <= read(said[0]).words("asserted")
+    return on_topic and bool(_NOW.match(said[0]))
 
 
 def restates(q: Restates) -> Ruling:

@@ -116,3 +116,22 @@ TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=10).ma
 def test_the_filter_passes_whatever_the_judge_could_accept(question, answer, message):
     assert may_correct(message, answer) == (ruling(Corrects(question, answer, message)) != "no")
     assert ruling(Restates(answer, message)) in ("yes", "no")
+
+
+@pytest.mark.parametrize("answer", [ANSWER, "Paris"])
+@pytest.mark.parametrize(
+    ("message", "corrects"),
+    [
+        ("I don't live in Paris anymore", True),
+        ("I moved to Oslo last month.", True),
+        ("I live in Oslo now.", True),
+        ("I live in Montmartre.", False),
+        ("I live with my sister now.", False),
+        ("I moved to Paris in May.", False),
+        ("I also live in Oslo now.", False),
+        ("I don't like Paris anymore.", False),
+        ("I work at Acme now.", False),
+    ],
+)
+def test_a_changed_fact_corrects_without_a_no(answer, message, corrects):
+    assert (ruling(Corrects(QUESTION, answer, message)) == "yes") == corrects
