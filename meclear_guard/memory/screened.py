@@ -72,11 +72,11 @@ def screened(
     purpose: str | None,
     as_of: datetime | None,
 ) -> Steps[tuple[list[MemoryRecord], Screening]]:
-    """The first `k` that are kept. A judge that costs is asked about those alone."""
+    """The first `k` that are kept. The judge is asked about those alone."""
     rulings, by_id = rulings_for(core, scope), {memory.id: memory for memory in offered}
     # A lapse was found for the present, and says nothing of an earlier time.
     known = [flag for flag in dossier.known if not (as_of and flag.kind == "expired")]
-    focus = None if rulings.is_free else {memory.id for memory in ranked[:k]}
+    focus = {memory.id for memory in ranked[:k]}
     while True:
         found = yield from read(
             question,
@@ -90,7 +90,7 @@ def screened(
             plain=_plain(core, dossier),
         )
         chosen = [id for id in _by_rank(ranked, found) if id in by_id][:k]
-        if focus is None or focus.issuperset(chosen):
+        if focus.issuperset(chosen):
             break
         focus.update(chosen)
     if as_of is None and (rows := dossier.unrecorded(found.flags)):
