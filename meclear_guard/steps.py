@@ -20,6 +20,9 @@ from meclear_guard.errors import InvalidInputError
 T = TypeVar("T")
 P = ParamSpec("P")
 
+# A lock cannot be told to wait for ever in seconds, as `timeout=math.inf` would ask.
+_LONGEST_WAIT = threading.TIMEOUT_MAX / 2
+
 
 @dataclass(frozen=True)
 class Call(Generic[T]):
@@ -181,7 +184,9 @@ async def _aperform(batch: _Batch) -> list[Any]:
 
 
 def _left(batch: _Batch) -> float | None:
-    return None if batch.deadline is None else max(0.0, batch.deadline - time.monotonic())
+    if batch.deadline is None:
+        return None
+    return min(max(0.0, batch.deadline - time.monotonic()), _LONGEST_WAIT)
 
 
 def _late() -> TimeoutError:

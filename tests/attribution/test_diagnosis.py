@@ -117,6 +117,10 @@ def test_a_wait_past_the_deadline_is_not_begun(moved):
     assert "rate limited" in found.reason
 
 
+def test_an_endless_timeout_is_no_deadline(moved):
+    assert moved.diagnose(timeout=float("inf")).verdict == "recovered"
+
+
 def test_a_hanging_model_meets_the_deadline(moved):
     release = threading.Event()
     moved.rule = lambda ids: release.wait() and "Paris"
