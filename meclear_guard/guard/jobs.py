@@ -80,7 +80,7 @@ class JobMethods(Attempts):
         id = job_id.id if isinstance(job_id, Job) else job_id
         return (yield from self._core.ledger.read(scope, jobs.find, id))[0]
 
-    def _prune(self) -> Steps[int]:
+    def _prune_answers(self) -> Steps[int]:
         """Remove every scope's answer records that are past their time, and say how many.
 
         A guard that is being written to does this by itself, in the background.
@@ -107,4 +107,4 @@ class JobMethods(Attempts):
     queue_erase_scope = blocking(_queue_erase_scope)
     aqueue_erase_scope = awaitable(_queue_erase_scope)
     get_job, aget_job = blocking(_get_job), awaitable(_get_job)
-    prune, aprune = blocking(_prune), awaitable(_prune)
+    prune_answers, aprune_answers = blocking(_prune_answers), awaitable(_prune_answers)

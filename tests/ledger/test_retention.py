@@ -31,7 +31,7 @@ def test_an_expired_answer_says_so_before_and_after_pruning(store, ledger, model
         for pruned in (1, 0):
             with pytest.raises(ExpiredError, match="retention period"):
                 guard.repair(reply.id, scope="ana", correction=CORRECTION)
-            assert guard.prune() == pruned
+            assert guard.prune_answers() == pruned
         assert column(guard, "SELECT body FROM meclear_answers") == [None]
         assert column(guard, "SELECT key FROM meclear_parts") == []
         assert guard.last_answer(scope="ana") is None
@@ -51,9 +51,9 @@ def test_a_thread_s_newer_records_keep_the_parts_that_they_share(
         say(brief, "A secret of another thread", thread="t2")
         wrong = say(kept, QUESTION)
 
-    assert guard.prune() == 0
+    assert guard.prune_answers() == 0
     later(31)
-    assert guard.prune() == 9
+    assert guard.prune_answers() == 9
     assert "secret" not in " ".join(column(guard, "SELECT body FROM meclear_parts"))
     assert guard.diagnose(wrong.id, scope="ana", correction=CORRECTION).blamed == {ids["false"]}
     assert "Note number 0" in model.last_prompt
@@ -62,7 +62,7 @@ def test_a_thread_s_newer_records_keep_the_parts_that_they_share(
 def test_a_repair_can_be_undone_after_its_answer_has_expired(guard, ids, agent, later):
     repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
     later(31)
-    guard.prune()
+    guard.prune_answers()
     assert ids["false"] not in recalled(guard)
     guard.undo(repair.id, scope="ana")
     assert ids["false"] in recalled(guard)
@@ -74,7 +74,7 @@ def test_old_stubs_leave_one_a_thread_which_an_erasure_still_finds(guard, ids, a
     guard.record("Hello?", [], "Hello.", scope="ana")
     for days in (31, 31 + 91):
         later(days)
-        guard.prune()
+        guard.prune_answers()
 
     assert column(guard, "SELECT thread FROM meclear_answers") == ["t1"]
     with pytest.raises(UnknownIdError):
