@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -21,7 +22,14 @@ from meclear_guard.agent.options import (
 )
 from meclear_guard.agent.turn import Turns, surviving
 from meclear_guard.attribution import Answerer
-from meclear_guard.errors import BackendError, InvalidInputError, LedgerError, ModelError
+from meclear_guard.errors import (
+    BackendError,
+    ConflictError,
+    InvalidInputError,
+    LedgerError,
+    ModelError,
+    UnknownIdError,
+)
 from meclear_guard.ledger import Transaction, versions
 from meclear_guard.ledger.answers import add_aliases
 from meclear_guard.memory import reads
@@ -69,7 +77,8 @@ class Nodes:
         record: Records the answer, unless `wrap_model` has done so.
         diagnose: Finds the guilty memories and proposes a repair. It changes nothing else.
         clear: Applies the proposal, as far as the policy allows.
-        route_repair: Leads to `"reanswer"` if a repair was applied, else to `"recall"`.
+        route_repair: Leads to `"reanswer"` if a repair was applied, else to `"recall"`. A replay
+            runs no tool, so a user's correction of a model with tools leads to `"recall"` too.
         reanswer: Answers the corrected question from a fresh recall.
     """
 
@@ -136,7 +145,10 @@ class Nodes:
         options, scope, question = self._turns.options, self._scope(state), self._question(state)
 
         def find() -> Steps[list[MemoryRecord]]:
-            found = reads.recall(self._core, question, scope, options.k, purpose=options.purpose)
+            # "No, that's wrong" would recall nothing of use.
+            corrected = yield from self._corrected(state, scope)
+            query = (corrected and corrected.question) or question
+            found = reads.recall(self._core, query, scope, options.k, purpose=options.purpose)
             return (yield from found).memories
 
         return (yield from self._keep(scope, find())) if question else {"memory_keys": []}
@@ -222,13 +234,20 @@ class Nodes:
         with surviving("answering without a repair"):
             entry = id and (yield from self._core.ledger.read(scope, results.load, id))
             if entry and entry.repair.status == "applied":
-                return "reanswer"
+                corrected = yield from self._corrected(state, scope)
+                return "recall" if corrected and _has_tools(corrected) else "reanswer"
         return "recall"
+
+    def _corrected(self, state: Any, scope: str) -> Steps[Record | None]:
+        """The answer that the user's present message has had repaired."""
+        if not (id := field_of(state, "repair_id")):
+            return None
+        return (yield from self._core.ledger.read(scope, _repaired_by, id, self._question(state)))
 
     def _reanswer(self, state: Any) -> Steps[Update]:
         scope, id = self._scope(state), field_of(state, "repair_id")
         _, record = yield from self._turns.repairer.reanswer(id, scope, self._answerer)
-        if record is None:
+        if record is None or not record.text:
             raise ModelError("The repair was applied, but the model gave no new answer.")
         hasher, reply = (
             self._core.ledger.hasher(scope),
@@ -284,6 +303,20 @@ def _still_free(tx: Transaction, keys: list[str], question: str) -> list[MemoryR
     known = versions.by_key(tx, keys)
     there = (known[key].memory for key in keys if key in known and not known[key].erased)
     return reads.unheld(tx, there, [question])
+
+
+def _repaired_by(tx: Transaction, repair_id: str, message: str) -> Record | None:
+    # A thread outlives the ledger's records, and an erasure takes them.
+    with suppress(UnknownIdError, ConflictError):
+        repair = results.load(tx, repair_id).repair
+        if repair.status == "applied" and repair.correction == message:
+            return answers.load(tx, repair.answer_id)
+    return None
+
+
+def _has_tools(record: Record) -> bool:
+    """Apart from the one by which structured output is given."""
+    return len(record.settings.get("tools", ())) > len(record.answer_tools)
 
 
 def _once(tx: Transaction, new: Record, message_id: str | None) -> str:

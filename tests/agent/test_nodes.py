@@ -3,13 +3,14 @@
 from typing import TypedDict
 
 import pytest
+from langchain_core.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
 from graphs import agent, by_hand
 from meclear_guard import GuardState, InvalidInputError, MemoryGuard
-from tests.fakes import CORRECTION, QUESTION, config, recalled, say, seed
+from tests.fakes import CORRECTION, QUESTION, FakeModel, config, prompt_of, recalled, say, seed
 
 both_graphs = pytest.mark.parametrize(
     "build", [agent.build, by_hand.build], ids=["agent", "by_hand"]
@@ -144,3 +145,21 @@ def test_a_stored_correction_is_quarantined_by_the_next_one(guard, model):
         say(graph, correction, str(thread))
     latest, first = guard.list_repairs(scope="ana").items
     assert latest.quarantined == {first.stored}
+
+
+def test_a_model_with_tools_answers_a_correction_in_the_graphs_own_node(guard, ids):
+    def save(fact: str):
+        """Save a fact."""
+
+    def respond(messages):
+        if "Paris" in prompt_of(messages):
+            return "You live in Paris."
+        return AIMessage("", tool_calls=[{"name": "save", "args": {"fact": "Oslo"}, "id": "c1"}])
+
+    model = FakeModel(respond=respond)
+    graph = by_hand.build(guard, model.bind_tools([save]), k=2, checkpointer=InMemorySaver())
+    say(graph, QUESTION)
+    assert say(graph, "No, that's wrong.").tool_calls
+    assert f"{QUESTION}\n(This answer was withdrawn.)" in model.last_prompt
+    shown = guard.nodes.using(scope="ana").memories(graph.get_state(config()).values)
+    assert {memory.id for memory in shown} == recalled(guard, k=2)
