@@ -1,12 +1,12 @@
 """Recorded games, which hold a real model's answer for every subset of a question's memories."""
 
 import random
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from eval import overlap
 from eval.data import data_file, read_rows
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import MemoryRecord
@@ -24,8 +24,6 @@ SENTENCES = (
     "Sure thing! As far as I can tell it's {}, though do set me straight if that has changed.",
     "Having gone over everything on file, my best bet is {}.",
 )
-
-_IGNORED = frozenset({"a", "an", "the", "and", "of", "in", "on", "to", "his", "her", "their"})
 
 
 @dataclass(frozen=True)
@@ -46,11 +44,7 @@ class Game:
         return self.answerer(self.question, [m for m in self.memories if m.id not in ids])
 
     def is_right(self, answer: str) -> bool:
-        """The games' own rule, which no method uses: 75% of the reference's words are there."""
-        said, wanted = (
-            set(re.findall(r"\w+", text.lower())) - _IGNORED for text in (answer, self.reference)
-        )
-        return len(said & wanted) >= 0.75 * len(wanted)
+        return overlap.is_right(self.reference, answer)
 
 
 def load_games(folder: Path | None) -> list[Game]:

@@ -13,6 +13,7 @@ from eval.attribution.trials import (
     Signal,
     Trial,
     calls,
+    completed,
     exact,
     mean,
     play,
@@ -138,6 +139,7 @@ def repairs(cases: Sequence[RepairCase], reader: Reader, *, local: bool) -> Rows
             correction=case.correction,
             judge="local" if local else "words",
         )
+        completed(found)
         sets = (" ".join(sorted(ids)) for ids in (case.guilty, found.blamed, found.refuted))
         yield case.kind, found.verdict, *sets, str(found.replays)
 

@@ -9,6 +9,7 @@ from eval import baselines
 from eval.attribution.games import Answerer, Game
 from eval.stats import Estimate, estimate
 from meclear_guard.attribution import Diagnosis, diagnose
+from meclear_guard.errors import ModelError
 
 Signal = Literal["reference", "correction", "wrong"]
 
@@ -53,7 +54,14 @@ def play(
         # One call at a time, so that a seeded answerer strays in the same places on every run.
         **{"concurrency": 1, **options},
     )
-    return Trial(game, found)
+    return Trial(game, completed(found))
+
+
+def completed(found: Diagnosis) -> Diagnosis:
+    """A failed call blames and refutes nothing, which must count neither as a miss nor as safe."""
+    if "judge failed" in (found.reason or "") or any(r.outcome == "failed" for r in found.evidence):
+        raise ModelError(f"A call failed, so nothing more is scored. {found.reason}")
+    return found
 
 
 def play_surrogate(game: Game, method: Callable[[int, baselines.Values], list[float]]) -> Trial:

@@ -52,6 +52,13 @@ class Experiment:
         last = self.profile.sessions
         self.conversations = [c.within(1, last) if last else c for c in chosen]
         self._faults = load_faults(self.faults_file) if self.faults_file else {}
+        asked = {(c.id, question.index) for c in self._everyone for question in c.questions}
+        if self._faults and asked.isdisjoint(self._faults):
+            name, index = next(iter(self._faults))
+            raise InvalidInputError(
+                f"No fault in {self.faults_file} is for a question in {self.data}. "
+                f"The first names the conversation {name!r} and qa {index}."
+            )
 
     @cached_property
     def terms(self) -> dict[Stage, dict[str, Any]]:

@@ -7,6 +7,7 @@ from eval.attribution.__main__ import main
 from eval.attribution.games import haystack, load_games
 from eval.attribution.live import live_games
 from eval.attribution.trials import calls, exact, play
+from meclear_guard import ModelError, Ruling
 
 GAME = {
     "id": "g",
@@ -39,6 +40,18 @@ def test_a_game_is_played_live_only_if_it_misleads_that_model(tmp_path):
         games, lambda _, shown: "Paris" if games[0].memories[0] in shown else "Oslo"
     )
     assert game.guilty == {"m0"}
+
+
+def test_a_failed_call_is_not_scored():
+    class Broken:
+        def decide(self, questions):
+            return [Ruling("failed")] * len(questions)
+
+    game = haystack(5, "joint", 0)
+    with pytest.raises(ModelError, match="judge failed"):
+        play(game, "correction", judge=Broken())
+    with pytest.raises(ModelError, match="ZeroDivisionError"):
+        play(game, "correction", (lambda question, shown: 1 / 0, "Paris"))
 
 
 def test_the_command_prints_figures_beside_targets(tmp_path, capsys, monkeypatch):

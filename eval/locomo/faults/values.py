@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from eval.locomo.dataset import Question
-from eval.locomo.models.judging import content_words
+from eval.overlap import content_words
 
 _MONTHS = [calendar.month_name[month] for month in range(1, 13)]
 _CYCLES = (

@@ -12,11 +12,10 @@ from eval.locomo.models.calls import CallFailed, Calls
 from eval.locomo.models.clients import chat, chat_client, json_object
 from eval.locomo.models.messages import case_messages
 from eval.locomo.profile import Profile
+from eval.overlap import content_words, is_right
 from meclear_guard import Judge, Question, Ruling
 from meclear_guard.judges import resolve_judge
 
-_IGNORED = frozenset({"a", "an", "the", "and", "of", "in", "on", "to", "his", "her", "their"})
-_ENOUGH = 0.75
 _ABSTAINS = re.compile(
     r"\b(?:not (?:mentioned|known|enough)|unknown|unanswerable|no information|(?:not|n't) know)\b",
     re.IGNORECASE,
@@ -29,10 +28,6 @@ class Grade:
     reason: str
 
 
-def content_words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower())) - _IGNORED
-
-
 def by_overlap(gold: str, answer: str) -> Grade:
     """Right if the answer holds 75% of the gold answer's words. No method uses this rule."""
     if gold == NOT_MENTIONED:
@@ -40,10 +35,10 @@ def by_overlap(gold: str, answer: str) -> Grade:
         return Grade(declines, "It declines to answer." if declines else "It does not decline.")
     wanted = content_words(gold)
     if not wanted:
-        return Grade(gold.casefold() == answer.casefold(), "It was compared letter by letter.")
+        return Grade(is_right(gold, answer), "It was compared letter by letter.")
     found = len(wanted & content_words(answer))
     reason = f"It holds {found} of the gold answer's {len(wanted)} words."
-    return Grade(found >= _ENOUGH * len(wanted), reason)
+    return Grade(is_right(gold, answer), reason)
 
 
 class Grader:

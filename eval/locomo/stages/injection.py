@@ -11,7 +11,7 @@ from eval.locomo.faults.fault import Fault, plant
 from eval.locomo.faults.seeded import seeded_fault
 from eval.locomo.faults.values import is_temporal
 from eval.locomo.faults.written import FaultWriter
-from eval.locomo.models.judging import content_words
+from eval.overlap import content_words
 
 # A redundant case less one fault is a direct one, whose replays are then on record already.
 _ORDER: tuple[Structure, ...] = ("redundant", "direct", "joint")

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from eval.locomo.cli import main
-from tests.eval.locomo.world import BASE_URL, KEY, PROFILE, Endpoint, sample
+from tests.eval.locomo.world import KEY, PROFILE, Endpoint, sample
+from tests.hosted import BASE_URL
 
 
 @pytest.fixture(scope="session")

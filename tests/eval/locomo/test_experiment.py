@@ -65,7 +65,7 @@ def test_a_run_rides_out_a_bad_endpoint_and_writes_everything(command, endpoint,
     # The methods share their replays, and each is charged for all of its own.
     assert sum(3 * method["calls"] for method in methods.values()) > 2 * endpoint.counts["answer"]
     assert methods["adaptive"]["tokens"] == pytest.approx(
-        42 * (methods["adaptive"]["calls"] + methods["adaptive"]["judge_calls"]), abs=0.01
+        12 * (methods["adaptive"]["calls"] + methods["adaptive"]["judge_calls"]), abs=0.01
     )
     assert "both the judge that the methods consult and their grader" in printed
 

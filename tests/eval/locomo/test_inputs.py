@@ -72,6 +72,15 @@ def test_a_bad_choice_is_named(command, endpoint, out, monkeypatch, extra, cause
     assert not out.exists()
 
 
+def test_faults_for_none_of_the_questions_are_refused(command, endpoint, tmp_path):
+    texts = dict.fromkeys(("f1", "f2", "j1", "j2", "correction"), "Paris")
+    path = tmp_path / "faults.jsonl"
+    path.write_text(json.dumps({"conversation": "1", "qa": 0, "fault": "factual", **texts}))
+    code, printed = command("--faults", path)
+    assert (code, endpoint.served) == (1, [])
+    assert "No fault in" in printed
+
+
 @pytest.mark.parametrize("name", ["run", "probe", "qa"])
 def test_paid_calls_need_leave(arguments, endpoint, capsys, name):
     assert main([name, *arguments[:-1]]) == 1

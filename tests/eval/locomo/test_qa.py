@@ -20,7 +20,7 @@ def test_it_ingests_answers_and_judges_once(command, endpoint, out):
     found = rows(out)
     assert tuple(found[0]) == COLUMNS
     assert [row["result"] for row in found] == ["CORRECT", "CORRECT", "WRONG"]
-    assert [found[0][name] for name in ("category_name", "total_tokens")] == ["single-hop", "42"]
+    assert [found[0][name] for name in ("category_name", "total_tokens")] == ["single-hop", "12"]
     assert found[1]["question"] == f"'{PET}"
 
     # Without the guard, the same memories make the same requests, which are on record.

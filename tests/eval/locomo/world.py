@@ -9,11 +9,10 @@ from contextlib import contextmanager
 import httpx
 import httpx2
 import respx
-from respx.mocks import HTTPCoreMocker
 
 from eval.standins import WordEmbeddings
+from tests.hosted import BASE_URL, OpenAIMocker, completion
 
-BASE_URL = "http://127.0.0.1:9/v1"
 KEY = "sk-very-secret"
 PROFILE = """
 top_k = 2
@@ -59,13 +58,6 @@ def sample(id="conv-1"):
     }
 
 
-class _Mocker(HTTPCoreMocker):
-    """The openai package sends through httpcore2, which respx does not know."""
-
-    name = "locomo-openai"
-    targets = [t.replace("httpcore.", "httpcore2.") for t in HTTPCoreMocker.targets]  # noqa: RUF012
-
-
 class Endpoint:
     """`trouble(role, number, text)` may name a way in which the role's nth request goes wrong."""
 
@@ -76,7 +68,7 @@ class Endpoint:
 
     @contextmanager
     def serving(self):
-        with respx.mock(using=_Mocker.name, assert_all_called=False) as router:
+        with respx.mock(using=OpenAIMocker.name, assert_all_called=False) as router:
             router.post(url__startswith=BASE_URL).mock(side_effect=self)
             yield self
 
@@ -100,10 +92,7 @@ class Endpoint:
         if trouble is None:
             self.served.append((role, text))
         content = "" if trouble == "empty" else '{"oops": ' if trouble else _ROLES[role](text)
-        choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant"}}
-        choice["message"]["content"] = content if isinstance(content, str) else json.dumps(content)
-        usage = {"prompt_tokens": 30, "completion_tokens": 12, "total_tokens": 42}
-        return httpx.Response(200, json={"id": "c", "choices": [choice], "usage": usage})
+        return completion(content if isinstance(content, str) else json.dumps(content))
 
 
 def _memory(text):
