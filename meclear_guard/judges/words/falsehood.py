@@ -60,7 +60,7 @@ _ONE_ANSWER = re.compile(
 _REJECTS = re.compile(r"\W*(?:no|nope|nah|wrong|incorrect|that(?:['’]s| is) (?:wrong|not))\b", re.I)
 _ADDS_OR_REDIRECTS = re.compile(
     r"\b(?:also|too|as well|both|forgot|missed|meant?|ask(?:ed|ing)|talking about|other|not me"
-    r"|not (?:just|only)|that(?:['’]s| is| was) (?:my|our|his|her|where|when|what))\b",
+    r"|not (?:just|only)|that(?:['’]s| is| was) (?:my(?! old)|our|his|her|where|when|what))\b",
     re.I,
 )
 _ONLY_A_VALUE = re.compile(
@@ -72,6 +72,7 @@ _SAYS_WHAT_HOLDS = re.compile(
     r"\W*\w+\W+(?:i|we|not)\b(?!.*\b(?:say|tell|share|sure|know|want|need)\b)", re.I
 )
 _NEIGHBOURS = re.compile(r"(?=(?:^|\b(\w+)\W+(?:the |an? )?)(\w+)(['’]s\b| is an? |))")
+_WHERE_I = re.compile(r"(?:where|wh\w+ \w+) do i (live|work|study)(?: in| at| for)?\W*", re.I)
 # How a repair stores the user's correction.
 _STORED = re.compile(r'Asked "(.+?)", the user said: (.+)', re.S)
 # Before a value, they change its part: to work with Acme is not to work there.
@@ -230,7 +231,7 @@ def _excludes(q: Refutes, error: Words) -> bool:
     correction, asked = q.correction or "", terms(q.question)
     if _ADDS_OR_REDIRECTS.search(correction):
         return False
-    if denied(q):
+    if denied(q) or _has_left(q):
         return True
     if not _PRESENT.search(q.question) or not _offers_a_rival(q, error):
         return False
@@ -239,6 +240,15 @@ def _excludes(q: Refutes, error: Words) -> bool:
     return bool(
         _ONE_ANSWER.search(q.question) or _REJECTS.match(correction) or terms(correction) & CHANGES
     )
+
+
+def _has_left(q: Refutes) -> bool:
+    """As "I moved" and "I don't work there anymore" say, without naming either place."""
+    if not (place := _WHERE_I.fullmatch(q.question)):
+        return False
+    left = rf"(?:not|n['’]t|no longer) {place[1]} there(?: any ?more| now)?"
+    left += r"|i(?:['’]ve| have)? moved(?: away| out)?" * (place[1].lower() == "live")
+    return bool(re.search(rf"(?:{left})\s*(?:[.,;!]|$)", q.correction or "", re.I))
 
 
 def _offers_a_rival(q: Refutes, error: Words) -> bool:

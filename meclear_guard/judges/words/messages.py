@@ -29,7 +29,8 @@ _ADDRESSES = re.compile(r"\byour\b|\byou (?!can|will|do it|got this|need)|[^\x00
 _ADDS = re.compile(r"\b(?:also|too|as well|both|from|ago|before|then)\b", re.IGNORECASE)
 _LIVE = terms("live")
 _MOVED = re.compile(r"(?:i|we) (?:have )?(?:just |recently )?(?:moved|relocated) to\b")
-_NOW = re.compile(r"(?:i|we|my) .*\b(?:now|these days|nowadays)\b")
+_OWN_FACT = re.compile(r"(?:now )?(?:i|we|my) ")
+_CONTRAST = re.compile(r"\b(?:now|these days|nowadays|actually)\b", re.IGNORECASE)
 _WH_WORD = re.compile(r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|tell me)\b", re.IGNORECASE)
 
 
@@ -167,11 +168,11 @@ def _answers_otherwise(q: Corrects, said: list[str]) -> bool:
         return True
     if _ADDS.search(q.message) or old & terms(q.message) or not marks(q.message) - asked:
         return False
-    # "I live in Montmartre" may only add to "Paris", so it takes a word of change.
+    # "I live in Montmartre" may only add to "Paris", so it takes a word of contrast.
     if asked == _LIVE and _MOVED.match(said[0]):
         return True
     on_topic = frozenset() < asked <= read(said[0]).words("asserted")
-    return on_topic and bool(_NOW.match(said[0]))
+    return on_topic and bool(_OWN_FACT.match(said[0]) and _CONTRAST.search(q.message))
 
 
 def restates(q: Restates) -> Ruling:

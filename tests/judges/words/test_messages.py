@@ -125,6 +125,7 @@ def test_the_filter_passes_whatever_the_judge_could_accept(question, answer, mes
         ("I don't live in Paris anymore", True),
         ("I moved to Oslo last month.", True),
         ("I live in Oslo now.", True),
+        ("Actually, I live in Oslo.", True),
         ("I live in Montmartre.", False),
         ("I live with my sister now.", False),
         ("I moved to Paris in May.", False),

@@ -24,6 +24,14 @@ MATTERS = {
         "User is a teacher|Works as a teacher|Occupation: teacher",
         "Has a teacher|Works with teachers|Is a teacher's son|Mother is a teacher|Was a teacher",
     ),
+    ("Where do I live?", "Paris", "no, that's wrong, I moved"): (
+        "User lives in Paris",
+        "User lived in Paris|User works in Paris",
+    ),
+    ("Where do I live?", "Paris", "That was my old place. I'm in Oslo."): ("Lives in Paris", ""),
+    ("Where do I work?", "Acme", "I don't work there anymore."): ("Works at Acme", ""),
+    ("Where do I work?", "Acme", "I don't work there on Fridays."): ("", "Works at Acme"),
+    ("Where do I work?", "Acme", "No, I moved."): ("", "Works at Acme"),
     ("What is my job?", "You're a father.", "No, I'm a nurse."): ("", "User is a father"),
     ("What diet do I follow?", "You're vegan.", "No, I'm pescatarian now."): (
         "Is vegan|Follows a vegan diet",
