@@ -71,8 +71,8 @@ def _memora(folder: Path, options: argparse.Namespace) -> None:
 def _crashes(folder: Path, options: argparse.Namespace) -> None:
     outcomes = ("done", "not begun", "broken", "thread damaged", "not killed")
     results = crashes.run(folder, options.kills).items()
-    rows = ([name, *(str(counts[one]) for one in outcomes)] for name, counts in results)
-    _table("After kill -9 and a restart", ["Operation", *outcomes], rows)
+    rows = ([*name, *(str(counts[one]) for one in outcomes)] for name, counts in results)
+    _table("After kill -9 and a restart", ["Operation", "Killed", *outcomes], rows)
 
 
 def _growth(folder: Path, options: argparse.Namespace) -> None:

@@ -1,15 +1,17 @@
-"""Kills a cascade or an erasure at a random SQL statement, restarts, and looks at what is there."""
+"""Kills a cascade or an erasure at a random point, restarts, and looks at what is there."""
 
+import math
 import os
 import random
 import shutil
 import signal
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterator
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import count
 from pathlib import Path
+from types import FrameType
 from typing import Any
 from unittest.mock import patch
 
@@ -24,29 +26,29 @@ from meclear_guard import MemoryGuard
 CANARY = "Zanzibarqux"
 _SCOPE = "ana"
 _THREADS = 3
+_PHASES = ("before the commit", "after the commit")
 
 
-def run(folder: Path, points: int, seed: int = 0) -> dict[str, Counter[str]]:
-    """By operation, how many restarts found it done, not begun, or broken."""
-    chance, results = random.Random(seed), {}
+def run(folder: Path, points: int, seed: int = 0) -> dict[tuple[str, str], Counter[str]]:
+    """By operation and phase, how many restarts found it done, not begun, or broken."""
+    chance = random.Random(seed)
+    results: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     with careless_sqlite():
         root, family = _prepare(original := folder / "crashes")
         with _opened(original) as (_, saver):
             shape = _shape(saver)
         for name in ("quarantine", "erase"):
-
-            def operate(place: Path, name: str = name) -> None:
-                with _opened(place) as (guard, _):
-                    getattr(guard, name)([root], scope=_SCOPE)
-
-            with _counting(None) as statements:
-                operate(shutil.copytree(original, folder / name))
-            results[name] = outcomes = Counter[str]()
-            total = next(statements)
-            for number, point in enumerate(chance.choices(range(total), k=points)):
+            for attempt in ("cold", "warm"):  # The first also imports, and compiles statements.
+                clock = _Clock()
+                clock.time(shutil.copytree(original, folder / (name + attempt)), name, root)
+            # A cascade commits near its end, where an even spread would put few of the points.
+            early = math.ceil(points * min(0.5, clock.counts[0] / sum(clock.counts)))
+            for number in range(points):
+                phase = int(number >= early)
                 place = shutil.copytree(original, folder / f"{name}{number}")
-                killed = _kill_at(point, lambda: operate(place))  # noqa: B023
-                outcomes[_outcome(place, name, family, shape) if killed else "not killed"] += 1
+                killed = _kill_at((phase, chance.randrange(clock.counts[phase])), place, name, root)
+                outcome = _outcome(place, name, family, shape) if killed else "not killed"
+                results[name, _PHASES[phase]][outcome] += 1
     return results
 
 
@@ -112,30 +114,55 @@ def _shape(saver: Any) -> list[Any]:
     )
 
 
-@contextmanager
-def _counting(fatal: int | None) -> Iterator[Iterator[int]]:
-    """Count the statements that change a database, and die just before the fatal one."""
-    counter, connect = count(), sqlite3.connect
+class _Clock:
+    """Counts calls and returns, of Python and of C: those before the first commit, and the rest.
 
-    def trace(statement: str) -> None:
-        reads = statement.lstrip().upper().startswith(("SELECT", "CREATE", "--"))
-        if not reads and next(counter) == fatal:
-            os.kill(os.getpid(), signal.SIGKILL)
+    It kills the process at the `fatal` phase and count, or at that phase's end if it is shorter.
+    """
 
-    def traced(*args: Any, **kwargs: Any) -> sqlite3.Connection:
-        connection: sqlite3.Connection = connect(*args, **kwargs)
-        connection.set_trace_callback(trace)
-        return connection
+    def __init__(self, fatal: tuple[int, int] | None = None) -> None:
+        self.counts, self._fatal = [0, 0], fatal
+        self._phase, self._is_writing = 0, False
 
-    with patch("sqlite3.connect", traced), patch("sqlite3.dbapi2.connect", traced):
-        yield counter
+    def time(self, place: Path, name: str, root: str) -> None:
+        connect = sqlite3.connect
+
+        def traced(*args: Any, **kwargs: Any) -> sqlite3.Connection:
+            connection: sqlite3.Connection = connect(*args, **kwargs)
+            connection.set_trace_callback(self._statement)
+            return connection
+
+        with patch("sqlite3.connect", traced), patch("sqlite3.dbapi2.connect", traced):
+            with _opened(place) as (guard, _):
+                sys.setprofile(self._tick)
+                getattr(guard, name)([root], scope=_SCOPE)
+            sys.setprofile(None)
+
+    def _statement(self, sql: str) -> None:
+        if sys.getprofile() is None:
+            return
+        self._is_writing |= sql == "BEGIN IMMEDIATE"
+        if sql == "COMMIT" and self._is_writing and not self._phase:
+            if self._fatal and self._fatal[0] == 0:
+                _die()
+            self._phase = 1
+
+    def _tick(self, frame: FrameType, *_: Any) -> None:
+        if frame.f_code is not _Clock._statement.__code__:  # That runs before its statement.
+            if self._fatal == (self._phase, self.counts[self._phase]):
+                _die()
+            self.counts[self._phase] += 1
 
 
-def _kill_at(point: int, operate: Callable[[], None]) -> bool:
+def _kill_at(point: tuple[int, int], place: Path, name: str, root: str) -> bool:
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
     try:
-        with _counting(point):
-            operate()
+        _Clock(point).time(place, name, root)
+        _die()
     finally:
-        os._exit(0)
+        os._exit(1)
+
+
+def _die() -> None:
+    os.kill(os.getpid(), signal.SIGKILL)

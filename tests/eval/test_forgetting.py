@@ -18,7 +18,15 @@ def test_the_scan_finds_what_mem0s_delete_leaves_and_an_erasure_does_not(tmp_pat
 def test_a_killed_removal_is_wholly_done_or_not_begun(tmp_path):
     outcomes = crashes.run(tmp_path, 3)
 
-    assert set(outcomes["quarantine"] + outcomes["erase"]) == {"done", "not begun"}
+    assert len(outcomes) == 4
+    for (_, phase), counts in outcomes.items():
+        assert set(counts) == {"done" if phase == "after the commit" else "not begun"}
+
+
+def test_the_check_notices_an_erasure_that_nothing_takes_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("meclear_guard.memory.erasure.resuming.Resumer.start", lambda _: None)
+
+    assert crashes.run(tmp_path, 4)["erase", "after the commit"]["broken"]
 
 
 def test_growth_takes_the_whole_family_at_each_size(tmp_path):
