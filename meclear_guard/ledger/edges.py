@@ -12,6 +12,7 @@ EdgeKind = Literal[
     "derived",  # a version to one that was declared to be made from it
     "carried",  # a version to one whose writer had read it, and that holds its content
     "seen",  # a version to one whose writer had only read it
+    "borrowed",  # beside "seen": the writer had no other source for the names in it
     "shown",  # a version to an answer whose request held it
     "echoed",  # an answer to a version that repeats it
     "rebuilt",  # a withheld summary to the one that stands in for it

@@ -11,7 +11,7 @@ from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.edges import Edge
 from meclear_guard.ledger.holds import Hold, HoldKind
 from meclear_guard.memory.core import Core
-from meclear_guard.memory.statements import Reader, repeats
+from meclear_guard.memory.statements import Reader, Words, repeats
 from meclear_guard.steps import Steps
 from meclear_guard.words import carries
 
@@ -59,13 +59,16 @@ def reach(
     known = versions.by_key(tx, roots)
     for root in roots:
         fact = known[root].memory.text if root in known else ""
-        keys: set[str] = set()
+        keys, names = set[str](), reader.distinctive(fact)
         level = {root}
         while level:
             keys |= (new := graph.closure(level, keys))
             level = set()
-            for key, text in graph.onlookers(new, keys).items():
-                if judged.get(key) == root or repeats(reader.facts(fact), reader.sentences(text)):
+            onlookers = graph.onlookers(new, keys)
+            borrowers = _borrowers(tx, reader, names, onlookers, keys)
+            for key, text in onlookers.items():
+                is_known = key in borrowers or judged.get(key) == root
+                if is_known or repeats(reader.facts(fact), reader.sentences(text)):
                     level.add(key)
                 elif fact:
                     found.onlookers[key, root] = Restates(fact, text)
@@ -170,6 +173,21 @@ class _Graph:
         keys = {edge.child for key in parents for edge in self._edges[key]} - known
         found = versions.by_key(self._tx, keys - independent(self._tx, keys))
         return {key: one.memory.text for key, one in found.items() if not one.erased}
+
+
+def _borrowers(
+    tx: Transaction, reader: Reader, names: Words, texts: Mapping[str, str], taken: set[str]
+) -> set[str]:
+    """Those that only reword what they saw, and have a name that none but `taken` could lend."""
+    having = {key: held for key, text in texts.items() if (held := names & reader.words(text))}
+    loans = edges.entering(tx, having, "borrowed", "carried")
+    others = versions.by_key(tx, {edge.parent for edge in loans} - taken)
+    for edge in loans:
+        if edge.parent in others:
+            having[edge.child] -= reader.words(others[edge.parent].memory.text)
+    return {
+        e.child for e in loans if e.kind == "borrowed" and e.parent in taken and having[e.child]
+    }
 
 
 def _unlike(question: Restates) -> bool:

@@ -8,6 +8,7 @@ from meclear_guard.ledger import Transaction, answers, versions
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.edges import Edge
 from meclear_guard.ledger.sources import SourceRow
+from meclear_guard.memory import borrowing
 from meclear_guard.memory.sources import Setting, Source
 from meclear_guard.memory.statements import Fact, Reader, Sentence, repeats, union
 from meclear_guard.records import MemoryRecord, utc_now
@@ -61,6 +62,9 @@ def trace(
     for parent, one in context.items():
         (found.parents if parent in carried else found.seen)[parent] = one
         found.edges.append(Edge(parent, key, "carried" if parent in carried else "seen"))
+    if not declared and not any(row.role == "user" and row.passages for row in found.sources):
+        lenders = borrowing.lenders(tx, reader, memory, context, setting) - carried
+        found.edges += [Edge(parent, key, "borrowed") for parent in lenders]
     return found
 
 

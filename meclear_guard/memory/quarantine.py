@@ -6,6 +6,7 @@ from meclear_guard.errors import ErasedError
 from meclear_guard.ledger import Transaction, events, holds, versions
 from meclear_guard.memory import cascade, rebuilding, review
 from meclear_guard.memory.core import Core
+from meclear_guard.memory.erasure import job
 from meclear_guard.memory.identify import check_ids, identify
 from meclear_guard.steps import Steps
 
@@ -37,6 +38,7 @@ def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]
     def change(tx: Transaction) -> frozenset[str]:
         lifted = {hold.subject for hold in holds.release_versions(tx, (v.key for v in known))}
         lifted |= review.overrule(tx, (version.key for version in latest.values()))
+        job.acquit(tx, {*lifted, *(version.key for version in known)})
         still_held = {hold.subject for hold in holds.on(tx, lifted)}
         rebuilding.take_back(tx, lifted, "restore")
         freed = versions.ids_of(tx, lifted - still_held)

@@ -12,6 +12,7 @@ from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import MemoryRecord, Moment, as_utc
 
 _ROLES = {"human": "user", "ai": "assistant"}
+_LATELY = 60  # messages
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Setting:
         seen: The memories that the writer had read.
         turn: The id of the user's message that the running graph is answering.
         alone: Whether the guard wrote it itself, so that no answer played a part.
+        heard: What users and tools have said lately in the thread.
     """
 
     sources: Sequence[Source] = ()
@@ -54,6 +56,7 @@ class Setting:
     thread: str | None = None
     turn: str | None = None
     alone: bool = False
+    heard: Sequence[str] = ()
 
 
 def observe(sources: Iterable[Source] = (), seen: Iterable[MemoryRecord] = ()) -> Setting:
@@ -62,12 +65,14 @@ def observe(sources: Iterable[Source] = (), seen: Iterable[MemoryRecord] = ()) -
     for source in given:
         if not isinstance(source, Source):
             raise InvalidInputError(f"Expected a Source, not {type(source).__name__}.")
-    thread, messages = running_thread(), _messages()
+    thread, said = running_thread(), _messages()
+    messages = [one for one in said if one.role != "tool"]
+    heard = [one.text for one in said[-_LATELY:] if one.role != "assistant"]
     ids = {(one.role, one.text): one.id for one in messages}
     given = [one if one.id else replace(one, id=ids.get((one.role, one.text))) for one in given]
     start = max((i for i, one in enumerate(messages) if one.role == "user"), default=len(messages))
     turn = messages[start:]
-    return Setting(given or turn, list(seen), thread, turn[0].id if turn else None)
+    return Setting(given or turn, list(seen), thread, turn[0].id if turn else None, heard=heard)
 
 
 def running_thread() -> str | None:
@@ -82,7 +87,7 @@ def _messages() -> list[Source]:
         return [
             Source(str(message.text), message.type, message.id)
             for message in convert_to_messages(_configurable()["__pregel_read"]("messages", False))
-            if message.type in _ROLES
+            if message.type in (*_ROLES, "tool")
             and message.text
             and message.additional_kwargs.get("lc_source") != "summarization"
         ]

@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from meclear_guard.judges.words import cues
 from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.memory import distinctive
 from meclear_guard.words import content_words, tokens
 
 Words = frozenset[str]
@@ -25,7 +26,16 @@ _PAUSE = re.compile(r"[;，、،—–()]|[,:](?!\d)|\s-+\s|\b(?:and|but|because
 _NAME = re.compile(r"(?<=[\w,] )['‘“*]*([^\W\d_][\w-]*)|(\w*\d\w*)")
 _CODE = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_@.+/-]*[A-Za-z0-9])?")
 _MEASURE = re.compile(r"\d{4}-\d\d(?:-\d\d.*)?|\d\d?[./-]\d\d?[./-]\d+|\d+\.\d\d?|\d{1,3}-[a-z-]+")
-_PERSONAL = re.compile(r"\b(?:user|i|me|my|we|our|you|your)\b", re.IGNORECASE)
+_PERSONAL = re.compile(rf"\b(?:{distinctive.USER}|i|me|my|we|us|our|you|your)\b", re.IGNORECASE)
+_THEIRS = re.compile(
+    rf"(?:my|our|your|(?:the )?user['’]s) (?:\w+ )?{cues.OTHER_PERSON.pattern}s?\b(?P<rest>.*)"
+)
+_LIKEWISE = re.compile(r"\b(?:too|also|as well|together|both|same|so (?:do|am|did|have))\b", re.I)
+_WHEREABOUTS = re.compile(
+    r"\b(?:(?:mov|liv|work|stud|stay|travel|fl[eiy]|go|went)\w*|born|is|was) (?:in|to|at|from) "
+)
+# In Portuguese "no" is "in the".
+_PORTUGUESE = re.compile(r"usuári[oa]|utilizador", re.IGNORECASE)
 _NEGATION = re.compile(
     r"\b(?:not|no|never|nor|without|cannot|nicht|keine?|pas|jamais|nunca|não|niet|не)\b|n['’]t\b",
     re.IGNORECASE,
@@ -33,12 +43,20 @@ _NEGATION = re.compile(
 _REMINDS = re.compile(r"\b(?:remember|note|save) (?:that|i|my)\b", re.IGNORECASE)
 _FILLER = content_words("user assistant said says told mentioned now currently still really fact")
 _REVERSING = content_words("stop stopped quit gave hate dislike avoid refuse cancelled canceled")
-_SHORTEST_CODE = 6
+SHORTEST_CODE = 6
 
 
 @dataclass(frozen=True)
 class Clause:
-    """`names` are its proper names and numbers. `distance` holds words such as "sister", "wish"."""
+    """A part of a sentence, between two pauses.
+
+    Attributes:
+        names: Its proper names and numbers.
+        distance: Words such as "sister" and "wish".
+        relative: Whether it names a relative, a friend or the like.
+        theirs: Whether it is plainly about such a person, and not about the user as well.
+        whereabouts: Whether it says where its subject is or goes.
+    """
 
     start: int
     end: int
@@ -49,6 +67,9 @@ class Clause:
     distance: Words
     reversing: Words
     negated: bool
+    relative: bool
+    theirs: bool
+    whereabouts: bool
 
 
 @dataclass(frozen=True)
@@ -71,13 +92,20 @@ class Fact:
     named: bool
     negated: bool
     personal: bool
+    relative: bool = False
 
     @classmethod
     def of(cls, sentence: Sentence) -> Self:
         names = union(clause.names for clause in sentence.clauses)
         negated = any(clause.negated for clause in sentence.clauses)
         telling = names or sentence.clauses[-1].last
-        return cls(sentence.words, telling, bool(names), negated, sentence.personal)
+        relative = any(clause.relative for clause in sentence.clauses)
+        return cls(sentence.words, telling, bool(names), negated, sentence.personal, relative)
+
+    def is_of_another_in(self, clause: Clause) -> bool:
+        """As in "My sister lives in Oslo". "My wife is Ida" may be "User is married to Ida"."""
+        has_it = self.words <= clause.words or clause.whereabouts
+        return clause.theirs and has_it and self.personal and not self.relative
 
     def within(self, sentence: Sentence) -> bool:
         """Whether the sentence has the fact's words, whatever it says of them."""
@@ -126,7 +154,8 @@ class Fact:
         ]
 
     def to_json(self) -> list[Any]:
-        return [sorted(self.words), sorted(self.telling), self.named, self.negated, self.personal]
+        flags = self.named, self.negated, self.personal, self.relative
+        return [sorted(self.words), sorted(self.telling), *flags]
 
     @classmethod
     def from_json(cls, data: Sequence[Any]) -> Self:
@@ -140,6 +169,7 @@ class Reader:
         self._hasher = Hasher(hasher.secret, hasher.scope)
         self._hashes: dict[str, str] = {}
         self._read: dict[str, list[Sentence]] = {}
+        self._distinctive: dict[str, Words] = {}
 
     def sentences(self, text: str) -> list[Sentence]:
         if text not in self._read:
@@ -155,6 +185,15 @@ class Reader:
     def words(self, text: str) -> Words:
         return union(sentence.words for sentence in self.sentences(text))
 
+    def distinctive(self, text: str) -> Words:
+        """Its names and uncommon words. The scope's name is the user's own, and tells nothing."""
+        if text not in self._distinctive:
+            spans = _SENTENCE.findall(text.replace(ERASED, "|"))
+            found = {word for span in spans for word in distinctive.of(span)}
+            own = content_words(self._hasher.scope) | _FILLER
+            self._distinctive[text] = frozenset(map(self.hash, found - own))
+        return self._distinctive[text]
+
     def digest(self, text: str) -> str:
         """The same for texts that differ only in case, spacing and punctuation."""
         return self._hasher.digest("text", " ".join(tokens(text)) or text)[:16]
@@ -162,7 +201,7 @@ class Reader:
     def codes(self, text: str) -> list[tuple[str, int, int]]:
         """Each word that is nobody else's, such as a key or an e-mail address, with its place."""
         return [
-            (self._hash(found.group().lower()), *found.span())
+            (self.hash(found.group().lower()), *found.span())
             for found in _CODE.finditer(text)
             if _is_code(found.group())
         ]
@@ -179,24 +218,38 @@ class Reader:
             part = text[start:end].rstrip(" \t\r.!?。！？'")
             start += len(part) - len(part := part.lstrip(" \t\r'*#-"))
             if words := self._hashed(part):
-                clauses.append(self._clause(part, span.start() + start, words, named))
+                clauses.append(self._clause(part, span.start() + start, words, named, text))
         asks = any(mark in text[-3:] for mark in "?？؟") and not _REMINDS.search(text)
         return Sentence(clauses, bool(_PERSONAL.search(text)), asks)
 
-    def _clause(self, text: str, start: int, words: Words, named: Words) -> Clause:
+    def _clause(self, text: str, start: int, words: Words, named: Words, sentence: str) -> Clause:
         lower = text.lower()
         far = [cue.findall(lower) for cue in (cues.OTHER_PERSON, cues.NOT_SO_NOW, cues.DISOWNING)]
         last = next(filter(None, map(self._hashed, reversed(tokens(text)))), words)
         distance = self._hashed(" ".join(word for found in far for word in found))
-        negated = bool(_NEGATION.search(text))
-        reversing = frozenset(map(self._hash, content_words(text) & _REVERSING))
-        end, digest = start + len(text), self.digest(text)
-        return Clause(start, end, digest, words, words & named, last, distance, reversing, negated)
+        denials = set(_NEGATION.findall(lower))
+        theirs = _THEIRS.match(lower)
+        return Clause(
+            start,
+            start + len(text),
+            self.digest(text),
+            words,
+            words & named,
+            last,
+            distance,
+            reversing=frozenset(map(self.hash, content_words(text) & _REVERSING)),
+            negated=bool(denials - {"no"} or (denials and not _PORTUGUESE.search(text))),
+            relative=bool(far[0]),
+            theirs=bool(
+                theirs and not _PERSONAL.search(theirs["rest"]) and not _LIKEWISE.search(sentence)
+            ),
+            whereabouts=bool(theirs and _WHEREABOUTS.search(lower)),
+        )
 
     def _hashed(self, text: str) -> Words:
-        return frozenset(map(self._hash, content_words(text) - _FILLER))
+        return frozenset(map(self.hash, content_words(text) - _FILLER))
 
-    def _hash(self, word: str) -> str:
+    def hash(self, word: str) -> str:
         if word not in self._hashes:
             self._hashes[word] = self._hasher.digest("word", word)[:12]
         return self._hashes[word]
@@ -212,6 +265,6 @@ def repeats(facts: Iterable[Fact], sentences: Sequence[Sentence]) -> bool:
 
 
 def _is_code(word: str) -> bool:
-    if len(word) < _SHORTEST_CODE or _MEASURE.fullmatch(word):
+    if len(word) < SHORTEST_CODE or _MEASURE.fullmatch(word):
         return False
     return "@" in word or word.isupper() or any(character.isdigit() for character in word)

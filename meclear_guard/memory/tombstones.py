@@ -142,10 +142,16 @@ def _stated_again(
     return any(
         source.role == "user"
         and not _RETRACTS.search(source.text)
-        and any(tells(fact, s) for fact in claims for s in reader.sentences(source.text))
+        and any(_asserts(s, fact) for fact in claims for s in reader.sentences(source.text))
         and _is_new(tx, reader, source, stone)
         for source in setting.sources
     )
+
+
+def _asserts(sentence: Sentence, fact: Fact) -> bool:
+    """An extractor may end on a word of its own, as "attendance" for "to attend"."""
+    has_most = not fact.named and 4 * len(fact.words & sentence.words) >= 3 * len(fact.words)
+    return tells(fact, sentence) or (has_most and fact.agrees(sentence))
 
 
 def _is_new(tx: Transaction, reader: Reader, source: Source, stone: TombstoneRow) -> bool:

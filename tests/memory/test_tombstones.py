@@ -70,6 +70,14 @@ def test_a_user_who_says_it_again_is_believed(guard, store, removed, source):
     assert extract(guard, store, "User lives in Paris and likes jazz")
 
 
+def test_a_restatement_need_not_have_the_extractors_last_word(guard, store):
+    fact, said = "User has to plan book fair attendance", "I need to plan to attend the book fair."
+    guard.erase([guard.remember(fact, scope="ana").id], scope="ana")
+
+    assert not extract(guard, store, fact, Source("I plan to read.", id="m1"), id="first")
+    assert extract(guard, store, fact, Source(said, id="m2"))
+
+
 def test_an_erased_fact_is_refused_before_it_reaches_the_backend(guard, ids, store):
     guard.erase([ids["false"]], scope="ana")
     wrapped, before = guard.wrap_store(store), store.search(NAMESPACE)

@@ -20,11 +20,11 @@ def still_erased(tx: Transaction, keys: Iterable[str]) -> set[str]:
     return {key for key, version in versions.by_key(tx, keys).items() if version.erased}
 
 
-def replies(tx: Transaction, shown: Iterable[AnswerRow]) -> list[str]:
-    """What these answers said, and what the user said against them."""
-    texts = {row.id: row.body["text"] for row in shown if row.body}
+def replies(tx: Transaction, shown: Iterable[AnswerRow]) -> list[tuple[str, str]]:
+    """What these answers said, with their questions, and what the user said against them."""
+    texts = {row.id: (row.body["question"], row.body["text"]) for row in shown if row.body}
     about = (row.body["repair"] for row in wiping.all_repairs(tx) if row.answer in texts)
-    return [*texts.values(), *filter(None, (repair["correction"] for repair in about))]
+    return [*texts.values(), *(("", one["correction"]) for one in about if one["correction"])]
 
 
 def tainted_answers(tx: Transaction, traces: Traces, keys: Collection[str]) -> list[AnswerRow]:

@@ -122,11 +122,13 @@ def _clean(core: Core, model: BaseChatModel | None, task: Job) -> Steps[None]:
 def _inspect(core: Core, task: Job) -> Steps[list[Surface]]:
     work, scope = task.work, task.receipt.scope
     traces = task.traces(core.ledger.hasher(scope))
-    return [
+    found = [
         *(yield from _attempt(rows.NAME, rows.inspect(core, scope, work, traces))),
         (yield from core.ledger.read(scope, copies.inspect, traces, work.keys)),
         *(yield from _attempt(checkpoints.NAME, checkpoints.inspect(core, scope, work, traces))),
     ]
+    task.receipt = replace(task.receipt, mentions=work.sharing + len(traces._mentions))
+    return found
 
 
 def _compact(core: Core) -> Steps[list[Surface]]:
@@ -140,9 +142,8 @@ def _forget_marks(core: Core, task: Job) -> Steps[None]:
     """Of a scope that is gone, not even the hashes of its words are needed any more."""
 
     def change(tx: Transaction) -> None:
-        for receipt in job.receipts(tx, 2**31 - 1):
-            if receipt.created_at <= task.receipt.created_at:
-                older = job.load(tx, receipt.id)
+        for older in job.every(tx):
+            if older.receipt.created_at <= task.receipt.created_at:
                 older.work.marks = {}
                 job.save(tx, older)
 

@@ -1,5 +1,6 @@
 """An erasure as the ledger keeps it, so that any process can go on with it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +22,7 @@ class Work:
         summaries: The keys to rebuild from their other sources.
         suspects: The keys of memories of unknown origin that seem to repeat the fact.
         doubtful: The keys of memories that took a name from it, and are quarantined for review.
+        sharing: How many of the memories that stay have a distinctive word of it.
         missing: The threads that held the text, and that no checkpointer has shown yet.
         tried: The checkpointers that have been asked for those.
         shared: The threads of other scopes too, which erasing a scope redacts and does not delete.
@@ -33,6 +35,7 @@ class Work:
     summaries: list[str] = field(default_factory=list)
     suspects: list[str] = field(default_factory=list)
     doubtful: list[str] = field(default_factory=list)
+    sharing: int = 0
     missing: list[str] = field(default_factory=list)
     tried: list[str] = field(default_factory=list)
     shared: list[str] = field(default_factory=list)
@@ -69,6 +72,22 @@ def load(tx: Transaction, id: str) -> Job:
         raise InvalidInputError(f"A receipt's id must be a string, not {type(id).__name__}.")
     row = erasures.find(tx, id)
     return Job(Receipt._from_dict(row.receipt), Work(**row.work))
+
+
+def every(tx: Transaction) -> list[Job]:
+    return [load(tx, receipt.id) for receipt in receipts(tx, 2**31 - 1)]
+
+
+def acquit(tx: Transaction, keys: Collection[str]) -> None:
+    """To restore a memory is to say that it does not repeat the erased fact."""
+    for scope, id in erasures.unfinished(tx):
+        if scope == tx.scope:
+            work = (task := load(tx, id)).work
+            if cleared := {*work.suspects, *work.doubtful}.intersection(keys):
+                work.suspects = [key for key in work.suspects if key not in cleared]
+                work.doubtful = [key for key in work.doubtful if key not in cleared]
+                work.sharing += len(cleared)
+                save(tx, task)
 
 
 def unreached(tx: Transaction, thread: str | None) -> list[Traces]:

@@ -23,6 +23,8 @@ from meclear_guard.memory.erasure.places import Saver
 from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.steps import Steps, call
 
+_BOOKKEEPING = ("source", "step", "parents")
+
 
 def on_saver(saver: Saver, method: str, *args: Any, **kwargs: Any) -> Steps[Any]:
     """Call a checkpointer's method. For async callers, one that is only sync runs in a thread."""
@@ -45,10 +47,11 @@ def history(saver: Saver, thread: str) -> Steps[list[CheckpointTuple]]:
     return on_saver(saver, "list", {"configurable": {"thread_id": thread}})
 
 
-def content(one: CheckpointTuple) -> tuple[Any, Any, list[Any]]:
-    """The parts of a checkpoint that can hold text."""
+def content(one: CheckpointTuple) -> tuple[list[Any], dict[str, Any], list[Any]]:
+    """The parts of a checkpoint that can hold text. The names of channels are the program's."""
     written = [value for _, _, value in one.pending_writes or ()]
-    return one.checkpoint["channel_values"], one.metadata, written
+    metadata = {name: value for name, value in one.metadata.items() if name not in _BOOKKEEPING}
+    return list(one.checkpoint["channel_values"].values()), metadata, written
 
 
 def rewrite(core: Core, name: str, thread: str, traces: Traces) -> Steps[None]:
@@ -99,7 +102,9 @@ def _pack(saver: Saver, stored: Sequence[CheckpointTuple], traces: Traces) -> st
 
     lines = []
     for one in sorted(stored, key=lambda one: one.checkpoint["id"]):
-        values, metadata, written = traces.redact(content(one))
+        cleaned, metadata, written = traces.redact(content(one))
+        values = dict(zip(one.checkpoint["channel_values"], cleaned, strict=True))
+        metadata |= {name: value for name, value in one.metadata.items() if name in _BOOKKEEPING}
         if any(type(value).__name__.startswith("_Transcript") for value in values.values()):
             raise NotImplementedError("A transcript channel's entries cannot be written back.")
         place = dict(one.config["configurable"])
@@ -108,7 +113,7 @@ def _pack(saver: Saver, stored: Sequence[CheckpointTuple], traces: Traces) -> st
         )
         tasks = [(task, channel) for task, channel, _ in one.pending_writes or ()]
         checkpoint = {**one.checkpoint, "channel_values": values}
-        lines.append([place, tasks, *map(packed, [checkpoint, dict(metadata), *written])])
+        lines.append([place, tasks, *map(packed, [checkpoint, metadata, *written])])
     return json.dumps(lines)
 
 

@@ -1,5 +1,6 @@
 """Decides what an erasure takes, and begins it in one transaction."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -22,12 +23,11 @@ from meclear_guard.ledger.transaction import new_id
 from meclear_guard.memory import cascade, lineage, reads, tombstones
 from meclear_guard.memory.cascade import Judged
 from meclear_guard.memory.core import Core
-from meclear_guard.memory.erasure import copies, job, marks
+from meclear_guard.memory.erasure import copies, job, lookalikes, marks
 from meclear_guard.memory.erasure.job import Job, Work
 from meclear_guard.memory.erasure.receipts import ErasurePlan, Reason, Receipt
 from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.memory.identify import check_ids
-from meclear_guard.memory.provenance import tells
 from meclear_guard.memory.statements import Reader, repeats, union
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps
@@ -104,13 +104,18 @@ def survey(tx: Transaction, request: Request) -> Survey:
     staying = {key: every[key] for key in stored if key not in texts}
     shown = answers.by_id(tx, (edge.child for edge in edges.leaving(tx, texts, "shown")))
     origins = [row for row in sources.of(tx, roots) if row.passages]
+    earlier = job.every(tx) if any(row.state == "erased" for row in shown) else []
+    quoted = (task.work.marks.get("quotes", {}) for task in earlier)
+    quotes = [clause for by_key in quoted for key in roots for clause in by_key.get(key, ())]
+    flagged = suspects | doubtful
+    sound = [one.text for key, one in staying.items() if key not in flagged]
     chosen = marks.choose(
         reader,
         roots=[every[key].text for key in roots],
         descendants=[one.text for key, one in texts.items() if reasons[key] != "requested"],
-        staying=[one.text for key, one in staying.items() if key not in doubtful],
+        staying=sound,
         replies=copies.replies(tx, shown),
-        passages=(passage for row in origins for passage in row.passages),
+        passages=[*(passage for row in origins for passage in row.passages), *quotes],
     )
     traces = Traces(tx, chosen, everything=request.roots is None, before=utc_now())
     tainted = copies.tainted_answers(tx, traces, texts)
@@ -129,8 +134,9 @@ def survey(tx: Transaction, request: Request) -> Survey:
         absent=_any_live(tx, {m.id for m in texts.values()} - {m.id for m in stored.values()}),
     )
     gone = frozenset(one.id for one in texts.values()) - {one.id for one in staying.values()}
-    flagged = suspects | doubtful
     kept = [one for key, one in staying.items() if key in flagged or traces.found_in(one.text)]
+    names = union(reader.distinctive(every[key].text) for key in roots)
+    work.sharing = sum(bool(names & reader.words(text)) for text in sound)
     return Survey(texts, reasons, work, gone, kept, tainted)
 
 
@@ -142,7 +148,8 @@ def begin(tx: Transaction, request: Request) -> str:
     if earlier and not found.texts:
         return max(earlier, key=lambda hold: hold.created_at).cause
     texts = {key: memory.text for key, memory in found.texts.items()}
-    versions.note(tx, found.texts.values())
+    versions.note(tx, [*found.texts.values(), *found.kept])
+    found.work.marks["quotes"] = _quotes(tx, Reader(tx), found)
     withdrawn = [row.exchange for row in cascade.echoes(tx, texts)]
     known_threads = threads.of_scope(tx)
     if whole:
@@ -192,23 +199,34 @@ def _follow(
     reasons: dict[str, Reason] = dict.fromkeys(echoing | taken, "derived")
     reasons |= dict.fromkeys(found.repeating | strays, "repeats")
     reasons |= dict.fromkeys(roots, "requested")
-    left = request.stored.keys() - reasons.keys()
-    # Where else would a writer who had read the fact get a name that no other memory has?
-    # It may have read it at second hand, in a paraphrase or in a summary that is erased by now.
-    names = union(fact.telling for fact in facts if fact.named)
-    naming = {key for key in left if names & reader.words(every[key].text)}
-    onlookers = {edge.child for edge in edges.entering(tx, naming, "seen", "carried", "echoed")}
-    onlookers -= cascade.independent(tx, onlookers)
-    rare = marks.rare_words(reader, facts, (every[key].text for key in left - onlookers))
-    named = [fact for fact in facts if fact.named and fact.telling & rare]
-    doubtful = {
-        key
-        for key in onlookers
-        if any(tells(f, s) for f in named for s in reader.sentences(every[key].text))
-    }
-    doubtful |= request.judged.unjudged & left
+    left = {key: one for key, one in every.items() if key not in reasons}
+    named = lookalikes.sort(tx, reader, [every[key].text for key in roots], left)
+    doubtful = (named.doubtful | request.judged.unjudged) & request.stored.keys() & left.keys()
+    suspects = ((unstated & left.keys()) | named.suspects | named.doubtful) - doubtful
+    # With a text that the backend has dropped nothing is lost, if this guard has the app's backend.
+    dropped = suspects - request.stored.keys()
+    if request.stored.keys() & set(roots) or not _any_live(tx, {every[k].id for k in dropped}):
+        reasons |= dict.fromkeys(dropped, "repeats")
     going = {key: why for key, why in reasons.items() if key in every}
-    return going, (unstated & left) - doubtful, doubtful
+    return going, suspects - going.keys(), doubtful
+
+
+def _quotes(tx: Transaction, reader: Reader, found: Survey) -> dict[str, list[str]]:
+    """By key, what the records that go now said of the memories that stay.
+
+    A later erasure of one of those could no longer read it there.
+    """
+    rows, quotes = {row.id: row for row in found.answers if row.body}, defaultdict(set)
+    shown = [edge for edge in edges.entering(tx, rows, "shown") if edge.parent not in found.texts]
+    known = versions.by_key(tx, (edge.parent for edge in shown))
+    for edge in shown:
+        if edge.parent in known:
+            facts, body = reader.facts(known[edge.parent].memory.text), rows[edge.child].body
+            telling = union(fact.telling for fact in facts) - reader.words(body["question"])
+            quotes[edge.parent] |= marks.telling_clauses(
+                reader, facts, body["question"], body["text"], telling
+            )
+    return {key: sorted(clauses) for key, clauses in quotes.items() if clauses}
 
 
 def _any_live(tx: Transaction, ids: set[str]) -> bool:

@@ -60,6 +60,9 @@ class Receipt:
         whole_scope: Whether everything of the scope was erased.
         surfaces: Each place that the guard can or should reach.
         out_of_reach: Each place that no program can clean, with the reason.
+        mentions: How many memories that stay, and passages about other people, still have a name
+            or another distinctive word of the fact. With none, a complete receipt vouches that
+            no such word is left.
         checked_at: When the surfaces were last looked at.
     """
 
@@ -73,6 +76,7 @@ class Receipt:
     whole_scope: bool = False
     surfaces: tuple[Surface, ...] = ()
     out_of_reach: tuple[Surface, ...] = ()
+    mentions: int = 0
 
     @property
     def complete(self) -> bool:
@@ -101,6 +105,7 @@ class Receipt:
             whole_scope=data["whole_scope"],
             surfaces=tuple(Surface(**one) for one in data["surfaces"]),
             out_of_reach=tuple(Surface(**one) for one in data["out_of_reach"]),
+            mentions=data.get("mentions", 0),
             **{name: frozenset(data[name]) for name in _SETS},
         )
 
@@ -108,6 +113,8 @@ class Receipt:
         state = "complete" if self.complete else "NOT complete"
         counts = ", ".join(f"{len(ids)} {name}" for name in _SETS if (ids := getattr(self, name)))
         lines = [f"Erasure {self.id} is {state}. Memories: {counts or 'none'}."]
+        if self.mentions:
+            lines[0] += f" Other memories and passages with a word of it: {self.mentions}."
         lines += [
             f"  {one.status.replace('_', ' '):<13}{one.name}{one.detail and ': '}{one.detail}"
             for one in (*self.surfaces, *self.out_of_reach)

@@ -7,7 +7,7 @@ from pathlib import Path
 from langgraph.store.base import BaseStore
 
 from meclear_guard.errors import BackendError
-from meclear_guard.memory import reads
+from meclear_guard.ledger import versions
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.erasure import copies, files
 from meclear_guard.memory.erasure.job import Work
@@ -36,7 +36,7 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
     if left:
         found = [Surface(NAME, "remains", f"Still in the backend: {_some(left)}.")]
     elif suspects:
-        detail = f"These may repeat the fact: {_some(suspects)}. Erase those that do."
+        detail = f"These may repeat the fact: {_some(suspects)}. Erase or restore each."
         found = [Surface(NAME, "remains", detail)]
     if hasattr(core.storage.backend, "inspect"):
         return [
@@ -66,10 +66,10 @@ def _present(core: Core, scope: str, work: Work) -> Steps[tuple[list[str], list[
     hasher = core.ledger.hasher(scope)
     stored = {hasher.key(one): one.id for one in (yield from core.storage.scan(scope))}
     left = yield from core.ledger.read(scope, copies.still_erased, stored.keys() & set(work.keys))
-    # To restore a doubtful memory is to say that it is innocent.
-    held = yield from core.ledger.read(scope, reads.hidden, work.doubtful, [])
-    suspects = stored.keys() & {*work.suspects, *held}
-    return [stored[key] for key in left], [stored[key] for key in suspects]
+    # To delete or overwrite a suspect leaves its text in the ledger.
+    suspects = yield from core.ledger.read(scope, versions.by_key, [*work.suspects, *work.doubtful])
+    ids = {one.memory.id for one in suspects.values() if not one.erased}
+    return [stored[key] for key in left], sorted(ids)
 
 
 def _for_backend(traces: Traces) -> Traces:

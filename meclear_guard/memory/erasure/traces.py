@@ -4,21 +4,28 @@ import copy
 import dataclasses
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
+from enum import Enum
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from meclear_guard.ledger.transaction import Hasher
-from meclear_guard.memory.statements import ERASED, Fact, Reader, Sentence
+from meclear_guard.memory import distinctive
+from meclear_guard.memory.statements import ERASED, SHORTEST_CODE, Clause, Fact, Reader, Sentence
+from meclear_guard.words import stem
 
 T = TypeVar("T")
 
 # What these fields hold ties a thread together, and is not what anyone said.
-_STRUCTURAL = frozenset({"id", "type", "role", "tool_call_id", "thread_id", "user_id"})
+_IDS = frozenset({"id", "tool_call_id", "thread_id", "user_id"})
+_KINDS = frozenset({"type", "role", "node", "model_name", "model_provider"})
+_OF_A_TOOL = frozenset({"args", "arguments", "input", "parameters", "tool_call_id"})
+_LABEL = re.compile(r"[a-z0-9_.:/-]+")
 _RUN = re.compile(rf"{re.escape(ERASED)}(?:(?:[\s,;]|and\b)*{re.escape(ERASED)})+")
 
 
@@ -50,12 +57,16 @@ class Traces:
         self._spared = frozenset(marks.get("spared", ()))
         self._verbatim = frozenset(marks.get("verbatim", ()))
         self._codes = frozenset(marks.get("codes", ()))
+        self._words = frozenset(marks.get("words", ()))
+        self._lengths = marks.get("lengths", ())
+        self._mentions: set[str] = set()
         self._redacted: dict[str, str] = {}
         facts = [
             (Fact.from_json(data), kind == "singular")
             for kind in ("singular", "facts")
             for data in marks.get(kind, ())
         ]
+        self._roots = [Fact.from_json(data) for data in marks.get("roots", ())]
         counts = Counter(word for fact, _ in facts for word in fact.telling)
         self._by_word: dict[str, list[tuple[Fact, bool]]] = defaultdict(list)
         for fact, singular in facts:
@@ -87,13 +98,18 @@ class Traces:
             text = value.decode(errors="surrogateescape")
             new = self._value(text)
             return value if new is text else new.encode(errors="surrogateescape")
+        if type(value) is int or isinstance(value, PurePath):
+            # A count may equal a short number by chance, and must stay a number.
+            text = str(value)
+            new = self._value(text) if len(text) >= SHORTEST_CODE else text
+            return value if new is text else new
         if isinstance(value, Mapping):
             changed = self._fields(value)
-            names = {name: self._value(name) for name in value if name not in _STRUCTURAL}
+            names = {name: self._key(name) for name in value}
             if not changed and all(new is old for old, new in names.items()):
                 return value
             return {names.get(name, name): part for name, part in {**value, **changed}.items()}
-        if isinstance(value, list | tuple | set | frozenset):
+        if isinstance(value, list | tuple | set | frozenset | deque):
             items = [self._value(item) for item in value]
             if all(new is old for new, old in zip(items, value, strict=True)):
                 return value
@@ -107,11 +123,19 @@ class Traces:
             object.__setattr__(clone, name, part)
         return clone
 
+    def _key(self, name: Any) -> Any:
+        """A field's name is the program's, unless it is a distinctive word or a code."""
+        if isinstance(name, str) and _LABEL.fullmatch(name):
+            codes = {code for code, _, _ in self._reader.codes(name)}
+            if self._reader.hash(stem(name)) not in self._words and not codes & self._codes:
+                return name
+        return self._value(name)
+
     def _fields(self, fields: Mapping[Any, Any]) -> dict[Any, Any]:
         return {
             name: new
             for name, old in fields.items()
-            if name not in _STRUCTURAL and (new := self._value(old)) is not old
+            if not _is_structural(name, fields) and (new := self._value(old)) is not old
         }
 
     def _text(self, text: str) -> str:
@@ -136,15 +160,45 @@ class Traces:
         yield from (
             (start, end) for code, start, end in self._reader.codes(text) if code in self._codes
         )
+        left: list[Clause] = []
         for sentence in self._reader.sentences(text):
             cut = [clause for clause in sentence.clauses if clause.digest in self._passages]
             for word in sentence.words:
                 for fact, singular in self._by_word.get(word, ()):
                     if fact.within(sentence) or (singular and _hints_at(fact, sentence)):
-                        cut += fact.place_in(sentence)
-            yield from (
-                (clause.start, clause.end) for clause in cut if clause.digest not in self._spared
-            )
+                        cut += (c for c in fact.place_in(sentence) if not self._is_of_another(c))
+            cut = [clause for clause in cut if clause.digest not in self._spared]
+            yield from ((clause.start, clause.end) for clause in cut)
+            left += (c for c in sentence.clauses if c not in cut and self._is_of_another(c))
+        # The net under the rules above, which know only some of the ways to say a fact.
+        searched = text.replace(ERASED, " " * len(ERASED)) if self._words else ""
+        for word, start, end in distinctive.words_in(searched):
+            if self._is_distinctive(word):
+                if clause := next((c for c in left if c.start <= start < c.end), None):
+                    self._mentions.add(clause.digest)
+                else:
+                    yield start, end
+
+    def _is_distinctive(self, word: str) -> bool:
+        """A long one also begins others, as in "#KilimanjaroTrip"."""
+        forms = (word, *(word[:length] for length in self._lengths if length < len(word)))
+        return any(self._reader.hash(form) in self._words for form in forms)
+
+    def _is_of_another(self, clause: Clause) -> bool:
+        if not clause.theirs:
+            return False
+        alike = [fact for fact in self._roots if fact.words & clause.words & self._words]
+        alike = alike or [fact for fact in self._roots if fact.telling & clause.words]
+        return bool(alike) and all(fact.is_of_another_in(clause) for fact in alike)
+
+
+def _is_structural(name: Any, fields: Mapping[Any, Any]) -> bool:
+    value = fields[name]
+    if not isinstance(value, str) or " " in value:
+        return False
+    if name == "name":  # A provider refuses a call to a tool named "[erased]".
+        return not _OF_A_TOOL.isdisjoint(fields)
+    return name in _IDS or (name in _KINDS and bool(_LABEL.fullmatch(value)))
 
 
 def _hints_at(fact: Fact, sentence: Sentence) -> bool:
@@ -164,4 +218,5 @@ def _attributes(value: Any) -> Mapping[str, Any]:
     if type(value).__module__.startswith("langgraph."):
         slots = (name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ()))
         return {name: getattr(value, name, None) for name in slots}
-    return {}
+    is_data = not callable(value) and not isinstance(value, Enum)
+    return getattr(value, "__dict__", {}) if is_data else {}

@@ -1,4 +1,7 @@
 import json
+from collections import deque
+from pathlib import PurePath
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -25,8 +28,28 @@ def traces(fact, *staying):
     [
         ("User lives in Paris", "I live in Paris, and I love jazz.", "[erased], and I love jazz."),
         ("User lives in Paris", "Hi! I moved to Paris. Any tips?", "Hi! [erased]. Any tips?"),
-        ("User lives in Paris", "What is the weather in Paris?", None),
+        (
+            "User lives in Paris",
+            "What is the weather in Paris?",
+            "What is the weather in [erased]?",
+        ),
         ("User lives in Paris", "Where do I live?", None),
+        ("User lives in Paris", "My sister lives in Paris. Your friend flew to Paris.", None),
+        ("User lives in Paris", "My sister lives in Paris too.", "[erased]."),
+        ("User lives in Paris", "My sister lives in Paris with me.", "[erased]."),
+        ("User's sister lives in Paris", "My sister lives in Paris.", "[erased]."),
+        ("User is married to Xanthe", "My wife is Xanthe.", "[erased]."),
+        ("User is allergic to peanuts", "My son is allergic to peanuts.", None),
+        ("User studied at Tufts College", "That would be Tufts.", "[erased]."),
+        ("User studied at Tufts College", "College is dear.", None),
+        ("User's password is xylophage", "Got it: xylophage it is.", "Got it: [erased] it is."),
+        ("User's PIN is 4821", "Is it 4821, or 14821?", "Is it [erased], or 14821?"),
+        ("User climbed Kilimanjaro", "See #KilimanjaroTrip", "See #[erased]"),
+        ("User lives in Paris", r"('Where?\nParis?')", r"('Where?\n[erased]?')"),
+        ("User watched Erased", "Is Erased good?", "Is [erased] good?"),
+        ("User resides in Paris", "Who resides there?", None),
+        ("L'utilisateur habite à Paris", "Qui habite ici ?", None),
+        ("Ana lives in Paris", "Hello, Ana!", None),
         ("User lives in Paris", "That would be Paris.", "[erased]."),
         ("User's favourite colour is green", "My favourite colour is blue.", None),
         ("User has 3 cats", "I need 3 eggs.", None),
@@ -73,6 +96,22 @@ def test_it_reaches_into_what_a_checkpoint_holds():
     assert json.loads(redacted["messages"][0].content) == [{"value": "[erased]"}]
     assert (redacted["messages"][0].id, redacted["tasks"][1].id) == ("m1", "i1")
     assert "Zürich" in repr(value["tasks"][0])
+
+
+def test_no_container_hides_a_fact():
+    fact = "User lives in Zürich"
+    value = [deque([fact]), SimpleNamespace(note=fact), PurePath("/Zürich/a"), {"role": fact}]
+
+    assert "rich" not in repr(traces(fact).redact(value))
+    assert traces("User's PIN is 814425").redact({"pin": 814425}) == {"pin": "[erased]"}
+
+
+def test_the_names_of_tools_nodes_and_fields_stay():
+    call = {"name": "google_search", "args": {"max": 3}, "id": "c1"}
+    value = [AIMessage("", tool_calls=[call]), Send("google", {})]
+
+    assert not traces("User works at Google").found_in(value)
+    assert not traces("User's dog is called Max").found_in(value)
 
 
 @given(st.text(), st.text())
