@@ -48,7 +48,7 @@ def read_anyway(
         return read_value(key, value, changed, text)
     except BackendError as error:
         carry_on("reading a value as JSON", error)
-        return read_value(key, value, changed, _as_json)
+        return read_value(key, value, changed, value_as_json)
 
 
 def write_value(
@@ -137,7 +137,7 @@ def _default_text(key: str, value: dict[str, Any]) -> str:
         GuardWarning,
         stacklevel=2,
     )
-    return _as_json(value)
+    return value_as_json(value)
 
 
 def _find_text(value: dict[str, Any]) -> str | None:
@@ -146,7 +146,7 @@ def _find_text(value: dict[str, Any]) -> str | None:
         if isinstance(part, str):
             return part
         if isinstance(part, dict):  # LangMem's manager, or its tool with a schema
-            return _find_text(part) or _as_json(part)
+            return _find_text(part) or value_as_json(part)
     match [part for name, part in value.items() if name != "kind"]:
         case [str(only)]:
             return only
@@ -155,6 +155,6 @@ def _find_text(value: dict[str, Any]) -> str | None:
     return None
 
 
-def _as_json(value: dict[str, Any]) -> str:
+def value_as_json(value: dict[str, Any]) -> str:
     # Sorted, since PostgreSQL reorders keys and the text names the version.
     return json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)

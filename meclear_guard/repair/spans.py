@@ -1,5 +1,6 @@
 """Finds memories in text that an app or a tool has formatted, and cuts them out."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from meclear_guard.memory.values import value_as_json
 from meclear_guard.repair.block import flat
 
 _ROW = re.compile(r"\s*(?:[-*•\[{<(]|\d+[.)]\s|id\b)", re.IGNORECASE)
@@ -34,8 +36,9 @@ def occurs(needle: Needle, text: str) -> bool:
 def may_occur(memory: str, text: str) -> bool:
     """A quick test that never misses: no way of quoting changes ASCII letters and digits."""
     # From the middle, since so many memories begin alike.
-    for word in _PLAIN_WORD.finditer(memory, len(memory) // 2):  # noqa: SIM110
-        if word[0] not in text:
+    for word in _PLAIN_WORD.finditer(memory, len(memory) // 2):
+        # But a value that is read as JSON has "null" where its repr has "None".
+        if word[0] not in text and not (memory[0] == "{" and word[0] in "true false null"):
             return False
     return True
 
@@ -62,6 +65,8 @@ def _cut_json(value: Any, drop: Sequence[Needle], keep: Sequence[Needle]) -> Any
     if isinstance(value, list):
         return [_cut_json(v, drop, keep) for v in value if not _is_dropped(v, drop, keep)]
     if isinstance(value, dict):
+        if value_as_json(value) in {n.text for n in drop} - {n.text for n in keep}:
+            return {}
         return {name: _cut_json(part, drop, keep) for name, part in value.items()}
     return cut(value, drop, keep) if isinstance(value, str) else value
 
@@ -81,6 +86,7 @@ def _leaves(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):
+        yield value_as_json(value)
         for part in value.values():
             yield from _leaves(part)
 
@@ -177,6 +183,23 @@ def _spans(memory: str, text: str) -> Iterator[range]:
             if (after_escape or not _within_word(text, start)) and not _within_word(text, stop):
                 yield range(start, stop)
             start = text.find(form, stop)
+    if memory.startswith('{"'):
+        yield from (span for span, spelling in _objects(text) if spelling == memory)
+
+
+@lru_cache(maxsize=4)
+def _objects(text: str) -> list[tuple[range, str]]:
+    """The dictionaries that the text spells, as JSON or as a repr, with their keys in any order."""
+    found, opened = [], []
+    for brace in re.finditer("[{}]", text):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif opened and brace.end() - (start := opened.pop()) <= _LONGEST_OBJECT:
+            written = text[start : brace.end()]
+            with suppress(Exception):  # Anything may stand between two braces.
+                value = as_json(written) or ast.literal_eval(written)
+                found.append((range(start, brace.end()), value_as_json(value)))
+    return found
 
 
 def _within_word(text: str, index: int) -> bool:

@@ -223,3 +223,24 @@ def test_a_namespace_that_does_not_spell_its_scope_is_the_running_users(store, l
     search = RunnableLambda(lambda _: wrapped.search(namespace("acme/ana")))
     found = search.invoke(None, config(user="acme/ana"))
     assert {item.key for item in found} == set(ids.values()) - {ids["false"]}
+
+
+@pytest.mark.filterwarnings("ignore:.*no text field")
+@pytest.mark.parametrize("name", ["repr rows", "repr list", "json", "indented json"])
+def test_a_value_with_no_text_field_is_found_in_any_order_of_its_keys(guard, model, store, name):
+    store.put(ANA, "home", {"what": "home", "city": "Paris", "owned": True, "until": None})
+    store.put(ANA, "flat", {"what": "flat", "city": "Oslo", "owned": False, "until": None})
+    wrong = say(build(guard, model, store, FORMATS[name]), QUESTION)
+    repair = guard.repair(wrong.id, scope="ana", correction=CORRECTION)
+    assert (repair.diagnosis.blamed, repair.answer) == ({"home"}, "You live in Oslo.")
+
+
+@pytest.mark.filterwarnings("ignore:.*no text field")
+@pytest.mark.parametrize("shape", [lambda item: item.value, lambda item: item.dict()])
+def test_such_a_value_is_cut_from_a_prompt_that_is_all_json(guard, model, store, shape):
+    store.put(ANA, "home", {"what": "home", "city": "Paris"})
+    store.put(ANA, "flat", {"what": "flat", "city": "Oslo"})
+    found = guard.wrap_store(store).search(ANA, query=QUESTION)
+    prompt = json.dumps([shape(item) for item in found])
+    wrong = guard.wrap_model(model).invoke([("system", prompt), QUESTION])
+    assert guard.repair(wrong.id, scope="ana", correction=CORRECTION).answer == "You live in Oslo."
