@@ -7,7 +7,7 @@ from collections import OrderedDict
 from dataclasses import replace
 from typing import Any
 
-from meclear_guard.records import MemoryRecord
+from meclear_guard import MemoryRecord
 from meclear_guard.steps import Steps, awaitable, blocking, call
 from meclear_mem0 import rows
 from meclear_mem0.link import Link

@@ -6,8 +6,7 @@ import sys
 import threading
 from typing import Any, Self
 
-from meclear_guard import MemoryGuard
-from meclear_guard.errors import InvalidInputError
+from meclear_guard import InvalidInputError, MemoryGuard
 from meclear_guard.judges import JudgeChoice
 from meclear_guard.repair.models import ModelChoice
 from meclear_guard.steps import awaitable, blocking

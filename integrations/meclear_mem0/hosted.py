@@ -7,11 +7,9 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
-from meclear_guard import Surface, Traces
+from meclear_guard import BackendError, MemoryRecord, Surface, Traces
 from meclear_guard.agent.turn import surviving
-from meclear_guard.errors import BackendError
 from meclear_guard.extras import require
-from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Call, Steps, awaitable, blocking, gather, pause
 from meclear_mem0 import rows
 from meclear_mem0.backend import Mem0Backend

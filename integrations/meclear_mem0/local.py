@@ -13,9 +13,8 @@ from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatResult
 
-from meclear_guard.errors import BackendError, ModelError
+from meclear_guard import BackendError, LocalEmbeddings, ModelError
 from meclear_guard.extras import require
-from meclear_guard.local.embeddings import LocalEmbeddings
 from meclear_mem0 import vectors
 
 

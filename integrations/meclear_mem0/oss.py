@@ -6,9 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from meclear_guard import Surface, Traces
-from meclear_guard.errors import ScopeError
-from meclear_guard.records import MemoryRecord
+from meclear_guard import MemoryRecord, ScopeError, Surface, Traces
 from meclear_guard.steps import Steps
 from meclear_mem0 import rows, vectors
 from meclear_mem0.backend import Mem0Backend

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any, TypeAlias
 
-from meclear_guard.errors import ScopeError
+from meclear_guard import ScopeError
 from meclear_guard.records import check_scope
 
 Ids: TypeAlias = dict[str, str]

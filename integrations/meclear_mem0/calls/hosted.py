@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from meclear_guard import ScopeError
 from meclear_guard.agent.turn import surviving
-from meclear_guard.errors import ScopeError
 from meclear_guard.extras import require
 from meclear_guard.steps import Steps
 from meclear_mem0 import rows
