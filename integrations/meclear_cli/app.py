@@ -1,5 +1,7 @@
 """Lists the commands. Each imports the library only when it runs, so `--help` is instant."""
 
+import io
+import sys
 from collections.abc import Callable
 
 import typer
@@ -48,4 +50,7 @@ _add("Serve", serving.serve, serving.mcp, worker.worker)
 
 
 def main() -> None:
+    # A pipe on Windows has a code page, which lacks most of what a memory may hold.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app()

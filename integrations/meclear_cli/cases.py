@@ -4,13 +4,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from meclear_cli.files import located, read_date, read_json
+from meclear_cli.files import located, read_json
+from meclear_cli.rows import FIELDS, read_row
 from meclear_guard import InvalidInputError, MemoryRecord
-from meclear_guard.records import check_memories
+from meclear_guard.records import check_memories, check_text
 
 _REQUIRED = ("question", "memories", "wrong_answer")
 _OPTIONAL = ("correction", "reference", "judge", "method", "max_replays", "timeout", "seed")
-_DATES = ("created_at", "valid_from", "valid_to")
 
 
 def read_case(path: Path) -> dict[str, Any]:
@@ -21,20 +21,21 @@ def read_case(path: Path) -> dict[str, Any]:
         rows = rows.get("results", rows) if isinstance(rows, dict) else rows
         if not isinstance(rows, list):
             raise InvalidInputError("memories must be a list.")
-        if not isinstance(case.get("judge", ""), str):
-            raise InvalidInputError("judge must be a string.")
+        # A case may come from someone else, who must not say where the user's key is sent.
+        if case.get("judge") not in (None, "words", "local"):
+            raise InvalidInputError('judge must be "words" or "local". Name a model with --judge.')
         case["memories"] = check_memories(_memory(n, row) for n, row in enumerate(rows, 1))
     return case
 
 
 def _memory(number: int, row: Any) -> MemoryRecord:
     with located(f"memory {number}"):
-        if isinstance(row, str):
-            row = {"text": row}
-        elif isinstance(row, dict) and "memory" in row:  # As Mem0 returns it
-            row = {"text": row["memory"], **{n: row.get(n) for n in ("id", "created_at", "role")}}
-        fields = _fields(row, ["text"], MemoryRecord.__dataclass_fields__)
-        fields |= {name: read_date(fields.get(name)) for name in _DATES}
+        row = {"text": row} if isinstance(row, str) else row
+        fields = _fields(read_row(row) if isinstance(row, dict) else row, ["text"], FIELDS)
+        check_text(fields["text"], "text")
+        for name in ("derived_from", "purposes"):
+            names = fields.get(name, [])
+            fields[name] = map(str, names if isinstance(names, list) else [names])
         return MemoryRecord(**{**fields, "id": str(fields.get("id", number))})
 
 

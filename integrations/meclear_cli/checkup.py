@@ -12,7 +12,7 @@ from meclear_cli.failures import Exit
 from meclear_cli.options import Json, Scope, SettingsFile
 from meclear_cli.output import print_json, table, working
 from meclear_cli.printing import tinted
-from meclear_cli.session import Session, opened
+from meclear_cli.session import EVERY, Session, opened
 
 _EXTRAS = {"local": "ctranslate2", "mem0": "mem0", "postgres": "psycopg", "server": "fastapi"}
 
@@ -78,9 +78,9 @@ def _memory(s: Session) -> str:
 
 def _erasures(s: Session) -> str:
     from meclear_guard import ConflictError
-    from meclear_server import views
 
-    if unfinished := [one.id for one in views.receipts(s.guard, s.scope) if not one.complete]:
+    receipts = s.guard.list_receipts(scope=s.scope, limit=EVERY)
+    if unfinished := [one.id for one in receipts if not one.complete]:
         raise ConflictError(f"Not complete: {', '.join(unfinished)}. `verify` says why.")
     return f"none is open in the scope {s.scope!r}"
 

@@ -87,7 +87,6 @@ def demo(model: Model = "local", as_json: Json = False) -> None:
         _line("Agent", before.text, "red")
         _line("User", _CORRECTION)
         say()
-        say(plain("Replays", "bold"), plain("  ● memory shown, · left out", "dim"))
         evidence.print_replays(repair.diagnosis, memories)
         say()
         evidence.print_verdict(repair.diagnosis, memories)

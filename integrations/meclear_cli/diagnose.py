@@ -1,25 +1,27 @@
 """`meclear-guard diagnose`: finds the guilty memories of a case in a file. It stores nothing."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from meclear_cli import evidence
-from meclear_cli.demo import Model
 from meclear_cli.failures import Exit
-from meclear_cli.options import Json
+from meclear_cli.options import Json, Model, SettingsFile
 from meclear_cli.output import plain, print_json, say, working
 
 
 def diagnose(
     case: Annotated[Path, typer.Argument(metavar="CASE.json", show_default=False)],
-    model: Model = "local",
+    model: Model = None,
     judge: Annotated[
-        str | None, typer.Option(help="words, local or a model. Default: the one of --model.")
+        str | None,
+        typer.Option(help="words, local or a model. Default: the settings'."),
     ] = None,
     as_json: Json = False,
+    settings: SettingsFile = None,
 ) -> None:
     """Find which of your own memories gave a wrong answer.
 
@@ -28,20 +30,15 @@ def diagnose(
     """
     import meclear_guard
     from meclear_cli.cases import read_case
-    from meclear_guard.repair.block import attach, line
     from meclear_server import models
+    from meclear_server.settings import load_settings
 
     arguments = read_case(case)
-    chat = models.chat_model(model)
-    arguments["judge"] = models.judge(judge or arguments.get("judge")) or chat
-
-    def answerer(question: str, memories: list[meclear_guard.MemoryRecord]) -> object:
-        from langchain_core.messages import HumanMessage
-
-        return chat.invoke(attach([HumanMessage(question)], list(map(line, memories))))
-
+    loaded = load_settings(settings, model=model, judge=judge or arguments.get("judge"))
+    chat = models.chat_model(loaded.model)
+    arguments["judge"] = models.judge(loaded.judge) or chat
     with working("Replaying"):
-        diagnosis = meclear_guard.diagnose(answerer=answerer, **arguments)
+        diagnosis = meclear_guard.diagnose(answerer=partial(models.answer_from, chat), **arguments)
 
     memories = arguments["memories"]
     if as_json:
@@ -52,7 +49,6 @@ def diagnose(
         say(plain("Memories", "bold"))
         evidence.print_memories(memories)
         say()
-        say(plain("Replays", "bold"), plain("  ● memory shown, · left out", "dim"))
         evidence.print_replays(diagnosis, memories)
         say()
         evidence.print_verdict(diagnosis, memories)

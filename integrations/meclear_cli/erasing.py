@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def erase(
-    ids: Annotated[list[str] | None, typer.Argument(help="Memory ids, or their starts.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(help="Memory ids, whole or as listed.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="The whole of --scope.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
@@ -38,6 +38,8 @@ def erase(
             plan = s.guard.plan_erasure(chosen, scope=s.scope)
         if not as_json:
             _print_plan(plan)
+        if not (plan.memories or plan.answers or plan.threads):
+            note(f"The scope {s.scope!r} has nothing to erase. Is it spelt right?", "yellow")
         if dry_run:
             s.printed("ErasurePlan", plan)
             return
@@ -59,10 +61,8 @@ def receipts(
     settings: SettingsFile = None,
 ) -> None:
     """List the receipts of erasures, the newest first."""
-    from meclear_server import views
-
     with opened(settings, scope, as_json) as s:
-        page = views.receipts(s.guard, s.scope, limit, offset)
+        page = s.guard.list_receipts(scope=s.scope, limit=limit, offset=offset)
     if not s.printed("Receipt", page, paged=True):
         rows = (
             (short(r.id), day(r.created_at), len(r.erased), "yes" if r.complete else "NO")

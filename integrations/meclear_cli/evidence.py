@@ -16,24 +16,33 @@ _OUTCOMES = {"right": "green", "wrong": "red", "other": "yellow", "failed": "mag
 
 
 def print_memories(memories: Sequence["MemoryRecord"]) -> None:
-    grid = Table.grid(padding=(0, 2))
+    grid, dated = Table.grid(padding=(0, 2)), any(memory.created_at for memory in memories)
     for number, memory in enumerate(memories, 1):
-        day = f"{memory.created_at:%Y-%m-%d}" if memory.created_at else ""
+        day = plain(f"{memory.created_at:%Y-%m-%d}" if memory.created_at else "", "dim")
         text = plain(memory.text)
         if memory.derived_from:
             text.append(f"  (made from {numbers(memory.derived_from, memories)})", "dim")
-        grid.add_row(plain(number, "bold"), plain(day, "dim"), text)
+        grid.add_row(plain(number, "bold"), *([day] if dated else []), text)
     out.print(Padding.indent(grid, 2))
 
 
-def print_replays(diagnosis: "Diagnosis", memories: Sequence["MemoryRecord"]) -> None:
+def print_replays(
+    diagnosis: "Diagnosis", memories: Sequence["MemoryRecord"], title: str = "Replays"
+) -> None:
     """One row for each replay, and one column for each memory that any of them was shown."""
+    if not diagnosis.evidence:
+        return
+    shown, left_out = ("x", ".") if out.options.ascii_only else ("●", "·")
+    say(plain(title, "bold"), plain(f"  {shown} memory shown, {left_out} left out", "dim"))
     columns = [(n, m.id) for n, m in enumerate(memories, 1) if m.id in diagnosis.scores]
     grid = Table.grid(padding=(0, 2))
     heads = (plain(n, "bold red" if id in diagnosis.blamed else "bold") for n, id in columns)
     grid.add_row(Text(" ").join(heads))
     for replay in diagnosis.evidence:
-        marks = (Text(("●" if id in replay.shown else "·").rjust(len(str(n)))) for n, id in columns)
+        marks = (
+            Text((shown if id in replay.shown else left_out).rjust(len(str(n))))
+            for n, id in columns
+        )
         outcome = plain(replay.outcome, _OUTCOMES[replay.outcome])
         grid.add_row(Text(" ").join(marks), outcome, plain(replay.answer or ""))
     out.print(Padding.indent(grid, 2))

@@ -33,14 +33,19 @@ def read_json_values(path: Path) -> list[tuple[int, Any]]:
     values, line, counted, end = [], 1, 0, 0
     while (space := _SPACE.match(text, end)) and (start := space.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
-        with located(f"{path}, line {line}"):
-            try:
-                value, end = decoder.raw_decode(text, start)
-            except json.JSONDecodeError as error:
-                where = f"line {error.lineno}, column {error.colno}"
-                raise InvalidInputError(f"not valid JSON ({error.msg}: {where}).") from None
-            except (RecursionError, ValueError):
-                raise InvalidInputError("a value is too deeply nested or too long.") from None
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            printed = text.startswith(("{'", "[{'"), start)
+            why = "this is Python's repr: save it with json.dump" if printed else error.msg
+            raise InvalidInputError(
+                f"{path}, line {line}: not valid JSON at line {error.lineno}, "
+                f"column {error.colno} ({why})."
+            ) from None
+        except (RecursionError, ValueError):
+            raise InvalidInputError(
+                f"{path}, line {line}: a value is too deeply nested or too long."
+            ) from None
         values.append((line, value))
     return values
 

@@ -75,7 +75,7 @@ def search(
 
 
 def show(
-    id: Annotated[str, typer.Argument(help="The id of a memory, an answer or a repair.")],
+    id: Annotated[str, typer.Argument(help='The id of a memory, answer or repair, or "last".')],
     scope: Scope = None,
     as_json: Json = False,
     settings: SettingsFile = None,
@@ -162,7 +162,12 @@ def review(
     rows = ((short(r.id), r.diagnosis.verdict, clipped(r.correction)) for r in found.proposed.items)
     table(("id", "proposed repair", "correction"), rows)
     flagged, proposed = found.flagged.total, found.proposed.total
-    note(f"{flagged} flagged: restore or quarantine. {proposed} proposed: show, approve or reject.")
+    if flagged:
+        note(f"{flagged} flagged: restore or quarantine.")
+    if proposed:
+        note(f"{proposed} proposed: show, then approve or reject.")
+    if not (flagged or proposed):
+        note(f"Nothing waits for review in the scope {s.scope!r}.")
     if max(flagged, proposed) > offset + limit:
         note(f"Next: --offset {offset + limit}")
 
@@ -210,7 +215,7 @@ def _show_repair(s: Session, id: str) -> None:
 def _show_answer(s: Session, id: str) -> None:
     from meclear_server.evidence import Case
 
-    answer = s.guard.get_answer(id, scope=s.scope)
+    answer = s.guard.get_answer(s.answer_id(id), scope=s.scope)
     if not s.printed("Answer", answer):
         printing.print_answer(answer)
         for repair in s.guard.list_repairs(scope=s.scope, answer_id=answer.id):

@@ -17,5 +17,5 @@ Model = Annotated[
 ]
 Limit = Annotated[int, typer.Option(min=1, help="How many to show.")]
 Offset = Annotated[int, typer.Option(min=0, help="How many to skip.")]
-MemoryIds = Annotated[list[str], typer.Argument(help="Memory ids, or their starts as listed.")]
-RepairId = Annotated[str, typer.Argument(help="The repair's id.")]
+MemoryIds = Annotated[list[str], typer.Argument(help="Memory ids, whole or as listed.")]
+RepairId = Annotated[str, typer.Argument(help='A repair\'s id, or "last".')]

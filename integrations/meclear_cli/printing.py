@@ -81,10 +81,11 @@ def print_repair(case: "Case") -> None:
     )
     memories = [MemoryRecord(id, clipped(text) or "(erased)") for id, text in case.texts.items()]
     say()
+    say(plain("Memories", "bold"))
     evidence.print_memories(memories)
-    for diagnosis in (repair.diagnosis, *repair.followups):
+    for number, diagnosis in enumerate(case.diagnoses):
         say()
-        evidence.print_replays(diagnosis, memories)
+        evidence.print_replays(diagnosis, memories, "After a fresh recall" if number else "Replays")
     say()
     evidence.print_verdict(repair.diagnosis, memories)
     verb = {"applied": "Took", "undone": "Had taken"}.get(repair.status, "Would take")
@@ -98,16 +99,20 @@ def print_repair(case: "Case") -> None:
     checked = plain("  verified", "green") if repair.verified else plain("  not verified", "yellow")
     facts(
         *taken,
+        ("Stored", repair.stored and Text.assemble(short(repair.stored), "  the correction")),
         ("New answer", repair.answer and Text.assemble(plain(repair.answer, "bold"), checked)),
         ("Repair", Text.assemble(short(repair.id), "  ", tinted(repair.status))),
     )
 
 
 def print_receipt(receipt: "Receipt") -> None:
+    from meclear_server.evidence import MENTIONS
+
     result = plain("complete", "green") if receipt.complete else plain("NOT complete", "red")
     facts(
         ("Receipt", Text.assemble(short(receipt.id), "  ", result)),
         ("Erased", Text(" ").join(map(short, sorted(receipt.erased)))),
+        ("Mentions", receipt.mentions and f"{receipt.mentions} {MENTIONS}"),
     )
     say()
     rows = [(one.name, tinted(one.status), one.detail) for one in receipt.surfaces]

@@ -27,6 +27,8 @@ def serve(
     loaded = load_settings(settings, host=host, port=port, model=model, scope=scope)
     with Service(loaded) as service, app.listen(loaded) as listener:
         service.guard.list_scopes(limit=1)  # Bad settings fail now, not at the first request.
+        if service.ledger_alone:
+            note(f"Warning: serving from the ledger alone. {service.ledger_alone}", "yellow")
         url = app.address(listener)
         note(f"Review page: {url}/   OpenAPI: {url}/openapi.json", "")
         app.serve(app.create_app(service), listener)

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from meclear_guard import MemoryGuard, Page
     from meclear_server.service import Service
 
+EVERY = 2**31 - 1
+
 
 @dataclass(frozen=True)
 class Session:
@@ -36,7 +38,6 @@ class Session:
         """Tables show only the start of a UUID. An id that is itself that short comes first."""
         from meclear_guard import InvalidInputError
         from meclear_server.evidence import SHORT_ID_LENGTH, shorten
-        from meclear_server.views import EVERY
 
         ids = list(given)
         if all(len(id) != SHORT_ID_LENGTH for id in ids):
@@ -49,10 +50,22 @@ class Session:
             ids[index] = matches[0] if matches else id
         return ids
 
+    def answer_id(self, given: str) -> str:
+        last = self.guard.last_answer(scope=self.scope) if given == "last" else None
+        return last.id if last else given
+
+    def repair_id(self, given: str) -> str:
+        """`last` is the newest, whatever became of it, so a repeated `undo` takes no second one."""
+        newest = self.guard.list_repairs(scope=self.scope, limit=1) if given == "last" else ()
+        return next((repair.id for repair in newest), given)
+
     def note_rest(self, page: "Page[Any]", offset: int, what: str) -> None:
         shown = offset + len(page.items)
         if not page.total:
             note(f"No {what} in the scope {self.scope!r}. `meclear-guard scopes` lists the scopes.")
+            settings = self.service.settings
+            if not (settings.source or settings.ledger or settings.memory):
+                note("To see an agent's, set its `ledger` and `memory` in meclear.toml.")
         elif not page.items:
             note(f"There are only {page.total} {what}.")
         elif shown < page.total:

@@ -20,7 +20,7 @@ Role = Literal["user", "assistant", "tool", "document", "system"]
 def remember(
     text: str,
     role: Annotated[
-        Role, typer.Option(metavar="ROLE", help="user, assistant, tool or document.")
+        Role, typer.Option(metavar="ROLE", help="user, assistant, tool, document or system.")
     ] = "user",
     derived_from: Annotated[list[str] | None, typer.Option(help="The id of a source.")] = None,
     scope: Scope = None,
@@ -70,11 +70,9 @@ def repair(
 ) -> None:
     """Find the memories that made an answer wrong, take them out of use, and answer again."""
     with opened(settings, scope, as_json, with_models=True, model=model) as s:
-        if answer_id == "last" and (last := s.guard.last_answer(scope=s.scope)):
-            answer_id = last.id
         with working("Replaying the answer"):
             done = s.service.repair(
-                answer_id,
+                s.answer_id(answer_id),
                 s.scope,
                 propose=propose,
                 correction=correction,
@@ -99,7 +97,7 @@ def approve(
     """Apply a proposed repair."""
     with opened(settings, scope, as_json, with_models=True, model=model) as s:
         with working("Applying the repair"):
-            result = s.service.approve(repair_id, s.scope)
+            result = s.service.approve(s.repair_id(repair_id), s.scope)
         if not s.printed("Repair", result):
             _print(s, result)
     _exit_unless_mended(result)
@@ -110,7 +108,7 @@ def reject(
 ) -> None:
     """Close a proposed repair without applying it."""
     with opened(settings, scope, as_json) as s:
-        result = s.guard.reject(repair_id, scope=s.scope)
+        result = s.guard.reject(s.repair_id(repair_id), scope=s.scope)
     if not s.printed("Repair", result):
         say(short(result.id), "  ", tinted(result.status))
 
@@ -120,7 +118,7 @@ def undo(
 ) -> None:
     """Take back a repair."""
     with opened(settings, scope, as_json) as s:
-        result = s.guard.undo(repair_id, scope=s.scope)
+        result = s.guard.undo(s.repair_id(repair_id), scope=s.scope)
         if not s.printed("Repair", result):
             say(short(result.id), "  ", tinted(result.status))
             _print_states(
@@ -132,10 +130,19 @@ def quarantine(
     ids: MemoryIds, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
 ) -> None:
     """Take memories out of use, with all that was derived from them."""
-    with opened(settings, scope, as_json, with_models=True) as s:
-        taken = s.guard.quarantine(s.whole_ids(ids), scope=s.scope)
-        if not s.printed("Changed", {"ids": taken}):
-            _print_states(s, taken)
+    from meclear_guard import ModelError
+
+    def take(with_models: bool) -> None:
+        with opened(settings, scope, as_json, with_models=with_models) as s:
+            taken = s.guard.quarantine(s.whole_ids(ids), scope=s.scope)
+            if not s.printed("Changed", {"ids": taken}):
+                _print_states(s, taken)
+
+    try:
+        take(with_models=True)
+    except ModelError as error:  # A bad memory must not stay in use for want of a key.
+        note(f"Warning: {error} Judging what repeats it by words instead.", "yellow")
+        take(with_models=False)
 
 
 def restore(

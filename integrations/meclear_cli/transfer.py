@@ -2,9 +2,8 @@
 
 import json
 import os
-import unicodedata
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -12,14 +11,14 @@ from meclear_cli.options import Json, Scope, SettingsFile
 from meclear_cli.output import note, print_json, say, working
 from meclear_cli.session import opened
 
-_OWNERS = ("scope", "user_id", "agent_id", "run_id")
-_DATES = ("created_at", "valid_from", "valid_to")
-_MEM0_NAMES = {
-    "memory": "text",
-    "attributed_to": "role",
-    "actor_id": "author",
-    "expiration_date": "valid_to",
-}
+_OWNERS = ("scope", "user_id", "agent_id", "run_id", "app_id")
+_STATE_FIELDS = ("state", "holds", "findings", "links")
+
+
+class _Row(NamedTuple):
+    place: str
+    owner: str | None
+    fields: dict[str, Any]
 
 
 def export(
@@ -52,14 +51,14 @@ def import_(
     from meclear_guard.memory.transfer import RowError
 
     rows = _read(file)
-    owners = sorted({owner for _, row in rows if (owner := _owner(row))})
+    owners = sorted({row.owner for row in rows if row.owner})
     if len(owners) > 1:
         if scope not in owners:
             named = ", ".join(map(repr, owners[:5]))
             raise InvalidInputError(
                 f"{file} holds {len(owners)} scopes. Pick one with --scope: {named}"
             )
-        everyone, rows = len(rows), [(place, row) for place, row in rows if _owner(row) == scope]
+        everyone, rows = len(rows), [row for row in rows if row.owner == scope]
         note(f"Leaving out {everyone - len(rows)} rows of other scopes.")
     with (
         opened(settings, scope or next(iter(owners), None), as_json) as s,
@@ -67,11 +66,11 @@ def import_(
     ):
         try:
             result = s.guard.import_memories(
-                [row for _, row in rows], scope=s.scope, progress=advance
+                [row.fields for row in rows], scope=s.scope, progress=advance
             )
         except RowError as error:
             raise InvalidInputError(
-                f"{rows[error.index][0]}: {error.problem} Nothing was imported."
+                f"{rows[error.index].place}: {error.problem} Nothing was imported."
             ) from None
     if as_json:
         return print_json({"scope": s.scope, **vars(result)})
@@ -83,33 +82,50 @@ def import_(
     return note("`meclear-guard sweep` audits them.") if result.added else None
 
 
-def _read(file: Path) -> list[tuple[str, dict[str, Any]]]:
-    """Each row in the library's words, with its place in the file."""
-    from meclear_cli.files import located, read_date, read_json_values
+def _read(file: Path) -> list[_Row]:
+    """Each row in the library's words. What is left out of them is said."""
+    from meclear_cli.files import located
+    from meclear_cli.rows import FIELDS, is_mem0, read_row
     from meclear_guard import InvalidInputError
 
-    rows: list[tuple[str, Any]] = []
-    for line, value in read_json_values(file):
-        inner = value.get("results", value) if isinstance(value, dict) else value
-        if isinstance(inner, list):
-            rows += [(f"{file}, row {len(rows) + n}", row) for n, row in enumerate(inner, 1)]
-        else:
-            rows.append((f"{file}, line {line}", value))
-    for place, row in rows:
+    rows, from_mem0, dropped = [], [], set()
+    for place, given in _values(file):
         with located(place):
-            if not isinstance(row, dict):
+            if not isinstance(given, dict):
                 raise InvalidInputError("a row must be a JSON object.")
-            for theirs, ours in _MEM0_NAMES.items():
-                if row.get(ours) is None and theirs in row:
-                    row[ours] = row[theirs]
-            if isinstance(role := row.get("role"), str):  # " Tool" would else pass as unknown.
-                row["role"] = unicodedata.normalize("NFKC", role).strip(" .\t")
-            row.update({name: read_date(row.get(name)) for name in _DATES})
+            owners = (str(given[name]) for name in _OWNERS if given.get(name) not in (None, ""))
+            rows.append(_Row(place, next(owners, None), read_row(given)))
+        if not is_mem0(given):
+            dropped |= given.keys() - {*FIELDS, *_STATE_FIELDS, *_OWNERS}
+            continue
+        from_mem0.append(rows[-1].fields)
+        if isinstance(metadata := given.get("metadata"), dict):
+            dropped |= {f"metadata.{name}" for name in metadata if name != "meclear"}
+    # Mem0's row still names a source that has since been deleted.
+    ids = {str(row.fields.get("id")) for row in rows}
+    for fields in from_mem0:
+        fields["derived_from"] = [id for id in fields["derived_from"] if id in ids]
+    if dropped:
+        note(f"Leaving out fields that a memory lacks: {', '.join(sorted(dropped)[:10])}", "yellow")
     return rows
 
 
-def _owner(row: dict[str, Any]) -> str | None:
-    return next((str(row[name]) for name in _OWNERS if row.get(name) not in (None, "")), None)
+def _values(file: Path) -> list[tuple[str, Any]]:
+    """What stands for a row, with its place in the file."""
+    from meclear_cli.files import read_json_values
+
+    found: list[tuple[str, Any]] = []
+    more = False
+    for line, value in read_json_values(file):
+        inner = value.get("results", value) if isinstance(value, dict) else value
+        if isinstance(inner, list):
+            found += [(f"{file}, row {len(found) + n}", row) for n, row in enumerate(inner, 1)]
+            more = isinstance(value, dict) and bool(value.get("next"))
+        else:
+            found.append((f"{file}, line {line}", value))
+    if more:
+        note(f"{file} ends before the last page of Mem0's list: its `next` is set.", "yellow")
+    return found
 
 
 def _write(file: Path, text: str) -> None:

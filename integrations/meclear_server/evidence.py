@@ -22,6 +22,7 @@ VERDICTS = {
     "not_reproduced": "the same memories no longer give the wrong answer",
     "inconclusive": "the replays settled nothing",
 }
+MENTIONS = "in other memories and passages, which stay and share a distinctive word with it"
 SHORT_ID_LENGTH = 8
 
 _OUTCOMES = ("wrong", "right", "other", "failed")

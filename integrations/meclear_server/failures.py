@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
@@ -50,8 +50,9 @@ class Failure(NamedTuple):
             return cls(error.status_code, error.detail, error.headers)
         if isinstance(error, RequestValidationError):
             # Without the rejected input, which FastAPI would send back.
-            said = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
-            return cls(422, "; ".join(said))
+            if isinstance(error.body, bytes):
+                return cls(422, "Send the body as JSON, with Content-Type: application/json.")
+            return cls(422, "; ".join(dict.fromkeys(map(_said, error.errors()[:5]))))
         if isinstance(error, TooManyRepairsError):
             return cls(429, str(error), {"Retry-After": str(error.wait)})
         for kind, status in _STATUSES.items():
@@ -66,3 +67,10 @@ class Failure(NamedTuple):
 
     def response(self) -> Response:
         return Response(self.json(), self.status, self.headers, "application/json")
+
+
+def _said(problem: Mapping[str, Any]) -> str:
+    # Pydantic puts the branches of a union, such as `list[Said]`, among the names of fields.
+    place = ".".join(str(part) for part in problem["loc"] if "[" not in str(part))
+    unknown = problem["type"] == "extra_forbidden"
+    return f"{place}: {'there is no such field' if unknown else problem['msg']}"

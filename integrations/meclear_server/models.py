@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from meclear_guard import GuardError, InvalidInputError, ModelError
+from meclear_guard import GuardError, InvalidInputError, MemoryRecord, ModelError
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -24,7 +24,7 @@ def chat_model(spec: str) -> "BaseChatModel":
             f"{spec!r} names no model. Use local, local:NAME, openai:NAME or openai:NAME@BASE_URL."
         )
     if not match["name"]:
-        from meclear_guard.local.chat import LocalChatModel
+        from meclear_guard import LocalChatModel
 
         return LocalChatModel(match["local"]) if match["local"] else LocalChatModel()
 
@@ -45,7 +45,18 @@ def judge(spec: str | None) -> "JudgeChoice":
         return None
     if spec == "words":
         return "words"
-    return "local" if spec == "local" else chat_model(spec)
+    if not _SPEC.fullmatch(spec.strip()):
+        raise InvalidInputError(f"{spec!r} names no judge. Use words, local or openai:NAME.")
+    return "local" if spec.strip() == "local" else chat_model(spec)
+
+
+def answer_from(model: "BaseChatModel", question: str, memories: Sequence[MemoryRecord]) -> object:
+    """Ask as the middleware would, for a replay whose own request was never recorded."""
+    from langchain_core.messages import HumanMessage
+
+    from meclear_guard.repair import block
+
+    return model.invoke(block.attach([HumanMessage(question)], list(map(block.line, memories))))
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 import os
 import pkgutil
 import sys
-from collections.abc import Iterator
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
-from meclear_guard import BackendError, GuardError, InvalidInputError, MemoryGuard
+from meclear_guard import BackendError, GuardError, GuardWarning, InvalidInputError, MemoryGuard
 from meclear_guard.extras import require
 from meclear_guard.home import default_file
 from meclear_guard.ledger import Ledger, listing
@@ -20,14 +22,21 @@ _CONNECT_SECONDS = 10
 
 
 @contextmanager
-def open_guard(settings: Settings, *, with_models: bool = True) -> Iterator[MemoryGuard]:
+def open_guard(
+    settings: Settings,
+    *,
+    with_models: bool = True,
+    unreachable: Callable[[str], None] | None = None,
+) -> Iterator[MemoryGuard]:
     """The guard, for the length of the block.
 
     Args:
         with_models: Work that asks no model can do without its key and its imports.
+        unreachable: Is told why, if the memories cannot be opened and only the ledger is.
     """
     if settings.home:
         os.environ["MECLEAR_HOME"] = str(settings.home)
+    is_new = _is_missing(settings.ledger)
     with ExitStack() as stack:
         try:
             memory = _open_memory(settings, stack)
@@ -36,9 +45,13 @@ def open_guard(settings: Settings, *, with_models: bool = True) -> Iterator[Memo
             if _names_an_app(settings) and not settings.ledger:
                 raise BackendError(f"{error} Set ledger to work on the ledger alone.") from error
             memory = _Unreachable(str(error))
+            if unreachable:
+                unreachable(str(error))
         if isinstance(memory, MemoryGuard):
             yield memory
             return
+        if is_new:  # A hold in a misspelt ledger would never reach the agent.
+            warnings.warn(f"{settings.ledger} is a new, empty ledger.", GuardWarning, stacklevel=1)
         yield stack.enter_context(
             MemoryGuard(
                 memory,
@@ -61,6 +74,11 @@ class _Unreachable:
         raise BackendError(self._reason)
 
     search = get = add = delete = scan = _refuse
+
+
+def _is_missing(url: str | None) -> bool:
+    _, is_sqlite, file = (url or "").partition("?")[0].partition("sqlite:///")
+    return bool(is_sqlite) and file != ":memory:" and not Path(file).expanduser().exists()
 
 
 def _names_an_app(settings: Settings) -> bool:
@@ -114,7 +132,7 @@ def _open_mem0(config: dict[str, Any] | None, folder: str, stack: ExitStack) -> 
 
 
 def _open_postgres(url: str, stack: ExitStack) -> Any:
-    from meclear_guard.local.embeddings import LocalEmbeddings
+    from meclear_guard import LocalEmbeddings
 
     stores = require("langgraph.store.postgres", "postgres")
     embedder = LocalEmbeddings()
@@ -152,5 +170,8 @@ def _explained(what: str) -> Iterator[None]:
                 "Another process, such as a running agent, holds the embedded Qdrant, which "
                 "serves one client at a time."
             ) from error
-        # Only the type: the message may quote a key or a password.
-        raise BackendError(f"{what} raised {type(error).__name__}.") from error
+        # Not the message, which may quote a key or a password.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        raise BackendError(
+            f"{what} raised {type(error).__name__} at {place.filename}:{place.lineno}."
+        ) from error

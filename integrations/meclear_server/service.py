@@ -34,6 +34,8 @@ class Service:
 
     def __init__(self, settings: Settings, *, with_models: bool = True) -> None:
         self.settings = settings
+        # Why the memories cannot be reached, if the guard was opened on its ledger alone.
+        self.ledger_alone: str | None = None
         self._with_models = with_models
         self._stack = ExitStack()
         self._guard: library.MemoryGuard | None = None
@@ -52,7 +54,9 @@ class Service:
 
         with self._lock:
             if self._guard is None:
-                opened = open_guard(self.settings, with_models=self._with_models)
+                opened = open_guard(
+                    self.settings, with_models=self._with_models, unreachable=self._note_unreachable
+                )
                 self._guard = self._stack.enter_context(opened)
             return self._guard
 
@@ -126,14 +130,11 @@ class Service:
         if len(starts) == limit and (wait := starts[0] + _HOUR - time.monotonic()) > 0:
             raise TooManyRepairsError(limit, math.ceil(wait))
 
-    def _stand_in(self, question: str, memories: Sequence[MemoryRecord]) -> str:
-        """Replays an answer whose own model call the guard never saw."""
-        from langchain_core.messages import HumanMessage
+    def _note_unreachable(self, reason: str) -> None:
+        self.ledger_alone = reason
 
-        from meclear_guard.repair import block
-
-        request = block.attach([HumanMessage(question)], [block.line(one) for one in memories])
-        return str(self.model.invoke(request).text)
+    def _stand_in(self, question: str, memories: Sequence[MemoryRecord]) -> object:
+        return models.answer_from(self.model, question, memories)
 
     def _count_repair(self, scope: str) -> None:
         """Counted at the start, so that a burst of requests cannot pass before the first ends."""

@@ -28,6 +28,14 @@ EVERY_SCOPE = "*"
 _PREFIX = "MECLEAR_"
 _SQLITE = "sqlite:///"
 _MEM0 = "mem0:"
+_ALSO_MEM0S = {"host", "port", "model", "token"}
+
+
+def _host_name(name: str) -> str:
+    if "/" in name or name.count(":") == 1 or "*" in name:
+        raise ValueError("give the name alone, with no scheme, port or wildcard")
+    return name
+
 
 Secret = Annotated[SecretStr, Field(min_length=16)]
 Scope = Annotated[str, AfterValidator(check_scope)]
@@ -58,7 +66,7 @@ class Settings(BaseModel):
     repair_timeout: PositiveFloat = 120
     host: str = "127.0.0.1"
     port: int = Field(8765, ge=0, le=65535)
-    allowed_hosts: list[str] = []
+    allowed_hosts: list[Annotated[str, AfterValidator(_host_name)]] = []
     token: Secret | None = None
     tokens: list[Token] = []
     # Not a setting: the file that was read.
@@ -91,6 +99,8 @@ def load_settings(path: Path | None = None, **given: object) -> Settings:
         place = ".".join([origins[str(key)], *(str(part) for part in rest[:2])])
         unknown = problem["type"] == "extra_forbidden"
         said = "there is no such setting" if unknown else problem["msg"]
+        if unknown and rest and rest[-1] in Settings.model_fields:
+            said = "move it above the [[tokens]] tables"
         raise InvalidInputError(f"{place}: {said.removeprefix('Value error, ')}") from None
 
 
@@ -107,6 +117,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise InvalidInputError(f"{path} is not valid TOML: {error}.") from None
     except RecursionError:
         raise InvalidInputError(f"{path} is nested too deeply.") from None
+    _check_misreadings(path, values)
     # An MCP client starts the server in any folder, so the file's paths count from the file.
     folder = path.absolute().parent
     values.setdefault("home", ".meclear")
@@ -115,6 +126,25 @@ def _read(path: Path) -> dict[str, Any]:
         if isinstance(value, str) and value.startswith(prefix) and ":memory:" not in value:
             values[name] = prefix + str(folder / Path(value.removeprefix(prefix)).expanduser())
     return values
+
+
+def _check_misreadings(path: Path, values: dict[str, Any]) -> None:
+    """What is valid TOML, and not what the writer meant."""
+    if "source" in values:
+        raise InvalidInputError(f"{path}: source: there is no such setting")
+    for name in ("home", "ledger", "memory"):
+        if any(character < " " for character in str(values.get(name))):
+            raise InvalidInputError(
+                f"{path}: {name}: a backslash was read as an escape. Use 'single quotes'."
+            )
+    tables = [values.get("mem0")]
+    for table in tables:
+        if isinstance(table, dict):
+            if strays := table.keys() & Settings.model_fields.keys() - _ALSO_MEM0S:
+                raise InvalidInputError(
+                    f"{path}: {min(strays)} is inside the [mem0] table. Move it above that."
+                )
+            tables += table.values()
 
 
 def _from_environment(name: str, text: str) -> Any:

@@ -13,8 +13,6 @@ from meclear_guard.repair.results import Status
 
 T = TypeVar("T")
 
-EVERY = 2**31 - 1
-
 
 class View(BaseModel):
     """Reads its fields from the library's record of the same name."""
@@ -203,16 +201,11 @@ class Receipt(View):
     whole_scope: bool
     surfaces: list[Surface]
     out_of_reach: list[Surface]
+    mentions: int
 
 
 def paged(items: list[T], limit: int, offset: int) -> "library.Page[T]":
     return library.Page(tuple(items[offset : offset + limit]), len(items))
-
-
-def receipts(
-    guard: "library.MemoryGuard", scope: str, limit: int = EVERY, offset: int = 0
-) -> "library.Page[library.Receipt]":
-    return guard.list_receipts(scope=scope, limit=limit, offset=offset)
 
 
 def review(guard: "library.MemoryGuard", scope: str, limit: int, offset: int) -> Review:

@@ -1,6 +1,8 @@
+import os
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -53,6 +55,47 @@ def test_a_proposal_is_reviewed_and_approved(cli):
     assert states(cli)[FALSE] == "active"
     assert cli("approve", repair, "--json")["verified"]
     assert "cannot be rejected" in cli("reject", repair, code=4)
+
+
+def test_last_names_the_newest_answer_and_repair(cli):
+    cli("undo", "last", code=3)
+    remember(cli, FALSE)
+    answer = cli("ask", QUESTION, "--json")
+    assert cli("show", "last", "--json") == answer
+    cli("repair", "last", "-c", CORRECTION, "--propose")
+    assert "the correction" in cli("approve", "last").partition("Stored")[2]
+    for _ in range(2):
+        assert cli("undo", "last", "--json")["status"] == "undone"
+    assert states(cli)[FALSE] == "active"
+
+
+def test_quarantine_needs_no_key(cli, monkeypatch):
+    (id,) = remember(cli, FALSE)
+    monkeypatch.setenv("MECLEAR_MODEL", "openai:gpt-test")
+    assert "by words instead" in cli("quarantine", id)
+    assert states(cli)[FALSE] == "quarantined"
+
+
+def test_a_misspelt_ledger_or_scope_is_pointed_out(cli, monkeypatch):
+    monkeypatch.setenv("MECLEAR_LEDGER", "sqlite:///gaurd.db")
+    assert "is a new, empty ledger" in cli("list")
+    assert "is a new, empty ledger" not in cli("list")
+    assert "nothing to erase" in cli("erase", "--all", "-s", "anna", "--dry-run")
+
+
+def test_a_code_page_without_the_letters_breaks_nothing(cli):
+    remember(cli, FALSE + " \u5df4\u9ece", TRUE)
+    cli("ask", QUESTION)
+    repair = cli("repair", "last", "-c", CORRECTION, "--json")["id"]
+    root = str(Path(__file__).parents[2])
+    result = subprocess.run(
+        [sys.executable, "-m", "meclear_cli", "show", repair],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": root},
+        capture_output=True,
+        check=True,
+    )
+    assert rb"\u5df4" in result.stdout
+    assert b"x memory shown" in result.stdout
 
 
 def test_a_sweep_flags_and_restore_overrules(cli, monkeypatch):

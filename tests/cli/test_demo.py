@@ -63,6 +63,14 @@ def test_a_case_as_people_save_it_on_a_hosted_model(tmp_path, encoding):
     assert result["replays"] == len(bodies)
 
 
+def test_a_case_is_replayed_on_the_settings_model(tmp_path):
+    settings = tmp_path / "meclear.toml"
+    settings.write_text(f'model = "openai:gpt-test@{BASE_URL}"\njudge = "words"')
+    with openai_api(name_a_city) as bodies:
+        result = run("diagnose", saved(tmp_path, CASE), "--settings", settings, "--json")
+    assert json.loads(result.stdout)["replays"] == len(bodies) > 0
+
+
 def test_memory_text_is_printed_as_text(tmp_path):
     with openai_api(name_a_city):
         shown = run("diagnose", saved(tmp_path, CASE), *HOSTED).stdout
@@ -80,6 +88,9 @@ def test_memory_text_is_printed_as_text(tmp_path):
         ({"memories": [{"id": "a", "text": "x"}] * 2}, "Duplicate memory ids"),
         ({"memories": [{"text": "x", "created_at": "03/04/2026"}]}, "ambiguous"),
         ({"max_replays": "ten"}, "max_replays"),
+        ({"memories": [{"text": "x", "role": "tol"}]}, "memory 1: 'tol' is no role"),
+        ({"memories": ["x", " "]}, "memory 2: text must be"),
+        ({"judge": f"openai:gpt-test@{BASE_URL}"}, "Name a model with --judge"),
     ],
 )
 def test_a_bad_case_is_named(tmp_path, change, cause):

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meclear_cli.files import read_date
-from meclear_guard import InvalidInputError
+from meclear_guard import InvalidInputError, MemoryRecord
+from meclear_mem0.rows import metadata
 
 ROWS = [
     {"id": "a", "text": "Zoë lives in Tromsø", "created_at": "2026-03-14", "state": "quarantined"},
@@ -52,6 +53,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(cli, tmp_path, saved):
         (b'{"text": "x", "derived_from": ["z"]}', "'z'"),
         (b'{"text": "x", "state": "gone"}', "state"),
         (b"7", "JSON object"),
+        (b'{"text": "x", "role": "tol"}', "'tol' is no role"),
+        (b"{'results': []}", "json.dump"),
     ],
 )
 def test_a_bad_row_is_named_and_nothing_is_imported(cli, tmp_path, line, cause):
@@ -94,6 +97,31 @@ def test_mem0s_get_all_goes_to_its_owner(cli, tmp_path):
         "tool",
         "2026-03-14T08:00:00+00:00",
     )
+
+
+def test_mem0s_rows_keep_what_the_guard_reads_from_a_live_mem0(cli, tmp_path):
+    noted = MemoryRecord("-", "Has asthma", purposes=["care"], derived_from=["a", "deleted"])
+    rows = [
+        {
+            "id": "a",
+            "memory": "Lives in Oslo",
+            "created_at": "2025-01-01",
+            "updated_at": "2026-05-01",
+        },
+        {"id": "b", "memory": noted.text, "metadata": metadata(noted) | {"topic": "health"}},
+    ]
+    (tmp_path / "in").write_text(json.dumps({"results": rows, "next": "?page=2"}))
+    said = cli("import", "in")
+    assert "metadata.topic" in said
+    assert "before the last page" in said
+    found = {row["id"]: row for row in exported(cli)}
+    assert found["a"]["created_at"].startswith("2026-05-01")
+    assert (found["b"]["purposes"], found["b"]["derived_from"]) == (["care"], ["a"])
+
+
+def test_a_field_that_is_dropped_is_named(cli, tmp_path):
+    (tmp_path / "in").write_text('{"text": "Has asthma", "purpose": "care"}')
+    assert "lacks: purpose" in cli("import", "in")
 
 
 @given(

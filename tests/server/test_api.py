@@ -2,6 +2,7 @@ import httpx
 import openai
 import pytest
 
+from meclear_guard import GuardWarning
 from tests.fakes import CORRECTION, QUESTION, seed
 from tests.surfaces import FALSE, TEA, TRUE
 
@@ -111,6 +112,42 @@ def test_mem0s_ways_to_name_the_owner(client):
 def test_a_bad_addition_stores_nothing(client, body):
     assert client.post("/memories", json=body).status_code == 422
     assert client.get("/memories").json()["total"] == 0
+
+
+def test_an_owner_in_the_query_is_not_taken_for_the_default_scope(client, service):
+    id = service.guard.remember(TEA, scope="ana").id
+    for response in (
+        client.get("/memories?user_id=bo"),
+        client.post("/quarantine?user_id=bo", json={"ids": [id]}),
+        client.delete(f"/memories/{id}?agent_id=bot"),
+    ):
+        assert "?scope=" in response.json()["error"]["message"]
+    assert found(client) == {TEA}
+
+
+def test_a_message_that_repeats_an_erased_fact_stops_no_other(client, service):
+    service.guard.erase([service.guard.remember(FALSE, scope="ana").id], scope="ana")
+    echo = {"role": "assistant", "content": FALSE}
+    assert client.post("/memories", json={"messages": [echo]}).status_code == 410
+    added = client.post("/memories", json={"messages": [{"content": TEA}, echo]}).json()
+    assert [row["memory"] for row in added["results"]] == [TEA]
+
+
+def test_a_bad_request_is_explained_in_its_own_words(client):
+    def said(**request):
+        return client.post("/memories", **request).json()["error"]["message"]
+
+    assert "body.messages.0.content: Field required" in said(json={"messages": [{}]})
+    assert "Content-Type" in said(data={"messages": TEA})
+    assert client.post("/sweep").json()["complete"]
+
+
+def test_the_page_says_when_it_has_only_the_ledger(service, open_service, connect):
+    service.guard.remember(TEA, scope="ana")
+    with pytest.warns(GuardWarning, match="only what the ledger has seen"):
+        shown = connect(open_service(memory="")).get("/ui/memories").text
+    assert TEA in shown
+    assert "Say where they are" in shown
 
 
 def test_review_and_current_follow_screening(open_service, connect):

@@ -46,6 +46,11 @@ def test_paths_count_from_the_file(settings_file, monkeypatch):
         ('token = "hunter2"', "token: .* at least 16"),
         ('[[tokens]]\nsecret = "hunter2hunter2hunter2"', "tokens.0.scopes: Field required"),
         ("scope = ", "not valid TOML"),
+        ('source = "x"', "source: there is no such setting"),
+        ('ledger = "sqlite:///C:\\temp\\new.db"', "ledger: a backslash was read as an escape"),
+        ('[mem0.llm.config]\nmodel = "m"\npolicy = "propose"', "policy is inside the .mem0. table"),
+        (f'[[tokens]]\nsecret = "{ANA}"\nscopes = ["a"]\nport = 1', "port: move it above"),
+        ('allowed_hosts = ["https://guard.example"]', "allowed_hosts.0: give the name alone"),
     ],
 )
 def test_a_bad_setting_is_named_and_not_quoted(settings_file, text, message):
@@ -63,7 +68,7 @@ def test_the_apps_own_guard_is_used_as_it_is(settings_file):
     )
     with open_guard(load_settings(memory="an_app:guard")) as guard:
         assert "own.db" in repr(guard)
-    with pytest.raises(BackendError, match=r"raised ValueError\. Set ledger"):
+    with pytest.raises(BackendError, match=r"raised ValueError at .*an_app.py:3\. Set ledger"):
         open_guard(load_settings(memory="an_app:broken")).__enter__()
     with pytest.raises(InvalidInputError, match="cannot be imported"):
         open_guard(load_settings(memory="an_app:missing")).__enter__()

@@ -1,12 +1,12 @@
 """The HTTP API. Each module holds the routes of one subject."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from pydantic import BaseModel
 
 from meclear_server.api import chat, erasure, mem0, memories, repairs
-from meclear_server.api.asking import Served
+from meclear_server.api.asking import Served, check_query
 from meclear_server.failures import ErrorBody
 
 
@@ -15,10 +15,11 @@ class Health(BaseModel):
 
 
 def add_to(app: FastAPI) -> None:
-    failures = {status: {"model": ErrorBody} for status in ("4XX", "5XX")}
-    app.get("/health", responses=failures)(health)  # type: ignore[arg-type]
+    checks = [Depends(check_query)]
+    failures: Any = {status: {"model": ErrorBody} for status in ("4XX", "5XX")}
+    app.get("/health", responses=failures)(health)
     for module in (mem0, memories, repairs, erasure, chat):
-        app.include_router(module.router, responses=failures)  # type: ignore[arg-type]
+        app.include_router(module.router, dependencies=checks, responses=failures)
 
 
 def health(service: Served) -> Health:

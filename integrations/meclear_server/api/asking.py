@@ -6,7 +6,7 @@ from fastapi import Depends, Query, Request
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
-from meclear_guard import MemoryGuard
+from meclear_guard import MemoryGuard, ScopeError
 from meclear_server import access
 from meclear_server.limits import Count, Name, Offset
 from meclear_server.service import Service
@@ -42,6 +42,13 @@ NamedScope = Annotated[
     Name | None,
     Query(alias="scope", description="Whose memories. A token for one scope may leave it out."),
 ]
+
+
+def check_query(request: Request) -> None:
+    """An owner that is named in vain would send the request to the default scope."""
+    taken = {"user_id"} if request.method == "DELETE" else set()
+    if names := request.query_params.keys() & ({"user_id", "agent_id", "run_id", "user"} - taken):
+        raise ScopeError(f"This route does not take ?{min(names)}=. Name the scope with ?scope=.")
 
 
 def _scope(allowed: Access, named: NamedScope = None) -> str:

@@ -30,7 +30,7 @@ def erase(body: Erasure, scope: InScope, guard: Guard) -> views.Receipt:
 
 @router.get("/receipts")
 def list_receipts(scope: InScope, guard: Guard, paging: Paging) -> views.Page[views.Receipt]:
-    return views.Page[views.Receipt].of(views.receipts(guard, scope, **paging))
+    return views.Page[views.Receipt].of(guard.list_receipts(scope=scope, **paging))
 
 
 @router.get("/receipts/{id}")

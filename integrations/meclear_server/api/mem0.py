@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import AliasChoices, Field
 
+from meclear_guard import ErasedError
 from meclear_guard.records import Role, check_text
 from meclear_server import views
 from meclear_server.api.asking import Access, Body, Guard, NamedScope
@@ -92,11 +93,19 @@ def add_memories(
     for message in said:  # before any is stored
         check_text(message.content, "content")
     fields = dict(body.metadata or ())
-    stored = (
-        guard.remember(one.content, scope=scope, role=one.role, author=one.name, **fields)
-        for one in said
-    )
-    return Additions(results=[Added(id=memory.id, memory=memory.text) for memory in stored])
+    added: list[Added] = []
+    for one in said:
+        try:
+            memory = guard.remember(
+                one.content, scope=scope, role=one.role, author=one.name, **fields
+            )
+        except ErasedError:
+            # The others are stored, and an error would make the client send them again.
+            if one is said[-1] and not added:
+                raise
+        else:
+            added.append(Added(id=memory.id, memory=memory.text))
+    return Additions(results=added)
 
 
 @router.post("/search")

@@ -87,6 +87,6 @@ def restore(body: Ids, scope: InScope, guard: Guard) -> views.Changed:
 
 
 @router.post("/sweep", tags=["review"])
-def sweep(body: Batch, scope: InScope, guard: Guard) -> views.Sweep:
+def sweep(scope: InScope, guard: Guard, body: Batch | None = None) -> views.Sweep:
     """Audit up to `limit` memories that were never audited. Repeat it until `complete`."""
-    return views.Sweep.of(guard.sweep(scope=scope, limit=body.limit))
+    return views.Sweep.of(guard.sweep(scope=scope, limit=(body or Batch()).limit))

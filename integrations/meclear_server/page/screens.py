@@ -99,5 +99,5 @@ def erasure_plan(v: Visiting, id: Text) -> Response:
 
 @router.get("/receipts")
 def receipts(v: Visiting, offset: Offset = 0) -> Response:
-    page = views.receipts(v.guard, v.scope, PAGE_SIZE, offset)
+    page = v.guard.list_receipts(scope=v.scope, limit=PAGE_SIZE, offset=offset)
     return v.show("receipts", page=page, offset=offset)

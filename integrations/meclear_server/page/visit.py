@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from meclear_guard import MemoryGuard
 from meclear_server import access
 from meclear_server.api.asking import Served
-from meclear_server.evidence import VERDICTS, shorten
+from meclear_server.evidence import MENTIONS, VERDICTS, shorten
 from meclear_server.limits import MAX_TEXT_LENGTH, Name
 from meclear_server.service import Service
 from meclear_server.settings import DEFAULT_SCOPE
@@ -46,7 +46,11 @@ _templates = Environment(
 )
 _templates.filters.update(time=_time, short=shorten)
 _templates.globals.update(
-    ROOT=ROOT, VERDICTS=VERDICTS, PAGE_SIZE=PAGE_SIZE, MAX_TEXT_LENGTH=MAX_TEXT_LENGTH
+    ROOT=ROOT,
+    VERDICTS=VERDICTS,
+    MENTIONS=MENTIONS,
+    PAGE_SIZE=PAGE_SIZE,
+    MAX_TEXT_LENGTH=MAX_TEXT_LENGTH,
 )
 
 
