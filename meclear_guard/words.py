@@ -10,12 +10,15 @@ _FUNCTION_WORDS = frozenset(
     we us our they them their that this these those there s t d m ll re ve so then than also just
     what which who whom whose when where why how will would shall should can could""".split()  # noqa: SIM905
 )
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
 # Scripts written without spaces are compared by pairs of characters.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def tokens(text: str) -> list[str]:
     """Every word in order, case-folded. Combining marks stay in their word; joiners are dropped."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     kept = []
     for character in unicodedata.normalize("NFKC", text).casefold():
         category = unicodedata.category(character)
