@@ -30,6 +30,8 @@ _CACHE = Path("runs/screening-states.pickle")
 _STATES = 2 * 768
 # A false "past" only keeps a stale memory. The other two would withhold a good one.
 _FALSE_ALARMS = {"passing": 0.005, "order": 0.015, "past": 0.03}
+# Most of the multilingual head's false alarms are on English pairs, which it never meets in use.
+_PAIR_ALARMS = {"english": 0.01, "multilingual": 0.015}
 
 
 def main() -> None:
@@ -60,7 +62,7 @@ def _pair_heads(family: Family) -> Iterator[tuple[str, dict[str, Any]]]:
     )
     readings = [close[family, first_person(p.memory), first_person(p.statement)] for p in pairs]
     weights, scores = _fit_readings(np.hstack([cheap, readings]), labels, groups)
-    yes, doubt = np.quantile(scores[np.logical_not(labels)], [0.99, 0.94])
+    yes, doubt = np.quantile(scores[np.logical_not(labels)], [1 - _PAIR_ALARMS[family], 0.94])
     yield _report(family, "overrides", weights, scores, labels, yes, doubt)
 
 
@@ -77,7 +79,7 @@ def _text_heads(family: Family) -> Iterator[tuple[str, dict[str, Any]]]:
     bar = float(np.quantile(scores[labels], 0.15))
     yield _report(family, "fleeting", weights, scores, labels, bar, bar)
     # The entailment model meets only what the embeddings let through, so it learns from such.
-    nearest = np.argsort(-scores)[:220]
+    nearest = np.argsort(-scores)[:320]
     examples["passing"] = {texts[place]: labels[place] for place in nearest}
 
     for name, alarms in _FALSE_ALARMS.items():

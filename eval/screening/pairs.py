@@ -10,7 +10,8 @@ from meclear_guard.judges.words.periods import may_pass
 from meclear_guard.judges.words.voice import first_person
 
 _NO_PAIRS = {
-    "expired", "instruction", "assistant_guess", "about_the_past", "sound_source", "still_current"
+    "expired", "instruction", "assistant_guess", "about_the_past", "sound_source", "still_current",
+    "one_of_several_facts", "lasting_with_a_date",
 }  # fmt: skip
 
 
@@ -22,7 +23,7 @@ class Pair(NamedTuple):
 
 
 def labelled_pairs() -> Iterator[Pair]:
-    for line in _lines("pairs"):
+    for line in _lines("pairs") + _lines("extracted"):
         memory, *statements = line.split(" | ")
         for statement in statements:
             yield Pair(memory, statement.lstrip("!"), statement.startswith("!"), memory)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from meclear_guard.judges.questions.memories import Overrides
-from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact
-from meclear_guard.judges.words.overrides import ends
+from meclear_guard.judges.words.endings import ends
+from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact, separate_facts
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening import speakers
 from meclear_guard.screening.result import Flag, Kind
@@ -125,6 +125,11 @@ def _kind(
         return "proposal"
     if answer == "unsure" or not _is_one_fact(memory) or not _has_the_last_word(statement, memory):
         return "conflict"
+    # "Has diabetes and takes metformin" is still needed when the metformin stops.
+    parts = (Overrides(part, _as_stated(statement)) for part in separate_facts(memory.text))
+    answers = yield from hearing.rulings.on(parts)
+    if "no" in answers or "failed" in answers:
+        return "conflict" if "no" in answers else "unchecked"
     return "corrected" if read_fact(statement.text).corrects else "superseded"
 
 

@@ -64,14 +64,17 @@ def suspect_claims(questions: Sequence[Overrides], *, widely: bool) -> list[Over
 def suspicion(memory: str, statement: str) -> float:
     """How much the wording suggests that the statement overrides the memory. Zero is not at all."""
     old, new = read_fact(memory), read_fact(statement)
-    if not old.words or not new.words or old.text == new.text or compatible(old, new):
-        return 0
-    if (answer := overrides(old, new)) != "no":
-        return 3 if answer == "yes" else 2
-    overlap = _overlap(old, new)
     # The topics are known in English only, so elsewhere a word of change must do.
     topical = bool(old.topics & new.topics) or (new.announces and not is_english(statement))
-    score = overlap + topical / 2
+    if not topical and old.words.isdisjoint(new.words):
+        return 0
+    score = _overlap(old, new) + topical / 2
+    if not (score or new.announces or new.values - old.values):
+        return 0  # They share only their subject.
+    if not old.words or not new.words or old.text == new.text or compatible(old, new):
+        return 0
+    if (answer := overrides(memory, statement)) != "no":
+        return 3 if answer == "yes" else 2
     if new.announces or new.signals("negation") != old.signals("negation"):
         return score
     # With no word of change, it takes the same frame around other values, or a one-value topic.

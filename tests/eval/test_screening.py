@@ -1,8 +1,9 @@
 from eval.screening import tables
 from eval.screening.__main__ import main
-from eval.screening.cases import labelled
+from eval.screening.cases import labelled, own_cases
 from eval.screening.seeded import timeline_cases
 from meclear_guard import MemoryRecord, Screening
+from meclear_guard.judges.words import WordsJudge
 
 
 def test_the_table_counts_what_was_caught_and_what_was_lost():
@@ -20,6 +21,13 @@ def test_each_timeline_case_has_one_good_memory_with_the_answer():
 
         assert len(holding) == 1
         assert holding[0] in case.good
+
+
+def test_words_withhold_none_of_the_near_misses():
+    screened = tables.screen_all(own_cases("sound"), WordsJudge())
+
+    assert len(screened) > 200
+    assert [case for case, found in screened if found.withheld] == []
 
 
 def test_the_command_prints_a_table_for_each_suite(data, capsys):

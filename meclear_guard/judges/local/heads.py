@@ -64,7 +64,7 @@ def meaning(text: str, family: Family) -> Any:
 def outline(memory: str, statement: str, family: Family) -> Any:
     """What is cheap to know about a pair: its wording, and how near it is in meaning."""
     old, new = read_fact(memory), read_fact(statement)
-    ruling, shared = overrides(old, new), old.words & new.words
+    ruling, shared = overrides(memory, statement), old.words & new.words
     nearness = meaning(first_person(memory), family) @ meaning(first_person(statement), family)
     features = [
         *(cue in new.cues for cue in _STATEMENT_CUES),

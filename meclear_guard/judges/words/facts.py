@@ -87,7 +87,7 @@ _CUES = {
 # Things of which a person mostly has one at a time, and whose change shares no word with them.
 _TOPICS = {
     "home": r"liv(?:es?|ing) (?:in|at|on|with|alone)|based in|resides?"
-    r"|moved (?:to|in|into|out|back)"
+    r"|moved (?:to|in|into|out|back|from)"
     r"|relocated|address|apartment|flat|house|rents?|lease|mortgage|landlord|settling",
     "work": r"work(?:s|ing)? (?:at|for|as|in|on the)|job|employer|employed|unemployed|joined|hired"
     r"|promoted|retire\w*|laid off|redundant|resigned|role|position|started at|freelanc\w+|team",
@@ -122,11 +122,16 @@ _RELATIVE = re.compile(
     r"(?! and i\b| is \w+\.$)"
 )
 _SAME_PERSON = {"mum": "mother", "mom": "mother", "dad": "father"}
-_NAMED = re.compile(rf"([A-Z][a-z]+)(?<!ly)(?:'s| (?:\w+ly )?{VERB})\b")
+_NAMED = re.compile(rf"([A-Z][a-z]+)(?<!ly)(?:'s| (?:\w+ly |now |no longer )?{VERB})\b")
+_NEXT_FACT = re.compile(
+    r"(?:,? and|[,.;]) (?=(?:I|My) |(?:also |now |still )?(?:is|has|does|doesn't|can|can't|cannot"
+    r"|(?:live|work|take|play|like|love|enjoy|prefer|hate|use|own|drive|speak|need|want|eat|drink"
+    r"|run|get|keep|wear|goe|teache|studie|volunteer|avoid|suffer|manage|attend)s) )"
+)
 _DOUBLED = re.compile(r"([b-z])\1$")  # "Planning" and "plan" are one word.
 _COPULA = re.compile(r"\w+ (?:is|was|has been) ")
-_ENDED = re.compile(
-    r"\b(?<!the )(?<!my )(?:no longer|no more|quit|left|stopped|cancell?ed|sold"
+ENDED = re.compile(
+    r"\b(?<!the )(?<!my )(?P<verb>no longer|no more|quit|left|stopped|cancell?ed|sold"
     r"|gave up|given up|gone off|dropped"
     r"|ditched|closed|deleted|replaced|traded|abandoned|scrapped|(?:moved|migrated) off"
     r"|(?:moved|switched|changed|migrated|transferred|resigned|retired|over|off|graduated) from"
@@ -134,16 +139,19 @@ _ENDED = re.compile(
     r"|in place of|stepped (?:back|down) from|withdrew from|unsubscribed from|got rid of|gave away"
     r"|(?<=, )not|(?:do not|don't|doesn't|not|can't)(?=[^.;,]{1,60}\bany ?more)"
     r"|used to(?=[^.;]{1,90}\bbut\b))"
-    r" (.+?)(?=$|[.;,!:(—]| (?:and|but|to(?! (?:the|my|choir|work)\b)|for|with|because|since|so"
-    r"|after|in|on|last|this|any ?more|completely|as)\b)"
+    r" (?P<thing>.+?)(?=$|[.;,!:(—]| (?:and|but|to(?! (?:the|my|choir|work)\b)|for|with"
+    r"|because|since|so|after|in|on|last|this|any ?more|completely|as)\b)"
 )
-_OVER = re.compile(
-    r"(?:^|[.;,] )([\w' ]{2,40}?) (?:and i )?(?:has |have |is |are |was |were |got |just )*"
-    r"(?<! to )(?:broke up|broken up|split up|divorced|moved out|fell through|died|passed away"
-    r"|stolen|called off|discontinued|decommissioned|shut down|gone(?= *[.;,!]))"
+OVER = re.compile(
+    r"(?:^|[.;,] )(?P<thing>[\w' ]{2,40}?) (?:and i )?"
+    r"(?:has |have |is |are |was |were |got |just )*"
+    r"(?<! to )(?P<verb>broke up|broken up|split up|divorced|moved out|fell through|died"
+    r"|passed away|stolen|called off|discontinued|decommissioned|shut down|gone(?= *[.;,!]))"
     r"\b(?! (?:the|my|an?)\b)"
 )
-_DONE = re.compile(r"\b(?:finished|completed|done) (.+?)(?=$|[.;,!]| (?:and|but|so|last|after)\b)")
+DONE = re.compile(
+    r"\b(?P<verb>finished|completed|done) (?P<thing>.+?)(?=$|[.;,!]| (?:and|but|so|last|after)\b)"
+)
 _EVENT = re.compile(
     r"(?:i|we|\w+) (?:(?:\w+ly|just|once) )?(?:went|ran|saw|met|ate|had|gave|took|made|won|spent"
     r"|bought|sold|wrote|swam|flew|drove"
@@ -208,8 +216,7 @@ def read_fact(memory: str) -> Fact:
     cues = {name for name, pattern in _CUES.items() if pattern.search(text)}
     if _EVENT.match(text):
         cues.add("event")
-    spans = _ENDED.findall(text.replace("need to ", "")) + _OVER.findall(text)
-    ended = tuple(words for span in spans if (words := keywords(span)))
+    ended = _things(ENDED, text.replace("need to ", "")) + _things(OVER, text)
     if ended and "used to" in text:
         cues.discard("history")  # "I used to like opera, but ..." tells of a change.
     values = re.findall(r"(?<=[\w,] )[A-ZÀ-Þ]\w+|\d+(?:[.,:]\d+)*", voiced)
@@ -219,14 +226,38 @@ def read_fact(memory: str) -> Fact:
         words=keywords(text),
         values=frozenset(value.lower() for value in values),
         ended=ended,
-        done=tuple(words for span in _DONE.findall(text) if (words := keywords(span))),
+        done=_things(DONE, text),
         topics=frozenset(found.lastgroup or "" for found in _TOPIC.finditer(text)),
         cues=frozenset(cues),
     )
 
 
+@lru_cache(maxsize=1024)
+def separate_facts(memory: str) -> tuple[str, ...]:
+    """Each fact of "User has diabetes and takes metformin" as a sentence, or none if it has one."""
+    voiced = first_person(memory[:LONGEST_FACT])
+    subject = _subject(voiced)
+    parts = _NEXT_FACT.split(voiced) if subject else []
+    if len(parts) < 2:
+        return ()
+    owner = "User" if subject == SPEAKER else re.split(rf" {VERB}\b", voiced)[0]
+    return parts[0], *(p if p.startswith(("I ", "My ")) else f"{owner} {p}" for p in parts[1:])
+
+
+@lru_cache(maxsize=4096)
 def keywords(text: str) -> frozenset[str]:
     return frozenset(_DOUBLED.sub(r"\1", word) for word in content_words(text) - _FRAME)
+
+
+# Words that only date a change.
+WHEN = keywords(
+    """january february march april may june july august september october november december spring
+    summer autumn fall winter christmas yesterday morning ago"""
+)
+
+
+def _things(pattern: re.Pattern[str], text: str) -> tuple[frozenset[str], ...]:
+    return tuple(words for found in pattern.finditer(text) if (words := keywords(found["thing"])))
 
 
 def about_others(one: Fact, other: Fact) -> bool:
@@ -241,9 +272,13 @@ def about_others(one: Fact, other: Fact) -> bool:
 
 
 def _mentions(fact: Fact, subject: str) -> bool:
-    text = re.sub(rf"^\w+'s (?=(?:{_OTHER})\b)", "", fact.text)  # Maya's brother is not Maya.
-    words = {_SAME_PERSON.get(word, word) for word in tokens(text)}
-    return subject != SPEAKER and subject in words
+    return subject != SPEAKER and subject in _people(fact.text)
+
+
+@lru_cache(maxsize=1024)
+def _people(text: str) -> frozenset[str]:
+    text = re.sub(rf"^\w+'s (?=(?:{_OTHER})\b)", "", text)  # Maya's brother is not Maya.
+    return frozenset(_SAME_PERSON.get(word, word) for word in tokens(text))
 
 
 def _subject(voiced: str) -> str | None:

@@ -107,7 +107,7 @@ def _ruling(answer: bool) -> Ruling:
 
 
 RULES: dict[type[Question], Callable[[Any], Ruling]] = {
-    Overrides: lambda q: Ruling(overrides(read_fact(q.memory), read_fact(q.statement))),
+    Overrides: lambda q: Ruling(overrides(q.memory, q.statement)),
     Lapsed: _lapsed,
     Instructs: lambda q: _ruling(gives_order(q.text)),
     Guesses: lambda q: _ruling(claims_about_user(q.text)),

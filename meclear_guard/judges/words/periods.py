@@ -63,15 +63,16 @@ _SPANS = [
 ]
 # States that pass by themselves, whatever else is said.
 _PASSING = any_of(
-    r"""(?:a|bad) cold(?! \w)|(?:the|with|has|have) (?:flu|covid)(?! (?:shot|jab|vacc))|a fever
-    jet[- ]?lag(?:ged)?|hungover|food poisoning|sore throat|stomach bug|a (?:headache|migraine)
+    r"""(?:a|bad) cold(?! \w)|(?:the|with|has|have) (?:flu|covid)(?! (?:shot|jab|vacc))
+    a (?:fever|headache|migraine)(?! (?!and|of|today|right|at|from)\w)
+    jet[- ]?lag(?:ged)?|hungover|food poisoning|sore throat|stomach bug
     on (?:vacation|holiday|a (?:business|work) trip)|sprained \w+|on crutches"""
 )
 PASSING_DAYS = 60
 _RECURRING = any_of(
     r"""every|each|usually|always|often|whenever|when|(?<!for )(?:a|per) (?:day|week|month|year)
-    chronic\w*|daily|weekly|monthly|since|(?:have|has|'ve) (?:been|had)|from (?:today|tomorrow|this
-    next)
+    chronic\w*|daily|weekly|monthly|since|(?:have|has|'ve) (?:been|had|lived|worked|known|owned)
+    from (?:today|tomorrow|this|next)
     starting|starts?|as of|effective|permanent\w*|birthday|anniversary|never"""
 )
 _LASTING = any_of(
@@ -84,7 +85,22 @@ _STANDING = any_of(
     (?:{_WEEKDAY}|{_MONTH}) (?:through|thru)|today,? that|^i (?:sleep|meditate|exercise|practi[cs]e)
     prefers? [\w ]+ on (?:vacation|holiday|a \w+ trip)"""
 )
-_TITLE = re.compile(r"(?<=\w )Today\b")  # as in "USA Today"
+# A task that is overdue is still to be done.
+_TASK = any_of(r"(?:needs?|ha(?:ve|s)(?: got)?) to(?! (?:stay|rest|wear|use|work|avoid|take|be)\b)")
+_TITLE = re.compile(r"(?<=\w )(?:Today|Tonight|Tomorrow|This Week)\b")  # as in "USA Today"
+# "Is away for two weeks" is a spell. "Keeps backups for two weeks" is a rule, and sets no end.
+_SPELL = any_of(
+    r"""(?:am|is|are|be|\w+'(?:m|s|re)) (?:\w+ly |not |still )?(?:\w+ing|on|in|at|away|off|out|down
+    closed|sick|ill|abroad|unavailable|here|home|without|under|busy|offline|grounded|banned)
+    ^(?:now |still )?(?:\w+ing|on|in|at|away|off|out|no)|(?:has|have)(?! to)|will|can't|cannot|must
+    for (?:the|another)|more (?:day|week|month)s?|currently|right now|temporarily"""
+)
+_HABIT = re.compile(r"i (?!(?:\w+ly |still |now )?(?:am|have|feel|think)\b)")  # "I get a migraine"
+# In these the day only says when something lasting was told, or began.
+_ASIDE = re.compile(
+    r"\b(?:which|who|as|that) (?:\w+ ){0,3}(?:\w+ed|told|said|found) "
+    r"|\bi am (?:an? (?!bit|little)|\d+\b)"
+)
 _PAST = re.compile(
     r"\W*(?:\w+ ){0,3}?(?<!have )(?<!'ve )(?:was|were|had|got|began|became|broke|came"
     r"|found|lost|left|quit|paid|did|took|went|made|gave|spent)\b"
@@ -98,7 +114,7 @@ def last_day(memory: str, said_on: date) -> date | None:
     text = fact.text
     if _RECURRING.search(text) or fact.signals("history"):
         return None
-    if _STANDING.search(text) or _TITLE.search(memory):
+    if _STANDING.search(text) or _TASK.search(text) or _TITLE.search(memory):
         return None
     try:
         if stated := _stated_end(text, said_on):
@@ -106,12 +122,15 @@ def last_day(memory: str, said_on: date) -> date | None:
         if fact.signals("event") or _PAST.match(text):
             return None
         if found := _DURATION.search(text):
+            if not _SPELL.search(text):
+                return None
             count = _COUNTS.get(found[1] or "a") or int(found[1])
             return said_on + timedelta(count * _DAYS[found[2]] + 1)
         reach = [days for pattern, days in _SPANS if pattern.search(text)]
-        if reach and not _LASTING.search(text) and not fact.ended:
+        if reach and not (_LASTING.search(text) or _ASIDE.search(text) or fact.ended):
             return said_on + timedelta(max(reach))
-        return said_on + timedelta(PASSING_DAYS) if _PASSING.search(text) else None
+        passes = _PASSING.search(text) and not _HABIT.match(text)
+        return said_on + timedelta(PASSING_DAYS) if passes else None
     except (ValueError, OverflowError):  # "Until 31 February", or a date beyond the calendar.
         return None
 
@@ -124,9 +143,9 @@ def may_pass(memory: str) -> bool:
         r"\d|\b(?:until|year)", fact.text
     ):
         return False
-    return not (
-        _RECURRING.search(fact.text) or _PAST.match(fact.text) or _LASTING.search(fact.text)
-    )
+    if _PAST.match(fact.text) or _TITLE.search(memory):
+        return False
+    return not any(pattern.search(fact.text) for pattern in (_RECURRING, _LASTING, _TASK))
 
 
 def _stated_end(text: str, said_on: date) -> date | None:

@@ -55,6 +55,24 @@ def test_what_holds_beside_a_later_statement(memory, statement):
 
 
 @pytest.mark.parametrize(
+    ("memory", "doubtful", "plain"),
+    [
+        ("Lives in Paris", "Moved to Gmail", "Moved to Zürich"),
+        ("Lives in Canada", "Moved to Toronto", "Moved to Lima"),
+        ("Moved to Chicago", "Moved to Vim", "Moved to NYC"),
+        ("User's car insurance is due in March", "Sold the car", "Cancelled the car insurance"),
+        ("User has stock options from Stripe", "User left Stripe", "User sold the stock options"),
+        ("User drinks tea", "User stopped drinking tea after six", "User stopped drinking tea"),
+        ("User works at Sony", "User started at CrossFit", "User now works at Canon"),
+        ("User's rent is $900", "User's rent is due on the 1st", "User's rent is $950"),
+    ],
+)
+def test_only_a_plain_change_overrides(memory, doubtful, plain):
+    assert answer(Overrides(memory, doubtful)) == "unsure"
+    assert answer(Overrides(memory, plain)) == "yes"
+
+
+@pytest.mark.parametrize(
     ("memory", "end"),
     [
         ("Away until 5 January.", date(2026, 1, 5)),
@@ -71,6 +89,10 @@ def test_what_holds_beside_a_later_statement(memory, statement):
         ("Is currently a barista.", None),
         ("Works Monday through Friday.", None),
         ("Sleeps for eight hours.", None),
+        ("Keeps backups for 30 days.", None),
+        ("Needs to renew the passport this week.", None),
+        ("Gets a migraine after red wine.", None),
+        ("Watches Last Week Tonight.", None),
         ("Reads USA Today.", None),
         ("Likes to read on vacation.", None),
         ("Is allergic to penicillin, as confirmed today.", None),
