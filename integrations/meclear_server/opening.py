@@ -6,11 +6,18 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from meclear_guard import BackendError, GuardError, GuardWarning, InvalidInputError, MemoryGuard
+from meclear_guard import (
+    BackendError,
+    GuardError,
+    GuardWarning,
+    InvalidInputError,
+    MemoryGuard,
+    ModelError,
+)
 from meclear_guard.extras import require
 from meclear_guard.home import default_file
 from meclear_guard.ledger import Ledger, listing
@@ -48,6 +55,10 @@ def open_guard(
             if unreachable:
                 unreachable(str(error))
         if isinstance(memory, MemoryGuard):
+            # A guard that has no model of its own replays on those that it has wrapped.
+            if with_models:
+                with suppress(ModelError):
+                    memory.wrap_model(models.chat_model(settings.model))
             yield memory
             return
         if is_new:  # A hold in a misspelt ledger would never reach the agent.

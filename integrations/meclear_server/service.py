@@ -114,7 +114,8 @@ class Service:
         except ModelMismatchError as error:
             raise ModelError(
                 f"The answer came from {error.recorded!r}, and a replay on {error.offered!r} would "
-                f"prove nothing. Set the model setting, such as to openai:{error.recorded}."
+                f"prove nothing. Set the model setting to openai:{error.recorded} or "
+                f"local:{error.recorded}, or name a guard that has the model."
             ) from error
         whose = {"replayed_by": answer.model or self.model_name, "stand_in": not answer.model}
         return views.Repaired.of(vars(repair) | whose)

@@ -15,6 +15,7 @@ from meclear_guard.errors import InvalidInputError
 from meclear_guard.guard.base import GuardBase
 from meclear_guard.memory.implicit_stores import DefaultStoreBackend, unguarded
 from meclear_guard.memory.store import StoreBackend
+from meclear_guard.repair.models import chat_model_in
 
 if TYPE_CHECKING:
     from langchain.agents.middleware import AgentMiddleware
@@ -80,6 +81,9 @@ class AgentMethods(GuardBase):
         takes its scope from that read. The other arguments are those of `middleware`.
         """
         options = Options(recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout)
+        # Now, so that a process which has yet to call it can replay an earlier one's answers.
+        if chat := chat_model_in(model):
+            self._repairer.models.note(chat)
         return GuardedModel(model, Turns(self._repairer, options))
 
     def wrap_store(self, store: BaseStore, *, purpose: str | None = None) -> BaseStore:

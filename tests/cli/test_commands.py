@@ -2,7 +2,6 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
@@ -69,6 +68,18 @@ def test_last_names_the_newest_answer_and_repair(cli):
     assert states(cli)[FALSE] == "active"
 
 
+def test_an_apps_guard_without_a_model_replays_on_the_settings(cli, tmp_path, monkeypatch):
+    remember(cli, FALSE, TRUE)
+    cli("ask", QUESTION)
+    (tmp_path / "modelless.py").write_text(
+        "from meclear_guard import MemoryGuard\nfrom tests.surfaces import store\n"
+        "guard = MemoryGuard(store, screening=False)\n"
+    )
+    monkeypatch.setenv("MECLEAR_MEMORY", "modelless:guard")
+    assert cli("repair", "last", "-c", CORRECTION, "--json")["verified"]
+    sys.modules.pop("modelless").guard.close()
+
+
 def test_quarantine_needs_no_key(cli, monkeypatch):
     (id,) = remember(cli, FALSE)
     monkeypatch.setenv("MECLEAR_MODEL", "openai:gpt-test")
@@ -87,10 +98,9 @@ def test_a_code_page_without_the_letters_breaks_nothing(cli):
     remember(cli, FALSE + " \u5df4\u9ece", TRUE)
     cli("ask", QUESTION)
     repair = cli("repair", "last", "-c", CORRECTION, "--json")["id"]
-    root = str(Path(__file__).parents[2])
     result = subprocess.run(
         [sys.executable, "-m", "meclear_cli", "show", repair],
-        env=os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": root},
+        env=os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": os.pathsep.join(sys.path)},
         capture_output=True,
         check=True,
     )
