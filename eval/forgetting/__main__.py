@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from eval.data import data_file
-from eval.forgetting import crashes, growth, memora, seeded
+from eval.forgetting import crashes, growth, memora, seeded, width
 from meclear_guard import GuardError
 from meclear_guard.local.embeddings import LocalEmbeddings
 
-PARTS = ("seeded", "memora", "crashes", "growth")
+PARTS = ("seeded", "memora", "width", "crashes", "growth")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -20,14 +20,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     parser.add_argument("--judge", choices=("words", "local"), default="words")
     parser.add_argument("--seeds", type=int, default=8, help="seeded histories, of 16 facts each")
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--personas", type=int, help="of Memora's; the default is all")
     parser.add_argument("--kills", type=int, default=50, help="for each operation")
     parser.add_argument("--descendants", type=int, default=1000, help="of the smaller cascade")
-    parser.add_argument("--data", type=Path, help="the folder with memora-sessions.jsonl")
+    parser.add_argument("--data", type=Path, help="the folder with Memora and LoCoMo")
     options = parser.parse_args(arguments)
     if min(options.seeds, options.kills, options.descendants) < 1:
         parser.error("--seeds, --kills and --descendants must be 1 or more")
-    parts = {"seeded": _seeded, "memora": _memora, "crashes": _crashes, "growth": _growth}
+    parts = dict(zip(PARTS, (_seeded, _memora, _width, _crashes, _growth), strict=True))
     for part in options.only or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             try:
@@ -39,7 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _seeded(folder: Path, options: argparse.Namespace) -> None:
-    totals = seeded.run(folder, options.seeds, 16, LocalEmbeddings(), options.judge)
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    totals = seeded.run(folder, seeds, 16, LocalEmbeddings(), options.judge)
 
     def row(method: str, counts: Counter[str]) -> list[str]:
         only_ours = ("ledger", "believed", "complete", "complete, yet found")
@@ -66,6 +68,18 @@ def _memora(folder: Path, options: argparse.Namespace) -> None:
     }
     rows = ([name, *(_share(c, *pair) for pair in shares.values())] for name, c in totals.items())
     _table("Memora's deletions", ["Method", *shares], rows)
+
+
+def _width(folder: Path, options: argparse.Namespace) -> None:
+    totals = width.run(folder, data_file("locomo10.json", options.data), 5)
+    shares = {
+        "Receipt complete": ("complete", "erasures"),
+        "Its own turn cut": ("own", "erasures"),
+        "Other turns changed": ("changed", "messages"),
+        "Other memories kept": ("kept", "memories"),
+    }
+    rows = ([name, *(_share(c, *pair) for pair in shares.values())] for name, c in totals.items())
+    _table("Erasing one of LoCoMo's observations", ["Lineage", *shares], rows)
 
 
 def _crashes(folder: Path, options: argparse.Namespace) -> None:

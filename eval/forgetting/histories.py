@@ -30,6 +30,15 @@ from meclear_mem0.local import close_memory, local_memory
 USER = "ana"
 OWN = {"user_id": USER}
 
+_NOTED = ("Noted.", "Noted.", "Got it: {}.", "{}, I see. Thanks for telling me!")
+_REPLIES = (
+    "That would be {}.",
+    "{}, if I remember rightly.",
+    "You told me **{}**. Has that changed?",
+    "Could it be {}?",
+    "See https://example.org/?q={} for more.",
+)
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -137,12 +146,14 @@ def live(app: App, seed: int, size: int) -> History:
         history.holds |= {id: {fact.canary for fact in facts} for id in ids}
 
     for number, fact in enumerate(history.facts):
-        note(ids := app.turn(f"told{number // 4}", fact.said, "Noted.", fact.memory), fact)
+        noted = chance.choice(_NOTED).format(fact.canary)
+        note(ids := app.turn(f"told{number // 4}", fact.said, noted, fact.memory), fact)
         (history.extracted[fact.canary],) = ids
     for number, fact in enumerate(history.facts):
         repeated = f"The assistant said that the user{fact.memory.removeprefix('User')}"
         echo = chance.choice([repeated, fact.paraphrase, fact.translation])
-        note(app.turn(f"asked{number}", fact.question, f"That would be {fact.canary}.", echo), fact)
+        reply = chance.choice(_REPLIES).format(fact.canary)
+        note(app.turn(f"asked{number}", fact.question, reply, echo), fact)
     shuffled, summaries = chance.sample(history.facts, size), []
     for pair in zip(shuffled[::2], shuffled[1::2], strict=False):
         text = ". ".join(chance.choice([one.memory, one.memory, one.paraphrase]) for one in pair)
@@ -159,7 +170,8 @@ def _facts(chance: random.Random, size: int) -> list[Fact]:
     facts = []
     for line in chance.sample([line for line in lines if line[0] != "#"], size):
         name = "".join(chance.choice("bdfgklmnprtvz") + chance.choice("aiou") for _ in range(5))
-        facts.append(Fact(name.title(), *line.replace("{}", name.title()).split(" | ")))
+        columns = line.replace("{}", name.title()).replace("[]", name).split(" | ")
+        facts.append(Fact(name if "[]" in line else name.title(), *columns))
     return facts
 
 

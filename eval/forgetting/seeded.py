@@ -3,7 +3,7 @@
 import random
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -43,12 +43,12 @@ METHODS: dict[str, Callable[[App, str], object]] = {
 
 
 def run(
-    folder: Path, seeds: int, size: int, embeddings: Embeddings, judge: JudgeChoice
+    folder: Path, seeds: Iterable[int], size: int, embeddings: Embeddings, judge: JudgeChoice
 ) -> dict[str, Counter[str]]:
     """By method, the counts over all seeds. Half of each history's facts are removed."""
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     with careless_sqlite():
-        for seed in range(seeds):
+        for seed in seeds:
             (original := folder / f"seed{seed}").mkdir()
             with open_app(original, embeddings, judge) as app:
                 history = live(app, seed, size)
@@ -77,7 +77,7 @@ def _measure(
         left = {canary for held in found.values() for canary in held}
         for receipt in app.guard.list_receipts(scope=USER):
             (own,) = (c for c in canaries if history.extracted[c] in receipt.erased)
-            complete = app.guard.verify(receipt, scope=USER).complete
+            complete = receipt.complete or app.guard.verify(receipt, scope=USER).complete
             counts.update({"complete": complete, "complete, yet found": complete and own in left})
 
     for fact in doomed:

@@ -13,6 +13,8 @@ from meclear_mem0 import vectors
 from meclear_mem0.rows import moment
 from meclear_mem0.scopes import KEYS, scope_of
 
+# The fields of a payload that are not the app's metadata.
+_MEM0S = (*KEYS, "data", "text_lemmatized", "hash", "created_at", "updated_at", "meclear")
 _HISTORY = """
     SELECT id, memory_id, old_memory, new_memory, COALESCE(updated_at, created_at) FROM history
     WHERE (old_memory IS NOT NULL OR new_memory IS NOT NULL)
@@ -25,7 +27,7 @@ _MESSAGES = """
 
 
 class Leftovers:
-    """The history, recent messages and entities of one scope. Mem0 has no API for any of them."""
+    """The history, recent messages, metadata and entities of one scope."""
 
     def __init__(self, client: Any, traces: Traces, scope: str) -> None:
         self._client = client
@@ -43,6 +45,9 @@ class Leftovers:
                 "DELETE FROM messages WHERE id = ?",
                 [(id,) for text, id in messages if text is None],
             )
+        for id, payload in self._metadata():
+            vector = self._client.embedding_model.embed(payload["data"], "update")
+            self._client.vector_store.update(vector_id=id, vector=vector, payload=payload)
         for entity, links in self._entities():
             store = self._client.entity_store
             if links:
@@ -56,6 +61,7 @@ class Leftovers:
         counts = {
             "mem0 history": len(self._history()),
             "mem0 messages": len(self._messages()),
+            "mem0 metadata": len(self._metadata()),
             "mem0 entities": len(self._entities()),
         }
         surfaces = [
@@ -69,17 +75,27 @@ class Leftovers:
         return [*surfaces, Surface("mem0 vector store internals", "out_of_reach", why)]
 
     @cached_property
-    def _live(self) -> dict[str, str]:
-        """The text of each memory that the scope still has."""
+    def _live(self) -> dict[str, dict[str, Any]]:
+        """The payload of each memory that the scope still has."""
         return {
-            str(point.id): point.payload.get("data")
+            str(point.id): point.payload
             for point in self._points(self._client.vector_store)
             if scope_of(point.payload) == self._scope
         }
 
+    def _metadata(self) -> list[tuple[str, dict[str, Any]]]:
+        """The memories that stay and have the fact in their metadata, with their clean payloads."""
+        changes = []
+        for id, payload in self._live.items():
+            own = {name: value for name, value in payload.items() if name not in _MEM0S}
+            clean = self._traces.redact(own)
+            if clean is not own and not self._is_later(payload.get("updated_at")):
+                changes.append((id, {n: payload[n] for n in _MEM0S if n in payload} | clean))
+        return changes
+
     def _history(self) -> list[tuple[str | None, str | None, str]]:
         """The rows to change: the old and the new text as they should be, and the row's id."""
-        traces, live = self._traces, self._live
+        traces, live = self._traces, {id: row.get("data") for id, row in self._live.items()}
         with self._database() as db:
             # History has no owner, so any memory deleted before the erasure may be this scope's.
             deleted = [id for id, at in db.execute(_DELETED) if not self._is_later(at)]

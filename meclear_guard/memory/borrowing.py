@@ -36,13 +36,11 @@ def lenders(
     if not context or not (setting.sources or memory.role == "assistant"):
         return set()
     lent = {key: reader.distinctive(one.text) for key, one in context.items()}
-    lent = {key: held for key in lent if (held := lent[key] & reader.words(memory.text))}
-    if not lent:
+    names = union(lent.values()) & reader.words(memory.text)
+    if not names or (heard := _heard(tx, reader, context, setting)) is None:
         return set()
+    names -= heard
     known = [fact for one in context.values() for fact in reader.facts(one.text)]
-    names, heard = union(lent.values()), _heard(tx, reader, context, setting)
-    if heard is None or names & heard:
-        return set()
     for sentence in reader.sentences(memory.text):
         text = memory.text[sentence.clauses[0].start : sentence.clauses[-1].end]
         is_label = len(sentence.words) == 1 and not reader.distinctive(text)
@@ -51,7 +49,7 @@ def lenders(
         alike = (fact for fact in known if fact.words & sentence.words & names)
         if not any(_rewords(reader, text, sentence, fact, names, heard) for fact in alike):
             return set()
-    return set(lent)
+    return {key for key, held in lent.items() if held & names}
 
 
 def _rewords(
@@ -64,7 +62,9 @@ def _rewords(
         and fact.personal
         and not sentence.asks
         and clause.negated == fact.negated
-        and clause.distance | clause.reversing <= fact.words
+        and clause.reversing <= fact.words
+        # A translation has another word for "mother".
+        and len(clause.distance - fact.words) <= (fact.relative and clause.relative)
         and not _ADDS.search(text)
         and not _names(reader, text, clause) - fact.words
         and new.isdisjoint(heard)

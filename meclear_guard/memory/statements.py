@@ -107,6 +107,12 @@ class Fact:
         has_it = self.words <= clause.words or clause.whereabouts
         return clause.theirs and has_it and self.personal and not self.relative
 
+    def is_not_meant(self, sentence: Sentence, words: Words) -> bool:
+        """Whether its clauses with `words` plainly speak of someone else, or take the fact back."""
+        clauses = [clause for clause in sentence.clauses if clause.words & words]
+        denies = any(c.negated != self.negated or c.reversing - self.words for c in clauses)
+        return all(map(self.is_of_another_in, clauses)) or (denies and self.words <= sentence.words)
+
     def within(self, sentence: Sentence) -> bool:
         """Whether the sentence has the fact's words, whatever it says of them."""
         shared = len(self.words & sentence.words)
@@ -193,6 +199,10 @@ class Reader:
             own = content_words(self._hasher.scope) | _FILLER
             self._distinctive[text] = frozenset(map(self.hash, found - own))
         return self._distinctive[text]
+
+    def subject(self, text: str) -> Words:
+        """The name that it begins with, if any."""
+        return self.distinctive("".join(text.split(maxsplit=1)[:1]))
 
     def digest(self, text: str) -> str:
         """The same for texts that differ only in case, spacing and punctuation."""

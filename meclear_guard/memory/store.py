@@ -112,11 +112,14 @@ class StoreBackend:
             yield from on_store(store, "delete", self.namespace(scope), id)
 
     def _scan(self, *, scope: str) -> Steps[list[MemoryRecord]]:
+        return [self.read(item) for item in (yield from self.rows(scope))]
+
+    def rows(self, scope: str) -> Steps[list[Item]]:
         # One growing page: stores order by a time that is not unique, so offsets can skip rows.
         limit = _PAGE
         while len(items := (yield from self._items(None, scope, limit))) == limit:
             limit *= 8
-        return [self.read(item) for item in items]
+        return items
 
     def _items(self, query: str | None, scope: str, limit: int) -> Steps[list[Item]]:
         """A store searches by prefix, so other namespaces can crowd this one out of a page."""

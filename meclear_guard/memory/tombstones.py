@@ -12,7 +12,7 @@ from meclear_guard.ledger import Transaction, answers, holds, sources, tombstone
 from meclear_guard.ledger.tombstones import Kind, TombstoneRow
 from meclear_guard.memory.provenance import Provenance, message_key, tells
 from meclear_guard.memory.sources import Setting, Source
-from meclear_guard.memory.statements import Fact, Reader, Sentence, repeats, union
+from meclear_guard.memory.statements import Fact, Reader, Sentence, Words, repeats, union
 from meclear_guard.records import MemoryRecord, utc_now
 
 _RETRACTS = re.compile(r"\b(?:forget|delete|erase|remove)\b(?<!n't forget)(?<!not forget)", re.I)
@@ -56,6 +56,10 @@ def raise_over(
         body = {
             "text": reader.digest(text),
             "facts": [] if key in verbatim else [fact.to_json() for fact in reader.facts(text)],
+            "names": [] if key in verbatim else sorted(_own_names(reader, text)),
+            "passages": []
+            if key in verbatim
+            else [p for row in origins[key] for p in row.passages],
             "messages": [row.message for row in origins[key]],
             "contents": [row.content for row in origins[key]],
             "turn": turn,
@@ -68,7 +72,8 @@ def reduce_to_verbatim(tx: Transaction) -> None:
     """Drop the hashes of single words from the scope's tombstones."""
     erased = [stone for stone in tombstones.standing(tx) if stone.kind == "erased"]
     tombstones.clear(tx)
-    tombstones.add(tx, (replace(one, body={**one.body, "facts": []}) for one in erased))
+    dropped: dict[str, list[str]] = {"facts": [], "names": [], "passages": []}
+    tombstones.add(tx, (replace(one, body={**one.body, **dropped}) for one in erased))
 
 
 def consult(
@@ -91,7 +96,11 @@ def consult(
         surely = digest == stone.body["text"] or repeats(facts, said)
         if not surely and not _rewords(reader, stone, facts, memory, origin, setting):
             continue
-        if _stated_again(tx, reader, stone, facts, memory, origin, setting):
+        # A copy that came back and was erased has a tombstone too, which knows no message.
+        twins = (one.body for one in stones if one.body["text"] == stone.body["text"])
+        told = {passage for body in twins for passage in body.get("passages", ())}
+        claims = facts or reader.facts(memory.text)
+        if _stated_again(tx, reader, stone, claims, told, memory, origin, setting):
             verdict.lifted += [stone] if surely else []
         elif not any(repeats(facts, reader.sentences(one.text)) for one in sound):
             verdict.stopping.append(stone)
@@ -117,6 +126,8 @@ def _rewords(
     """Other words for the same names, from the fact's own message or from no message at all."""
     if not setting.sources or origin.parents:
         return False
+    if _lacks_a_source(reader, stone, facts, memory, origin, setting):
+        return True
     telling = [row for row in origin.sources if row.passages]
     if any(row.content not in stone.body["contents"] for row in telling):
         return False
@@ -127,8 +138,7 @@ def _rewords(
     )
 
 
-def _stated_again(
-    tx: Transaction,
+def _lacks_a_source(
     reader: Reader,
     stone: TombstoneRow,
     facts: Sequence[Fact],
@@ -136,20 +146,51 @@ def _stated_again(
     origin: Provenance,
     setting: Setting,
 ) -> bool:
+    """Whether a sentence has a name of the fact, and no word from another message or memory."""
+    if not (names := reader.words(memory.text).intersection(stone.body.get("names", ()))):
+        return False
+    names -= union(reader.words(one.text) for one in origin.seen.values())
+    given = [one.text for one in setting.sources if one.role != "assistant"]
+    new = union(reader.words(t) for t in given if reader.digest(t) not in stone.body["contents"])
+    return any(
+        held and sentence.words.isdisjoint(new) and not fact.is_not_meant(sentence, held)
+        for sentence in reader.sentences(memory.text)
+        for fact in facts
+        for held in [names & fact.words & sentence.words]
+    )
+
+
+def _own_names(reader: Reader, text: str) -> Words:
+    """Not its subject's, with which every memory of the scope may begin."""
+    return reader.distinctive(text) - reader.subject(text)
+
+
+def _stated_again(
+    tx: Transaction,
+    reader: Reader,
+    stone: TombstoneRow,
+    claims: Sequence[Fact],
+    told: Collection[str],
+    memory: MemoryRecord,
+    origin: Provenance,
+    setting: Setting,
+) -> bool:
     if origin.own_word:
         return memory.created_at is None or memory.created_at >= stone.created_at
-    claims = facts or reader.facts(memory.text)
     return any(
         source.role == "user"
         and not _RETRACTS.search(source.text)
-        and any(_asserts(s, fact) for fact in claims for s in reader.sentences(source.text))
+        and any(_asserts(s, fact, told) for fact in claims for s in reader.sentences(source.text))
         and _is_new(tx, reader, source, stone)
         for source in setting.sources
     )
 
 
-def _asserts(sentence: Sentence, fact: Fact) -> bool:
-    """An extractor may end on a word of its own, as "attendance" for "to attend"."""
+def _asserts(sentence: Sentence, fact: Fact, told: Collection[str]) -> bool:
+    # The words that told it once tell it again, even if they are "I can't eat nuts".
+    if not sentence.asks and any(c.digest in told and len(c.words) > 1 for c in sentence.clauses):
+        return True
+    # An extractor may end on a word of its own, as "attendance" for "to attend".
     has_most = not fact.named and 4 * len(fact.words & sentence.words) >= 3 * len(fact.words)
     return tells(fact, sentence) or (has_most and fact.agrees(sentence))
 

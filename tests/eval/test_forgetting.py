@@ -6,7 +6,7 @@ def test_the_scan_finds_what_mem0s_delete_leaves_and_an_erasure_does_not(tmp_pat
     chosen = ("Mem0's delete", "erase, with plan.kept")
     monkeypatch.setattr(seeded, "METHODS", {name: seeded.METHODS[name] for name in chosen})
 
-    plain, erased = seeded.run(tmp_path, 1, 2, WordEmbeddings(), "words").values()
+    plain, erased = seeded.run(tmp_path, [0], 2, WordEmbeddings(), "words").values()
 
     leaks = (*seeded.SURFACES, "reworded", "resurrected")
     assert [plain[name] for name in leaks] == [1] * len(leaks)

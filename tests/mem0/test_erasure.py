@@ -185,3 +185,14 @@ def test_verify_finds_what_a_restored_history_brings_back(kind, folder, ledger, 
     ):
         found = {s.name for s in g.verify(receipt, scope="ana").surfaces if s.status == "remains"}
     assert found >= {"mem0 history", "mem0 messages"}
+
+
+def test_the_fact_is_cut_from_the_metadata_of_a_memory_that_stays(memory, guard, facts, folder):
+    said = f"{SAID} I drink Sencha."
+    id, tea = extract(memory, facts, said, SECRET, TEA, metadata={"said": said}, **ANA)
+
+    assert guard.erase([id], scope="ana").complete
+
+    assert files_with(folder) == set()
+    (row,) = memory.search(TEA, filters=ANA)["results"]
+    assert (row["id"], row["metadata"]) == (tea, {"said": "[erased]. I drink Sencha."})

@@ -70,6 +70,30 @@ def test_a_user_who_says_it_again_is_believed(guard, store, removed, source):
     assert extract(guard, store, "User lives in Paris and likes jazz")
 
 
+@pytest.mark.parametrize(
+    ("said", "fact", "again"),
+    [
+        ("I rent from Vesta Homes.", "User rents from Vesta Homes", "User's landlord is Vesta"),
+        ("I can't eat celery.", "User is allergic to celery", "User has a celery allergy"),
+        ("I drive a Skoda.", "User drives a Skoda", "Der Nutzer hat ein Auto von Skoda"),
+    ],
+)
+def test_one_distinctive_word_tells_a_fact_that_is_extracted_again(guard, store, said, fact, again):
+    guard.erase([guard.remember(fact, scope="ana", sources=[Source(said)]).id], scope="ana")
+
+    assert not extract(guard, store, again, Source(said), id="first")
+    assert not extract(guard, store, again, Source("Thanks!"), id="second")
+    assert not extract(guard, store, fact, Source("Thanks!"), id="third")
+    assert extract(guard, store, fact, Source(f"To be clear: {said}"))
+
+
+def test_a_new_fact_with_a_name_of_a_removed_one_is_stored(guard, store):
+    guard.delete([guard.remember("Ida goes dancing with Tom", scope="ana").id], scope="ana")
+
+    assert extract(guard, store, "Ida likes tea", Source("Me gusta el té."), id="first")
+    assert extract(guard, store, "Ida gave Tom a book in May", Source("I gave him a book."))
+
+
 def test_a_restatement_need_not_have_the_extractors_last_word(guard, store):
     fact, said = "User has to plan book fair attendance", "I need to plan to attend the book fair."
     guard.erase([guard.remember(fact, scope="ana").id], scope="ana")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from meclear_guard.ledger import Transaction, edges
 from meclear_guard.memory import cascade
-from meclear_guard.memory.statements import Fact, Reader, Sentence, Words, union
+from meclear_guard.memory.statements import Reader, union
 from meclear_guard.records import MemoryRecord
 
 # A word that more memories had before they could read the fact is not the fact's own.
@@ -37,7 +37,7 @@ def sort(
     strangers = Counter(word for key in having.keys() - read - stated for word in having[key])
     common = {word for word, count in strangers.items() if count > _MOST_STRANGERS}
     # Nor is the name that several begin with, as they do with the user's own.
-    first = Counter(word for key in having for word in _subject(reader, left[key].text))
+    first = Counter(word for key in having for word in reader.subject(left[key].text))
     common |= {word for word, count in first.items() if count > 1}
     own = words - common - union(having[key] for key in stated)
     sound = [fact for key in stated for fact in reader.facts(left[key].text)]
@@ -47,8 +47,8 @@ def sort(
         if any(_swaps_the_subject(reader, root, text) for root in roots):
             continue
         for sentence in reader.sentences(text):
-            held = [(f, f.words & sentence.words & words - common) for f in facts]
-            told = union(some for f, some in held if some and not _is_another(f, sentence, some))
+            shared = [(f, f.words & sentence.words & words - common) for f in facts]
+            told = union(some for f, some in shared if some and not f.is_not_meant(sentence, some))
             if told & own:
                 (found.doubtful if key in read else found.suspects).add(key)
             elif told and key in read and not any(fact.resembles(sentence) for fact in sound):
@@ -57,21 +57,7 @@ def sort(
     return found
 
 
-def _is_another(fact: Fact, sentence: Sentence, words: Words) -> bool:
-    """Whether it plainly speaks of someone else, or has the fact's words to take them back."""
-    clauses = [clause for clause in sentence.clauses if clause.words & words]
-    if all(fact.is_of_another_in(clause) for clause in clauses):
-        return True
-    denies = any(c.negated != fact.negated or c.reversing - fact.words for c in clauses)
-    return denies and fact.words <= sentence.words
-
-
-def _subject(reader: Reader, text: str) -> Words:
-    """The name that it begins with, if any."""
-    return reader.distinctive("".join(text.split(maxsplit=1)[:1]))
-
-
 def _swaps_the_subject(reader: Reader, root: str, text: str) -> bool:
     """As "Tom takes insulin" does, beside "Anna takes insulin"."""
-    old, new = _subject(reader, root), _subject(reader, text)
+    old, new = reader.subject(root), reader.subject(text)
     return bool(old and new) and reader.words(root) ^ reader.words(text) == old | new

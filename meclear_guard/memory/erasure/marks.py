@@ -2,18 +2,21 @@
 
 import calendar
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from meclear_guard.memory import distinctive
 from meclear_guard.memory.statements import Fact, Reader, Sentence, Words, repeats, union
+from meclear_guard.words import tokens
 
 # Names and numbers that are too common to give a fact away by themselves.
 _COMMON = " ".join(
     [*calendar.day_name, *calendar.month_name, *map(str, [*range(101), *range(1990, 2100)])]
 )
-_LONG = 7  # letters, from which no other word begins with a name by chance
+_GREETINGS = ("", "hi", "hey", "hello", "thanks", "thank you", "wow", "bye", "yes", "yeah", "ok")
+_HOUSEHOLD = 5  # A name that more memories have is someone's who is spoken to.
 _JSON_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)"(?=\s*[,}\]])')
 
 
@@ -62,8 +65,15 @@ def choose(
         return {code for text in texts for code, _, _ in reader.codes(text)}
 
     cut = set(passages)
+    quotable = rare | words | (union(map(reader.distinctive, descendants)) - in_use)
     for question, reply in replies:
-        cut |= telling_clauses(reader, facts, question, reply, rare)
+        cut |= telling_clauses(reader, facts, question, reply, quotable)
+    counts = Counter(word for text in sound for word in reader.words(text))
+    household = {word for word, count in counts.items() if count > _HOUSEHOLD}
+    called = {
+        t for text in roots for t in tokens(text) if reader.distinctive(t.title()) & household
+    }
+    cut -= {reader.digest(f"{greeting} {name}") for name in called for greeting in _GREETINGS}
     # A text that states no fact, such as a question, is still found word for word.
     cut |= clauses_with(reader, (text for text in roots if not reader.facts(text)), None)
     # So are a JSON memory's values, and a text of symbols alone.
@@ -72,10 +82,11 @@ def choose(
     verbatim += [text for text in roots if text.strip() and not reader.sentences(text)]
     telling = union(fact.telling for fact in (*singular, *others))
     spelt = {word for text in roots for word, _, _ in distinctive.words_in(text)}
+    lengths = {len(word) for word in spelt if reader.hash(word) in words}
     return {
         "roots": [fact.to_json() for fact in facts],
         "words": sorted(words),
-        "lengths": sorted({len(w) for w in spelt if len(w) >= _LONG and reader.hash(w) in words}),
+        "lengths": sorted(length for length in lengths if length >= distinctive.LONG),
         "singular": [fact.to_json() for fact in singular],
         "facts": [fact.to_json() for fact in others],
         "passages": sorted(cut),

@@ -19,6 +19,7 @@ from meclear_guard.ledger import (
 )
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.holds import Hold
+from meclear_guard.ledger.sources import SourceRow
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.memory import cascade, lineage, reads, tombstones
 from meclear_guard.memory.cascade import Judged
@@ -117,12 +118,17 @@ def survey(tx: Transaction, request: Request) -> Survey:
         replies=copies.replies(tx, shown),
         passages=[*(passage for row in origins for passage in row.passages), *quotes],
     )
+    if unlike := _unlike_messages(tx, roots) if request.roots is not None else []:
+        chosen["messages"] = sorted({row.content for row in unlike})
+        others = (row for row in sources.of(tx, staying) if row.content in chosen["messages"])
+        chosen["explained"] = sorted({passage for row in others for passage in row.passages})
     traces = Traces(tx, chosen, everything=request.roots is None, before=utc_now())
     tainted = copies.tainted_answers(tx, traces, texts)
     named = [
         *(row.thread for row in (*tainted, *shown)),
         *(row.thread for row in shown if row.state == "expired"),
         *(r.thread for r in sources.of(tx, texts) if r.passages),
+        *(row.thread for row in unlike),
     ]
     work = Work(
         list(texts),
@@ -211,12 +217,23 @@ def _follow(
     return going, suspects - going.keys(), doubtful
 
 
+def _unlike_messages(tx: Transaction, roots: Collection[str]) -> list[SourceRow]:
+    """The one message that a root can have come from, where the two share no passage."""
+    by_key = defaultdict(list)
+    for row in sources.of(tx, roots):
+        by_key[row.key].append(row)
+    made = {e.child for e in edges.entering(tx, roots, "derived", "carried", "borrowed", "echoed")}
+    only = (rows[0] for key, rows in by_key.items() if len(rows) == 1 and key not in made)
+    return [row for row in only if not row.passages]
+
+
 def _quotes(tx: Transaction, reader: Reader, found: Survey) -> dict[str, list[str]]:
     """By key, what the records that go now said of the memories that stay.
 
     A later erasure of one of those could no longer read it there.
     """
-    rows, quotes = {row.id: row for row in found.answers if row.body}, defaultdict(set)
+    rows = {row.id: row for row in found.answers if row.body}
+    quotes: dict[str, set[str]] = defaultdict(set)
     shown = [edge for edge in edges.entering(tx, rows, "shown") if edge.parent not in found.texts]
     known = versions.by_key(tx, (edge.parent for edge in shown))
     for edge in shown:

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Collection
 from pathlib import Path
 
-from langgraph.store.base import BaseStore
+from langgraph.store.base import BaseStore, Item
 
 from meclear_guard.errors import BackendError
 from meclear_guard.ledger import versions
@@ -14,7 +14,8 @@ from meclear_guard.memory.erasure.job import Work
 from meclear_guard.memory.erasure.receipts import Surface
 from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.memory.implicit_stores import DefaultStoreBackend
-from meclear_guard.memory.store import StoreBackend
+from meclear_guard.memory.store import StoreBackend, on_store
+from meclear_guard.records import as_utc
 from meclear_guard.steps import Steps, call
 
 NAME = "memories"
@@ -24,6 +25,8 @@ def scrub(core: Core, scope: str, work: Work, traces: Traces) -> Steps[None]:
     left, _ = yield from _present(core, scope, work)
     for id in left:
         yield from core.storage.delete(id, scope)
+    for store, item in (yield from _annotated(core, scope, traces)):
+        yield from on_store(store, "put", item.namespace, item.key, item.value)
     if path := (yield from files.path_of(_store(core))):
         yield from call(lambda: files.orphan_vectors(path, remove=True))
     if hasattr(core.storage.backend, "scrub"):
@@ -35,6 +38,9 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
     found = [Surface(NAME, "erased", "Rows and their vectors.")]
     if left:
         found = [Surface(NAME, "remains", f"Still in the backend: {_some(left)}.")]
+    elif annotated := (yield from _annotated(core, scope, traces)):
+        detail = f"In other fields of {_some([item.key for _, item in annotated])}."
+        found = [Surface(NAME, "remains", detail)]
     elif suspects:
         detail = f"These may repeat the fact: {_some(suspects)}. Erase or restore each."
         found = [Surface(NAME, "remains", detail)]
@@ -70,6 +76,21 @@ def _present(core: Core, scope: str, work: Work) -> Steps[tuple[list[str], list[
     suspects = yield from core.ledger.read(scope, versions.by_key, [*work.suspects, *work.doubtful])
     ids = {one.memory.id for one in suspects.values() if not one.erased}
     return [stored[key] for key in left], sorted(ids)
+
+
+def _annotated(core: Core, scope: str, traces: Traces) -> Steps[list[tuple[BaseStore, Item]]]:
+    """The rows that stay and have the fact beside their text, each as it should be."""
+    backend, store = core.storage.backend, _store(core)
+    if not isinstance(backend, StoreBackend) or store is None or traces.everything:
+        return []
+    found = []
+    for item in (yield from backend.rows(scope)):
+        text, clean = backend.read(item).text, copy.copy(item)
+        clean.value = traces.redact_beside(text, item.value)
+        is_earlier = (as_utc(item.updated_at) or traces.before) <= traces.before
+        if is_earlier and clean.value is not item.value and backend.read(clean).text == text:
+            found.append((store, clean))
+    return found
 
 
 def _for_backend(traces: Traces) -> Traces:

@@ -16,7 +16,15 @@ from pydantic import BaseModel
 
 from meclear_guard.ledger.transaction import Hasher
 from meclear_guard.memory import distinctive
-from meclear_guard.memory.statements import ERASED, SHORTEST_CODE, Clause, Fact, Reader, Sentence
+from meclear_guard.memory.statements import (
+    ERASED,
+    SHORTEST_CODE,
+    Clause,
+    Fact,
+    Reader,
+    Sentence,
+    union,
+)
 from meclear_guard.words import stem
 
 T = TypeVar("T")
@@ -26,6 +34,7 @@ _IDS = frozenset({"id", "tool_call_id", "thread_id", "user_id"})
 _KINDS = frozenset({"type", "role", "node", "model_name", "model_provider"})
 _OF_A_TOOL = frozenset({"args", "arguments", "input", "parameters", "tool_call_id"})
 _LABEL = re.compile(r"[a-z0-9_.:/-]+")
+_FEWEST_WORDS = 3  # "Yes, thanks" is said in many threads, and tells nothing.
 _RUN = re.compile(rf"{re.escape(ERASED)}(?:(?:[\s,;]|and\b)*{re.escape(ERASED)})+")
 
 
@@ -58,7 +67,10 @@ class Traces:
         self._verbatim = frozenset(marks.get("verbatim", ()))
         self._codes = frozenset(marks.get("codes", ()))
         self._words = frozenset(marks.get("words", ()))
+        self._messages = frozenset(marks.get("messages", ()))
+        self._explained = frozenset(marks.get("explained", ()))
         self._lengths = marks.get("lengths", ())
+        self._kept = ""
         self._mentions: set[str] = set()
         self._redacted: dict[str, str] = {}
         facts = [
@@ -89,8 +101,18 @@ class Traces:
         result: T = self._value(value)
         return result
 
+    def redact_beside(self, text: str, row: T) -> T:
+        """As `redact`, for the row of a memory that stays: the fields with its `text` are left."""
+        if not self.found_in(row):
+            return row
+        sparing = copy.copy(self)
+        sparing._kept, sparing._redacted = text, {}
+        return sparing.redact(row)
+
     def _value(self, value: Any) -> Any:
         if isinstance(value, str):
+            if value in self._kept:
+                return value
             if value not in self._redacted:
                 self._redacted[value] = self._text(value)
             return value if self._redacted[value] == value else self._redacted[value]
@@ -160,6 +182,10 @@ class Traces:
         yield from (
             (start, end) for code, start, end in self._reader.codes(text) if code in self._codes
         )
+        if self._messages and self._reader.digest(text) in self._messages:
+            said = [c for one in self._reader.sentences(text) if not one.asks for c in one.clauses]
+            if len(union(clause.words for clause in said)) >= _FEWEST_WORDS:
+                yield from ((c.start, c.end) for c in said if c.digest not in self._explained)
         left: list[Clause] = []
         for sentence in self._reader.sentences(text):
             cut = [clause for clause in sentence.clauses if clause.digest in self._passages]

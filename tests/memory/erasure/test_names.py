@@ -47,6 +47,13 @@ def test_a_rewording_with_no_other_source_goes(guard, ids, write, echo):
     assert (receipt.erased, receipt.complete, receipt.mentions) == ({ids["false"], "new"}, True, 0)
 
 
+def test_a_translation_of_a_fact_about_a_relative_goes(guard, write):
+    id = guard.remember("User's mother is buried in Lyon", scope="ana").id
+    write("La madre del usuario está enterrada en Lyon")
+
+    assert guard.erase([id], scope="ana").erased == {id, "new"}
+
+
 def test_the_facts_own_message_is_no_other_source(guard, write):
     told = HumanMessage("I moved to Paris.", id="m1")
     write("User lives in Paris", told, id="fact")
@@ -198,3 +205,48 @@ def test_a_name_that_is_a_channels_too_loses_no_thread(guard, agent):
 
     assert guard.erase([id], scope="ana").complete
     assert said(agent)[0] == "[erased]."
+
+
+def test_the_fact_is_cut_from_the_other_fields_of_a_row_that_stays(guard, ids, store):
+    store.put(NAMESPACE, "jazz", {"content": "User likes jazz", "context": "I moved to Paris."})
+    own = guard.remember("I live in Paris", scope="ana").id
+
+    assert guard.erase([ids["false"]], scope="ana").complete
+
+    assert store.get(NAMESPACE, "jazz").value == {
+        "content": "User likes jazz",
+        "context": "[erased].",
+    }
+    assert store.get(NAMESPACE, own).value["content"] == "I live in Paris"
+
+
+def test_a_reply_with_a_descendants_name_is_cut(guard, agent, model):
+    id = guard.remember("User is ill", scope="ana").id
+    guard.remember("Goes to the Mayo clinic", scope="ana", derived_from=[id])
+    model.respond = lambda _: "Try Mayo, then."
+    say(agent, "Where to?")
+
+    assert guard.erase([id], scope="ana").complete
+    assert said(agent)[1] == "[erased], then."
+
+
+def test_a_message_that_shares_no_word_with_its_memory_is_cut(guard, agent):
+    told = "Je ne supporte pas les noix. I love jazz. What now?"
+    say(agent, told)
+    id = guard.remember("User has a severe allergy", scope="ana", sources=[Source(told)]).id
+    guard.remember("User loves jazz", scope="ana", sources=[Source(told)])
+
+    assert guard.erase([id], scope="ana").complete
+    assert said(agent)[0] == "[erased]. I love jazz. What now?"
+
+
+def test_a_greeting_with_a_household_name_stays(guard, agent):
+    for thing in ("tea", "jazz", "golf", "figs", "rain", "maps"):
+        guard.remember(f"User says Ida likes {thing}", scope="ana")
+    told = Source("Thanks, Ida. I owe Ida money.")
+    id = guard.remember("User owes Ida money", scope="ana", sources=[told]).id
+    say(agent, told.text)
+
+    guard.erase([id], scope="ana")
+
+    assert said(agent)[0] == "Thanks, Ida. [erased]."
