@@ -96,10 +96,10 @@ _SPELL = any_of(
     for (?:the|another)|more (?:day|week|month)s?|currently|right now|temporarily"""
 )
 _HABIT = re.compile(r"i (?!(?:\w+ly |still |now )?(?:am|have|feel|think)\b)")  # "I get a migraine"
-# In these the day only says when something lasting was told, or began.
+# In these the day dates only a side remark, or the telling of something that lasts.
 _ASIDE = re.compile(
     r"\b(?:which|who|as|that) (?:\w+ ){0,3}(?:\w+ed|told|said|found) "
-    r"|\bi am (?:an? (?!bit|little)|\d+\b)"
+    r"|\bi am (?:an? (?!bit|little)|\d+\b)|, with [^,]+ being "
 )
 _PAST = re.compile(
     r"\W*(?:\w+ ){0,3}?(?<!have )(?<!'ve )(?:was|were|had|got|began|became|broke|came"

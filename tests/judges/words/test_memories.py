@@ -92,6 +92,7 @@ def test_only_a_plain_change_overrides(memory, doubtful, plain):
         ("Keeps backups for 30 days.", None),
         ("Needs to renew the passport this week.", None),
         ("Gets a migraine after red wine.", None),
+        ("Is opening a bakery, with the first day being tomorrow.", None),
         ("Watches Last Week Tonight.", None),
         ("Reads USA Today.", None),
         ("Likes to read on vacation.", None),
