@@ -5,6 +5,7 @@ Each takes the number of memories and a function that values a batch of subsets 
 guiltier.
 """
 
+import inspect
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -66,14 +67,16 @@ def proxyspex(size: int, values: Values, *, masks: int = MASKS, seed: int = 0) -
 
 
 def _approximator(shapiq: Any, size: int, seed: int) -> Any:
-    approximator = shapiq.ProxySPEX(n=size, index="FBII", max_order=2, random_state=seed)
+    options = {"n": size, "index": "FBII", "max_order": 2, "random_state": seed}
     # LightGBM wants 20 rows in a leaf, so with shapiq's own grid no tree on 32 masks ever splits.
-    approximator.decoder_args = {
-        "max_depth": [3, 5],
-        "n_estimators": [50],
-        "min_child_samples": [2],
-    }
-    return approximator
+    grid = {"max_depth": [3, 5], "n_estimators": [50], "min_child_samples": [2]}
+    if "proxy_model" not in inspect.signature(shapiq.ProxySPEX).parameters:
+        approximator = shapiq.ProxySPEX(**options)  # shapiq 1.4, the last for Python 3.11
+        approximator.decoder_args = grid
+        return approximator
+    trees = require("lightgbm", "eval").LGBMRegressor(verbose=-1, n_jobs=1, random_state=seed)
+    search = require("sklearn.model_selection", "eval").GridSearchCV(trees, grid, scoring="r2")
+    return shapiq.ProxySPEX(**options, proxy_model=search)
 
 
 def _evaluate(matrix: NDArray[np.bool_], values: Values) -> NDArray[np.float64]:
