@@ -15,7 +15,7 @@ from meclear_guard.records import MemoryRecord
 # Advice, a plan or an event is more than a rewording.
 _ADDS = re.compile(
     r"""\b(?:recomm?[ae]nd|recomend|suggest|sug[gi]er|conseill|consigli|empf[aeio]|advi[cs]|ask
-    |offer|sent\b|should|must|could|need|will\b|book|order|schedul|remind|cancel|trip\b
+    |offer|sent\b|should|must|could|need|will\b|book(?:ed|ing)|order|schedul|remind|cancel|trip\b
     |today|tomorrow|yesterday|next\b|last\b)""",
     re.IGNORECASE | re.VERBOSE,
 )

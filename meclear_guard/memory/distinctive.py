@@ -28,7 +28,7 @@ _FORMED = re.compile(
     r"(?:ly|ing|ed|ness|ment|[ae]nce|ity|[st]ion|ship|ive|ful|ous|al|able|ic|ize)s?$"
 )
 _ADVERB = re.compile(r"ly$")
-LONG = 7  # letters, from which no other word begins with a word by chance
+LONG = 7  # letters, from which no other word begins with a name by chance
 
 
 def words_in(text: str) -> Iterator[tuple[str, int, int]]:

@@ -201,7 +201,9 @@ class Reader:
         return self._distinctive[text]
 
     def subject(self, text: str) -> Words:
-        """The name that it begins with, if any."""
+        """The name that it begins with, if that may be the user's own."""
+        if _PERSONAL.search(text):
+            return frozenset()
         return self.distinctive("".join(text.split(maxsplit=1)[:1]))
 
     def digest(self, text: str) -> str:

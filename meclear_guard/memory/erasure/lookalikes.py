@@ -36,9 +36,9 @@ def sort(
     read = {edge.child for edge in edges.entering(tx, having, "seen", "carried", "echoed")} - stated
     strangers = Counter(word for key in having.keys() - read - stated for word in having[key])
     common = {word for word, count in strangers.items() if count > _MOST_STRANGERS}
-    # Nor is the name that several begin with, as they do with the user's own.
+    # Nor is a name that the fact and several others begin with, as they do with the user's own.
     first = Counter(word for key in having for word in reader.subject(left[key].text))
-    common |= {word for word, count in first.items() if count > 1}
+    common |= {word for root in roots for word in reader.subject(root) if first[word] > 1}
     own = words - common - union(having[key] for key in stated)
     sound = [fact for key in stated for fact in reader.facts(left[key].text)]
     facts = [fact for text in roots for fact in reader.facts(text)]

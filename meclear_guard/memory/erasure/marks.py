@@ -81,7 +81,9 @@ def choose(
     verbatim = [value for value in verbatim if not reader.words(value) <= in_use]
     verbatim += [text for text in roots if text.strip() and not reader.sentences(text)]
     telling = union(fact.telling for fact in (*singular, *others))
-    spelt = {word for text in roots for word, _, _ in distinctive.words_in(text)}
+    spelt = {
+        word for text in roots for word, at, _ in distinctive.words_in(text) if text[at].isupper()
+    }
     lengths = {len(word) for word in spelt if reader.hash(word) in words}
     return {
         "roots": [fact.to_json() for fact in facts],

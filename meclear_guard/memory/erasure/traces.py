@@ -206,7 +206,7 @@ class Traces:
                     yield start, end
 
     def _is_distinctive(self, word: str) -> bool:
-        """A long one also begins others, as in "#KilimanjaroTrip"."""
+        """A long name also begins others, as in "#KilimanjaroTrip"."""
         forms = (word, *(word[:length] for length in self._lengths if length < len(word)))
         return any(self._reader.hash(form) in self._words for form in forms)
 

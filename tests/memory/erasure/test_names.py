@@ -148,6 +148,16 @@ def test_an_overwritten_paraphrase_leaves_the_ledger(guard, ids, store):
     assert "note" in recalled(guard)
 
 
+@pytest.mark.parametrize("fact", ["User is married to Ida", "Ida is married to the user"])
+def test_paraphrases_that_begin_with_the_name_are_suspects(guard, store, fact):
+    for id, text in enumerate([fact, "Ida is the spouse", "Ida ist die Ehefrau"]):
+        store.put(NAMESPACE, str(id), {"content": text})
+
+    receipt = guard.erase(["0"], scope="ana")
+
+    assert (receipt.complete, receipt.kept) == (False, {"1", "2"})
+
+
 def test_the_name_that_every_memory_has_makes_none_a_suspect(guard, store):
     for id, text in enumerate(["Ida lives in Paris", "Ida likes tea", "Ida has a cat"]):
         store.put(NAMESPACE, str(id), {"content": text})

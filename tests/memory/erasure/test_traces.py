@@ -50,6 +50,7 @@ def traces(fact, *staying):
         ("User takes sertraline, lithium and quetiapine", "Is lithium safe?", "Is [erased] safe?"),
         ("Der Nutzer hat das Passwort qwzzlxyt", "Gut, qwzzlxyt also?", "Gut, [erased] also?"),
         ("User finds fulfillment in helping people learn new skills", "Pure fulfillment!", None),
+        ("User likes it temperate", "What is the temperature?", None),
         ("User resides in Paris", "Who resides there?", None),
         ("L'utilisateur habite à Paris", "Qui habite ici ?", None),
         ("Ana lives in Paris", "Hello, Ana!", None),
