@@ -26,6 +26,8 @@ _CONTRACTIONS = [
 ]
 _SENTENCE = re.compile(r"(?:[^.!?\n。！？؟।]|\.(?=\w))+[.!?。！？؟।]*")
 _PAUSE = re.compile(r"[,;，、،—–…()]|:(?!\d)|\s-+\s|\b(?=but\b)")
+_OPENS_A_QUESTION = re.compile(r"(?:wh(?:at|ich|o|ose|ere|en|y)|how|according to|based on) \w")
+_OWN_WORD = re.compile(r"(?:i|we|my|our|it|that|no|not)\b")
 _GAP = "\ufffc"  # Marks a clause that only leads up to someone else's words.
 _EDGES = " \t\r.!?¿¡。！？؟।*_~"
 
@@ -58,13 +60,15 @@ def own_clauses(message: str) -> list[Clause]:
     text = cues.REPORTED.sub(_GAP, cues.QUOTED.sub(_unless_a_name, text))
     clauses = []
     for sentence in sentences(text):
-        parts = _PAUSE.split(sentence.text)
+        parts, asking = _PAUSE.split(sentence.text), False
         for index, part in enumerate(parts, 1):
             part = " ".join(part.split()).strip(_EDGES)
             while preamble := cues.PREAMBLE.match(part):
                 part = part[preamble.end() :]
+            # A question runs on past the commas of a date or a list.
+            asking = bool(_OPENS_A_QUESTION.match(part)) or (asking and not _OWN_WORD.match(part))
             if part and _GAP not in part:
-                clauses.append(Clause(part, sentence.asks and index == len(parts)))
+                clauses.append(Clause(part, sentence.asks and (asking or index == len(parts))))
     return clauses
 
 

@@ -136,3 +136,12 @@ def test_the_filter_passes_whatever_the_judge_could_accept(question, answer, mes
 )
 def test_a_changed_fact_corrects_without_a_no(answer, message, corrects):
     assert (ruling(Corrects(QUESTION, answer, message)) == "yes") == corrects
+
+
+@pytest.mark.parametrize(
+    "message", ["What did I eat on October 24, 2023?", "When did I meet Ana, Bo and Cy?"]
+)
+def test_a_question_with_a_comma_states_nothing(message):
+    question = Corrects("What did I drink?", "You drank tea.", message)
+
+    assert WordsJudge().decide([question])[0].answer == "no"
