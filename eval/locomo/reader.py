@@ -34,7 +34,8 @@ class Agent:
         with drawing(draw):
             state = self._graph.invoke(
                 {"messages": [{"role": "user", "content": question}]},
-                {"configurable": {"user_id": scope}},
+                # In a thread of its own, a question is never read as a reply to the last answer.
+                {"configurable": {"user_id": scope, "thread_id": question}},
             )
         message: AIMessage = state["messages"][-1]
         return message
