@@ -88,7 +88,7 @@ class Leftovers:
         changes = []
         for id, payload in self._live.items():
             own = {name: value for name, value in payload.items() if name not in _MEM0S}
-            clean = self._traces.redact(own)
+            clean = self._traces.redact_beside(payload.get("data") or "", own)
             if clean is not own and not self._is_later(payload.get("updated_at")):
                 changes.append((id, {n: payload[n] for n in _MEM0S if n in payload} | clean))
         return changes

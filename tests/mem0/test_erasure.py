@@ -187,6 +187,15 @@ def test_verify_finds_what_a_restored_history_brings_back(kind, folder, ledger, 
     assert found >= {"mem0 history", "mem0 messages"}
 
 
+def test_a_memory_that_stays_keeps_its_labels(memory, guard, facts):
+    (id,) = extract(memory, facts, "I am vegan.", "User is vegan", **ANA)
+    extract(memory, facts, "I drink Sencha.", TEA, metadata={"shelf": "vegan"}, **ANA)
+
+    assert guard.erase([id], scope="ana").mentions == 1
+
+    assert memory.search(TEA, filters={**ANA, "shelf": "vegan"})["results"]
+
+
 def test_the_fact_is_cut_from_the_metadata_of_a_memory_that_stays(memory, guard, facts, folder):
     said = f"{SAID} I drink Sencha."
     id, tea = extract(memory, facts, said, SECRET, TEA, metadata={"said": said}, **ANA)

@@ -60,9 +60,9 @@ class Receipt:
         whole_scope: Whether everything of the scope was erased.
         surfaces: Each place that the guard can or should reach.
         out_of_reach: Each place that no program can clean, with the reason.
-        mentions: How many memories that stay, and passages about other people, still have a name
-            or another distinctive word of the fact. With none, a complete receipt vouches that
-            no such word is left.
+        mentions: How many memories that stay, labels, and passages about other people, still have
+            a name or another distinctive word of the fact. With none, a complete receipt vouches
+            that no such word is left.
         checked_at: When the surfaces were last looked at.
     """
 

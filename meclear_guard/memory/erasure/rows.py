@@ -7,7 +7,8 @@ from pathlib import Path
 from langgraph.store.base import BaseStore, Item
 
 from meclear_guard.errors import BackendError
-from meclear_guard.ledger import versions
+from meclear_guard.ledger import Transaction, versions
+from meclear_guard.memory import reads
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.erasure import copies, files
 from meclear_guard.memory.erasure.job import Work
@@ -15,7 +16,7 @@ from meclear_guard.memory.erasure.receipts import Surface
 from meclear_guard.memory.erasure.traces import Traces
 from meclear_guard.memory.implicit_stores import DefaultStoreBackend
 from meclear_guard.memory.store import StoreBackend, on_store
-from meclear_guard.records import as_utc
+from meclear_guard.records import MemoryRecord, as_utc
 from meclear_guard.steps import Steps, call
 
 NAME = "memories"
@@ -26,6 +27,7 @@ def scrub(core: Core, scope: str, work: Work, traces: Traces) -> Steps[None]:
     for id in left:
         yield from core.storage.delete(id, scope)
     for store, item in (yield from _annotated(core, scope, traces)):
+        yield from _keep_date(core, scope, item)
         yield from on_store(store, "put", item.namespace, item.key, item.value)
     if path := (yield from files.path_of(_store(core))):
         yield from call(lambda: files.orphan_vectors(path, remove=True))
@@ -91,6 +93,18 @@ def _annotated(core: Core, scope: str, traces: Traces) -> Steps[list[tuple[BaseS
         if is_earlier and clean.value is not item.value and backend.read(clean).text == text:
             found.append((store, clean))
     return found
+
+
+def _keep_date(core: Core, scope: str, item: Item) -> Steps[None]:
+    """A row that is put again has a new time, by which it would supersede what came after it."""
+
+    def note(tx: Transaction, memory: MemoryRecord) -> None:
+        versions.note(tx, reads.completed(tx, {tx.key(memory): memory}), written=True)
+
+    backend = core.storage.backend
+    assert isinstance(backend, StoreBackend)
+    if (memory := backend.read(item)).created_at == as_utc(item.updated_at):
+        yield from core.ledger.write(scope, note, memory)
 
 
 def _for_backend(traces: Traces) -> Traces:

@@ -30,10 +30,16 @@ from meclear_guard.words import stem
 T = TypeVar("T")
 
 # What these fields hold ties a thread together, and is not what anyone said.
-_IDS = frozenset({"id", "tool_call_id", "thread_id", "user_id"})
+_IDS = frozenset({"id", "tool_call_id", "call_id", "tool_use_id", "thread_id", "user_id"})
 _KINDS = frozenset({"type", "role", "node", "model_name", "model_provider"})
 _OF_A_TOOL = frozenset({"args", "arguments", "input", "parameters", "tool_call_id"})
 _LABEL = re.compile(r"[a-z0-9_.:/-]+")
+# Random characters spell a short name by chance: a megabyte of base64 has "Ada" about once.
+_BASE64 = r"(?<![\w+/-])(?=[\w+/-]{0,99}\d)[A-Za-z0-9_+/-]{200,}={0,2}"
+_ENCODED = re.compile(rf"(?:data:[\w/+.-]+;base64,)?{_BASE64}")
+_RANDOM = re.compile(rf"{_BASE64}|\b(?=[\d-]{{0,36}}[a-f])[0-9a-f]{{8}}(?:-?[0-9a-f]{{4}}){{2,}}\b")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+_SMALLEST_FILE = 1000  # bytes
 _FEWEST_WORDS = 3  # "Yes, thanks" is said in many threads, and tells nothing.
 _RUN = re.compile(rf"{re.escape(ERASED)}(?:(?:[\s,;]|and\b)*{re.escape(ERASED)})+")
 
@@ -70,7 +76,7 @@ class Traces:
         self._messages = frozenset(marks.get("messages", ()))
         self._explained = frozenset(marks.get("explained", ()))
         self._lengths = marks.get("lengths", ())
-        self._kept = ""
+        self._kept: str | None = None
         self._mentions: set[str] = set()
         self._redacted: dict[str, str] = {}
         facts = [
@@ -79,6 +85,7 @@ class Traces:
             for data in marks.get(kind, ())
         ]
         self._roots = [Fact.from_json(data) for data in marks.get("roots", ())]
+        self._names = union(fact.telling for fact in self._roots if fact.named)
         counts = Counter(word for fact, _ in facts for word in fact.telling)
         self._by_word: dict[str, list[tuple[Fact, bool]]] = defaultdict(list)
         for fact, singular in facts:
@@ -102,7 +109,7 @@ class Traces:
         return result
 
     def redact_beside(self, text: str, row: T) -> T:
-        """As `redact`, for the row of a memory that stays: the fields with its `text` are left."""
+        """As `redact`, for the row of a memory that stays: its `text` and its labels are left."""
         if not self.found_in(row):
             return row
         sparing = copy.copy(self)
@@ -110,21 +117,26 @@ class Traces:
         return sparing.redact(row)
 
     def _value(self, value: Any) -> Any:
+        if isinstance(value, Enum):  # Typed state would not load with another value.
+            return self._spare(value, str(value.value))
         if isinstance(value, str):
-            if value in self._kept:
+            if self._kept is not None and value in self._kept:
                 return value
+            if self._kept is not None and value.isalpha() and self._is_label(value):
+                return self._spare(value, value)  # The app may filter its memories by it.
             if value not in self._redacted:
                 self._redacted[value] = self._text(value)
             return value if self._redacted[value] == value else self._redacted[value]
         if isinstance(value, bytes):
             text = value.decode(errors="surrogateescape")
-            new = self._value(text)
+            is_compressed = 4 * len(_UNDECODED.findall(text)) > len(text) > _SMALLEST_FILE
+            new = text if is_compressed else self._value(text)
             return value if new is text else new.encode(errors="surrogateescape")
         if type(value) is int or isinstance(value, PurePath):
             # A count may equal a short number by chance, and must stay a number.
             text = str(value)
             new = self._value(text) if len(text) >= SHORTEST_CODE else text
-            return value if new is text else new
+            return value if new is text else 0 if type(value) is int else new
         if isinstance(value, Mapping):
             changed = self._fields(value)
             names = {name: self._key(name) for name in value}
@@ -146,12 +158,21 @@ class Traces:
         return clone
 
     def _key(self, name: Any) -> Any:
-        """A field's name is the program's, unless it is a distinctive word or a code."""
-        if isinstance(name, str) and _LABEL.fullmatch(name):
-            codes = {code for code, _, _ in self._reader.codes(name)}
-            if self._reader.hash(stem(name)) not in self._words and not codes & self._codes:
-                return name
-        return self._value(name)
+        if not (isinstance(name, str) and self._is_label(name)):
+            return self._value(name)
+        return self._spare(name, name) if self._reader.hash(stem(name)) in self._words else name
+
+    def _is_label(self, text: str) -> bool:
+        """A word in lower case is the program's, unless it is one of the fact's names or codes."""
+        if not _LABEL.fullmatch(text) or self._reader.hash(stem(text)) in self._names & self._words:
+            return False
+        return self._codes.isdisjoint(code for code, _, _ in self._reader.codes(text))
+
+    def _spare(self, value: T, text: str) -> T:
+        """The value stays. If its text would have been cut, the receipt counts a mention."""
+        if self._text(text) != text:
+            self._mentions.add(self._reader.digest(text))
+        return value
 
     def _fields(self, fields: Mapping[Any, Any]) -> dict[Any, Any]:
         return {
@@ -182,6 +203,8 @@ class Traces:
         yield from (
             (start, end) for code, start, end in self._reader.codes(text) if code in self._codes
         )
+        if _ENCODED.fullmatch(text):
+            return
         if self._messages and self._reader.digest(text) in self._messages:
             said = [c for one in self._reader.sentences(text) if not one.asks for c in one.clauses]
             if len(union(clause.words for clause in said)) >= _FEWEST_WORDS:
@@ -198,6 +221,7 @@ class Traces:
             left += (c for c in sentence.clauses if c not in cut and self._is_of_another(c))
         # The net under the rules above, which know only some of the ways to say a fact.
         searched = text.replace(ERASED, " " * len(ERASED)) if self._words else ""
+        searched = _RANDOM.sub(lambda found: " " * len(found[0]), searched)
         for word, start, end in distinctive.words_in(searched):
             if self._is_distinctive(word):
                 if clause := next((c for c in left if c.start <= start < c.end), None):
@@ -244,5 +268,4 @@ def _attributes(value: Any) -> Mapping[str, Any]:
     if type(value).__module__.startswith("langgraph."):
         slots = (name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ()))
         return {name: getattr(value, name, None) for name in slots}
-    is_data = not callable(value) and not isinstance(value, Enum)
-    return getattr(value, "__dict__", {}) if is_data else {}
+    return {} if callable(value) else getattr(value, "__dict__", {})

@@ -107,7 +107,7 @@ def test_no_container_hides_a_fact():
     value = [deque([fact]), SimpleNamespace(note=fact), PurePath("/Zürich/a"), {"role": fact}]
 
     assert "rich" not in repr(traces(fact).redact(value))
-    assert traces("User's PIN is 814425").redact({"pin": 814425}) == {"pin": "[erased]"}
+    assert traces("User's PIN is 814425").redact({"pin": 814425}) == {"pin": 0}
 
 
 def test_the_names_of_tools_nodes_and_fields_stay():
