@@ -91,6 +91,8 @@ def _is_whole(found: re.Match[str], memory: Fact, statement: Fact) -> bool:
         return bool(re.search(r"\b(?:now|from now on|these days|changed my mind)\b", text))
     if verb in ("left", "dropped", "closed", "died") and memory.topics & {"phone", "computer"}:
         return False  # They are left behind, dropped and run flat every day.
+    if verb in ("sold", "gave away", "got rid of") and re.match(r"(?:an?|one|some) ", thing):
+        return False  # There may be more.
     if verb == "dropped" and thing.endswith(" off"):
         return False
     if verb.startswith("cancel") and (trip := re.match(r" to (?:the )?(\w+)", text[found.end() :])):

@@ -68,8 +68,12 @@ _ONLY_A_VALUE = re.compile(
     re.I,
 )
 _YES_OR_NO_QUESTION = re.compile(r"\W*(?:am i|are we|do (?:i|we)|is my|does my)\b", re.I)
+# A change, or a bare denial. "No, I never eat meat" and "No! I just ate one" may agree with a yes.
 _SAYS_WHAT_HOLDS = re.compile(
-    r"\W*\w+\W+(?:i|we|not)\b(?!.*\b(?:say|tell|share|sure|know|want|need)\b)", re.I
+    r"\W*\w+\W+(?!.*\b(?:say|tell|share|sure|know|want|need)\b)"
+    r"(?:(?:i|we|not)\b.*\b(?:now|any ?more|no longer|these days|stopped|quit)\b"
+    r"|(?:i|we)(?:['’]m| am|['’]re| are| do)(?: not|n['’]?t)\W*$)",
+    re.I,
 )
 _NEIGHBOURS = re.compile(r"(?=(?:^|\b(\w+)\W+(?:the |an? )?)(\w+)(['’]s\b| is an? |))")
 _WHERE_I = re.compile(r"(?:where|wh\w+ \w+) do i (live|work|study)(?: in| at| for)?\W*", re.I)
@@ -246,7 +250,8 @@ def _has_left(q: Refutes) -> bool:
     """As "I moved" and "I don't work there anymore" say, without naming either place."""
     if not (place := _WHERE_I.fullmatch(q.question)):
         return False
-    left = rf"(?:not|n['’]t|no longer) {place[1]} there(?: any ?more| now)?"
+    left = r"(?:^|[.,;!] |\b(?:i|we) )(?:do ?n['’o]{0,2}t|no longer)"
+    left += rf" {place[1]} there(?: any ?more| now)?"
     left += r"|i(?:['’]ve| have)? moved(?: away| out)?" * (place[1].lower() == "live")
     return bool(re.search(rf"(?:{left})\s*(?:[.,;!]|$)", q.correction or "", re.I))
 

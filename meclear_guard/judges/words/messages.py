@@ -9,9 +9,11 @@ from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions.messages import Corrects, Restates
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import CHATTER, Words, is_exact, marks, read, terms
+from meclear_guard.judges.words.places import is_place, may_overlap
 from meclear_guard.judges.words.restating import restates_plainly
 from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
 from meclear_guard.local.language import is_english
+from meclear_guard.words import tokens
 
 _Signal = Literal["verdict", "denial", "no", "statement"]
 
@@ -28,6 +30,8 @@ _CHATTY = re.compile(r"!|\b(?:I|[Mm]y|me|[Ww]e)\b")
 _ADDRESSES = re.compile(r"\byour\b|\byou (?!can|will|do it|got this|need)|[^\x00-\x7f]")
 _ADDS = re.compile(r"\b(?:also|too|as well|both|from|ago|before|then)\b", re.IGNORECASE)
 _LIVE = terms("live")
+_WHERE = {_LIVE: ("in", "to"), terms("work"): ("at", "for"), terms("study"): ("at",)}
+_PREPOSITIONS = frozenset(["with", "near", "on", "in", "at", "to", "for", "by", "as", "under"])
 _MOVED = re.compile(r"(?:i|we) (?:have )?(?:just |recently )?(?:moved|relocated) to\b")
 _OWN_FACT = re.compile(r"(?:now )?(?:i|we|my) ")
 _CONTRAST = re.compile(r"\b(?:now|these days|nowadays|actually)\b", re.IGNORECASE)
@@ -169,10 +173,25 @@ def _answers_otherwise(q: Corrects, said: list[str]) -> bool:
     if _ADDS.search(q.message) or old & terms(q.message) or not marks(q.message) - asked:
         return False
     # "I live in Montmartre" may only add to "Paris", so it takes a word of contrast.
+    if not _takes_its_place(q, said[0], asked):
+        return False
     if asked == _LIVE and _MOVED.match(said[0]):
         return True
     on_topic = frozenset() < asked <= read(said[0]).words("asserted")
     return on_topic and bool(_OWN_FACT.match(said[0]) and _CONTRAST.search(q.message))
+
+
+def _takes_its_place(q: Corrects, said: str, asked: Words) -> bool:
+    """Whether the new name is another answer. "I work with Tom now" names no other employer."""
+    words, new = tokens(said), marks(q.message) - asked
+    at = next((i for i, word in enumerate(words) if terms(word) & new), 0)
+    links = _PREPOSITIONS.intersection(words[:at])
+    usual = set(_WHERE.get(asked, ()))
+    if links - usual - set(tokens(q.answer)) or (usual and words[at - 1] not in {*usual, "the"}):
+        return False
+    was = " ".join(word for word in tokens(q.answer) if terms(word) - asked - CHATTER)
+    now = " ".join(takewhile(lambda word: terms(word) & new, words[at:]))
+    return not (is_place(now) and may_overlap(was, now))
 
 
 def restates(q: Restates) -> Ruling:

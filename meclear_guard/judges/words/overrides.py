@@ -32,6 +32,11 @@ _HOME, _WORK, _BOSS = (
         r"(?<!sends )(?<!send )reports? to|(?<=my )(?:manager|boss) is(?: now)?",
     )
 )
+# As before "moved" in "never moved", "a firm that moved" and "said the conference moved".
+_NOT_SAID_OF_ME = re.compile(
+    r"(?:\b(?:not|never)|n't|\b(?:who|that|which)|\b(?:said|says?|heard) (?:that )?the \w+)"
+    r" (?:(?:is|are|has|have|now|just|yet|\w+ly) )*$"
+)
 _ON_THE_SIDE = any_of(r"part[- ]time|volunteer\w*|weekends?|evenings|on \w+days|freelanc\w+")
 _ATTRIBUTE = re.compile(
     r"(?:.*?[:,] |actually )?(?P<name>[\w' -]{3,50}?) (?:(?:has been |have been |was |got |has )?"
@@ -61,6 +66,7 @@ _RESET = re.compile(
     r"\b(?:raised|increased|bumped|upp(?:ed|ing)|lowered|reduced|cut|changed|updated|(?:went|gone"
     r"|put [\w ]{1,20}) (?:up|down))\b([^.;]{0,40}?)\bto [$£€]?\d"
 )
+_SPAN_OF_TIME = re.compile(r"\d* (day|time|hour|minute)s?\b")  # It replaces no price.
 _AMOUNT = re.compile(r"([$£€]?)(\d[\d,.]*\d|\d) ?(mc?g|kg|%)?")
 _BESIDE_A_NUMBER = re.compile(r"(?:([a-z]+) ?)?[$£€]?\d[\d,.:]*(?: ?([a-z]+))?")
 _UNITS = keywords("mg mcg kg take pay daily morning evening night cost spend per")
@@ -131,6 +137,8 @@ def _other_slot_value(memory: Fact, statement: Fact) -> Answer:
         if old[1] == _initials(new[1]) or new[1] == _initials(old[1]):
             return "no"
         if not _is_own(old, memory) or not _is_own(new, statement):
+            return "no"
+        if _NOT_SAID_OF_ME.search(statement.text, 0, new.start()):
             return "no"
         if slot is _HOME:
             return _sure(_marks_change(statement) and _is_elsewhere(old, new))
@@ -231,7 +239,8 @@ def _resets_number(memory: Fact, statement: Fact) -> bool:
         return False
     if found := _RESET.search(statement.text):
         thing = _things(keywords(found[1])) or _things(keywords(statement.text[: found.start()]))
-        return bool(thing) and thing <= memory.words
+        unit = _SPAN_OF_TIME.match(statement.text, found.end())
+        return bool(thing) and thing <= memory.words and (not unit or unit[1] in memory.text)
     if old & {n for _, n, _ in _AMOUNT.findall(statement.text.partition(" not ")[0])}:
         return False  # It may be the memory's number that the correction upholds.
     counted = _beside_numbers(memory) & _beside_numbers(statement)

@@ -46,6 +46,12 @@ def test_no_labelled_pair_is_wrongly_overridden():
     ("memory", "statement"),
     [
         ("User is allergic to milk", "User stopped drinking milk"),
+        ("User lives in Paris", "User has not moved to London"),
+        ("User lives in Paris", "User never moved to London"),
+        ("User lives in Paris", "User said the conference moved to London"),
+        ("User lives in Paris", "User works for a firm that relocated to Berlin"),
+        ("User lives in Paris", "User has a client who is now based in Berlin"),
+        ("User pays $50 for the gym", "User cut the gym to 3 days"),
         ("User has lung damage from smoking", "User quit smoking"),
         ("User's goal is to run a marathon", "User's goal is to learn Spanish"),
     ],
@@ -59,6 +65,7 @@ def test_what_holds_beside_a_later_statement(memory, statement):
     [
         ("Lives in Paris", "Moved to Gmail", "Moved to Zürich"),
         ("Lives in Canada", "Moved to Toronto", "Moved to Lima"),
+        ("User has two cats", "User gave away a cat", "User gave away the cats"),
         ("Moved to Chicago", "Moved to Vim", "Moved to NYC"),
         ("User's car insurance is due in March", "Sold the car", "Cancelled the car insurance"),
         ("User has stock options from Stripe", "User left Stripe", "User sold the stock options"),

@@ -132,10 +132,33 @@ def test_the_filter_passes_whatever_the_judge_could_accept(question, answer, mes
         ("I also live in Oslo now.", False),
         ("I don't like Paris anymore.", False),
         ("I work at Acme now.", False),
+        ("I live with Tom now.", False),
+        ("I live near the Louvre now.", False),
+        ("I live there with Anna now.", False),
+        ("I moved to be with Anna.", False),
+        ("I moved to France in 2019.", False),
+        ("I live in France, actually.", False),
     ],
 )
 def test_a_changed_fact_corrects_without_a_no(answer, message, corrects):
     assert (ruling(Corrects(QUESTION, answer, message)) == "yes") == corrects
+
+
+@pytest.mark.parametrize("answer", ["You work at Acme.", "Acme"])
+@pytest.mark.parametrize(
+    ("message", "corrects"),
+    [
+        ("I work at Globex now.", True),
+        ("I now work for Globex.", True),
+        ("I work with Tom now.", False),
+        ("I work on Kubernetes now.", False),
+        ("I work in Berlin now.", False),
+        ("I work Mondays now.", False),
+        ("I work remotely on Fridays now.", False),
+    ],
+)
+def test_news_about_the_job_is_no_other_employer(answer, message, corrects):
+    assert (ruling(Corrects("Where do I work?", answer, message)) == "yes") == corrects
 
 
 @pytest.mark.parametrize(

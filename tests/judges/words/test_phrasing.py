@@ -31,6 +31,10 @@ MATTERS = {
     ("Where do I live?", "Paris", "That was my old place. I'm in Oslo."): ("Lives in Paris", ""),
     ("Where do I work?", "Acme", "I don't work there anymore."): ("Works at Acme", ""),
     ("Where do I work?", "Acme", "I don't work there on Fridays."): ("", "Works at Acme"),
+    ("Where do I live?", "Paris", "My sister doesn't live there anymore."): ("", "Lives in Paris"),
+    ("Am I vegetarian?", "Yes.", "No, I never eat meat."): ("", "Is vegetarian"),
+    ("Am I vegetarian?", "Yes.", "No, I was only testing you."): ("", "Is vegetarian"),
+    ("Am I allergic to nuts?", "Yes.", "No! I just ate one."): ("", "Is allergic to nuts"),
     ("Where do I work?", "Acme", "No, I moved."): ("", "Works at Acme"),
     ("What is my job?", "You're a father.", "No, I'm a nurse."): ("", "User is a father"),
     ("What diet do I follow?", "You're vegan.", "No, I'm pescatarian now."): (
