@@ -96,7 +96,8 @@ def _heard(
     for text in setting.heard:
         for sentence in reader.sentences(text):
             for clause in (one for one in sentence.clauses if one.digest not in known):
-                if sentence.personal and _POINTS.search(text, clause.start, clause.end):
+                states = not sentence.asks and (sentence.personal or len(clause.words) > 1)
+                if states or (sentence.personal and _POINTS.search(text, clause.start, clause.end)):
                     return None
                 words |= clause.words
     return frozenset(words)

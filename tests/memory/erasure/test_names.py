@@ -73,6 +73,8 @@ CALL = AIMessage("", tool_calls=[{"name": "look", "args": {}, "id": "c1"}])
         ("User loves Paris", ["I adore it here."]),
         ("User loves Paris", ["I adore it here.", AIMessage("Good."), "Anything else?"]),
         ("User loves Paris", ["I love my town.", AIMessage("Good."), "Anything else?"]),
+        ("User is a physician in Paris", ["I'm a doctor.", AIMessage("Good."), "Anything else?"]),
+        ("User is a nurse in Paris", ["Je suis infirmière.", AIMessage("Bien."), "Et alors ?"]),
         ("User is curious about Paris", ["What is Paris like?"]),
         ("User has a dentist in Paris", ["Where is my dentist?"]),
         ("User has a parcel in Paris", ["News?", CALL, ToolMessage("1 parcel", tool_call_id="c1")]),
