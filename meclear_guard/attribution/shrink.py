@@ -10,6 +10,8 @@ from meclear_guard.steps import Steps
 
 # Up to these numbers of memories, trying each in one round beats halving them over several.
 _FEW, _FEW_ECHOES = 3, 16
+# Where hints cannot choose among so few, all cuts go out together, which saves a round.
+_LAST = 4
 
 
 def best_kept(votes: Votes, hints: Hints) -> Subset | None:
@@ -32,6 +34,11 @@ def first_breaker(votes: Votes, hints: Hints, kept: Subset, pending: list[int]) 
     odds = [0.0, *accumulate(weight / total + 1 / len(pending) for weight in weights)]
     good, bad = 0, len(pending)
     while bad - good > 1:
+        rest = weights[good:bad]
+        if len(rest) <= min(_LAST, votes.replays.left / 2) and max(rest) < 2 * min(rest):
+            yield from votes.replays.cover(
+                kept.union(pending[:cut]) for cut in range(good + 1, bad)
+            )
         half = (odds[good] + odds[bad]) / 2
         _, middle = min((abs(odds[cut] - half), cut) for cut in range(good + 1, bad))
         trial = kept.union(pending[:middle])

@@ -29,6 +29,15 @@ def test_a_storm_of_echoes_is_proved_in_two_rounds(home_of):
     assert (found.cleared, found.structure, found.rounds) == (echoes.keys(), "redundant", 2)
 
 
+@pytest.mark.parametrize("guilty", "abcd")
+def test_one_among_five_with_no_hint_takes_at_most_four_rounds(home_of, guilty):
+    texts = dict(zip("abcd", ["Likes tea", "Plays chess", "Owns cats", "Runs daily"], strict=True))
+    home = home_of(lambda ids: "Paris" if guilty in ids else "Oslo", **texts, new="Moved to Oslo")
+    found = home.diagnose()
+    assert found.blamed == {guilty}
+    assert found.rounds <= 4
+
+
 def test_a_paraphrase_that_shares_no_word_is_found(home_of):
     home = home_of(
         paris_if(lambda ids: ids & {"plain", "veiled"}),
