@@ -31,7 +31,7 @@ _STATES = 2 * 768
 # A false "past" only keeps a stale memory. The other two would withhold a good one.
 _FALSE_ALARMS = {"passing": 0.005, "order": 0.015, "past": 0.03}
 # Most of the multilingual head's false alarms are on English pairs, which it never meets in use.
-_PAIR_ALARMS = {"english": 0.01, "multilingual": 0.015}
+_PAIR_ALARMS = {"english": 0.005, "multilingual": 0.015}
 
 
 def main() -> None:
