@@ -6,6 +6,7 @@ guiltier.
 """
 
 import inspect
+import threading
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -20,6 +21,8 @@ Values: TypeAlias = Callable[[list[frozenset[int]]], Sequence[float]]
 
 MASKS = 32
 _LEAST_MASKS = 10
+# shapiq registers its converters on first use, which fails in two threads at once.
+_FITTING = threading.Lock()
 
 
 def harmful(scores: Sequence[float]) -> frozenset[int]:
@@ -44,9 +47,13 @@ def proxyspex(size: int, values: Values, *, masks: int = MASKS, seed: int = 0) -
     shapiq = require("shapiq", "eval")
 
     def game(matrix: NDArray[np.bool_]) -> NDArray[np.float64]:
-        return _evaluate(matrix, values)
+        _FITTING.release()  # Other cases go on while this one waits for its model.
+        try:
+            return _evaluate(matrix, values)
+        finally:
+            _FITTING.acquire()
 
-    with warnings.catch_warnings():
+    with _FITTING, warnings.catch_warnings():
         # Folds in which every mask has one value are normal here, and each one warns.
         warnings.simplefilter("ignore")
         if 2**size < _LEAST_MASKS:
