@@ -11,13 +11,13 @@ from meclear_guard.log import carry_on
 from meclear_guard.memory.core import Core
 from meclear_guard.memory.dossier import (
     Dossier,
-    compile_dossier,
     in_use,
     judge_name,
     record,
     rulings_for,
+    with_rivals,
 )
-from meclear_guard.memory.reads import unheld
+from meclear_guard.memory.reads import unheld, vet
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.audit import audit, is_plain
 from meclear_guard.screening.result import Flag
@@ -95,8 +95,8 @@ def _audit(core: Core, scope: str, memory: MemoryRecord, rulings: Rulings) -> St
         if query := subject.text[:LONGEST_FACT].strip():
             near += yield from core.storage.search(query, scope, NEIGHBOURS + 1)
     by_id = {one.id: one for one in [*near, *subjects]}
-    free = yield from core.ledger.read(scope, unheld, by_id.values(), [])
-    dossier = yield from compile_dossier(core, scope, free)
+    free, _ = yield from core.ledger.read(scope, vet, by_id.values(), [])
+    dossier = yield from with_rivals(core, scope, free)
     if key not in dossier.memories:
         return []
 

@@ -64,19 +64,6 @@ class Dossier:
         return [row for row in rows if row not in self.rows]
 
 
-def compile_dossier(
-    core: Core,
-    scope: str,
-    memories: Iterable[MemoryRecord],
-    question: str = "",
-    exclude: Collection[str] = (),
-) -> Steps[Dossier]:
-    hasher = core.ledger.hasher(scope)
-    by_key = {hasher.key(memory): memory for memory in memories}
-    rows = (yield from core.ledger.glance(scope, findings.on, by_key)) if by_key else []
-    return (yield from with_rivals(core, scope, Dossier(by_key, rows), question, exclude))
-
-
 def with_rivals(
     core: Core, scope: str, dossier: Dossier, question: str = "", exclude: Collection[str] = ()
 ) -> Steps[Dossier]:

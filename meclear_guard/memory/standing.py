@@ -10,9 +10,9 @@ from meclear_guard.ledger.findings import OVERRULED
 from meclear_guard.memory import review
 from meclear_guard.memory.audits import NEIGHBOURS
 from meclear_guard.memory.core import Core
-from meclear_guard.memory.dossier import compile_dossier, unhidden
+from meclear_guard.memory.dossier import unhidden, with_rivals
 from meclear_guard.memory.identify import identify
-from meclear_guard.memory.reads import completed, unheld
+from meclear_guard.memory.reads import completed, vet
 from meclear_guard.memory.screened import screened, serves
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.result import Flag
@@ -46,9 +46,10 @@ def current(
     core: Core, topic: str, scope: str, purpose: str | None, as_of: datetime | None
 ) -> Steps[Current | None]:
     found = yield from core.storage.search(topic, scope, 2 * NEIGHBOURS)
-    free = yield from core.ledger.read(scope, unheld, found, [topic])
-    ranked = [memory for memory in free if serves(memory, purpose)]
-    dossier = yield from compile_dossier(core, scope, ranked, topic)
+    free, _ = yield from core.ledger.read(scope, vet, found, [topic])
+    free = free.only([key for key, memory in free.memories.items() if serves(memory, purpose)])
+    ranked = list(free.memories.values())
+    dossier = yield from with_rivals(core, scope, free, topic)
     by_id = {memory.id: memory for memory in dossier.memories.values()}
     # No question is passed, so that no wording of the topic can ask for the past.
     kept, screening = yield from screened(
@@ -83,11 +84,11 @@ def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
     (memory,) = yield from core.ledger.read(scope, completed, named)
     query = memory.text[:LONGEST_FACT].strip()
     near = (yield from core.storage.search(query, scope, 2 * NEIGHBOURS)) if query else []
-    free = yield from core.ledger.read(scope, unheld, near, [])
-    dossier = yield from compile_dossier(core, scope, free)
+    free, _ = yield from core.ledger.read(scope, vet, near, [])
+    dossier = yield from with_rivals(core, scope, free)
     flags: list[Flag] = []
     others = [one for one in dossier.memories.values() if one.id != id]
-    if any(one.id == id for one in free):
+    if any(one.id == id for one in free.memories.values()):
         purpose = memory.purposes[0] if memory.purposes else None
         _, screening = yield from screened(
             core, scope, "", dossier, [memory], [memory], 1, purpose, None
