@@ -36,12 +36,6 @@ def try_lock(ledger: Ledger) -> Release | None:
 
 
 def _in_postgres(ledger: Ledger) -> Release | None:
-    held = ExitStack()
-
-    def release() -> None:
-        with suppress(LedgerError):  # A lost connection has taken the lock with it.
-            held.close()
-
     with ExitStack() as trying:
         # A transaction's lock, unlike a session's, also works behind a connection pooler.
         db = trying.enter_context(ledger.reading())
@@ -49,7 +43,12 @@ def _in_postgres(ledger: Ledger) -> Release | None:
         name = func.hashtextextended("meclear erasure", 0)
         if not db.scalar(select(func.pg_try_advisory_xact_lock(name))):
             return None
-        held.push(trying.pop_all())
+        held = trying.pop_all()
+
+    def release() -> None:
+        with suppress(LedgerError):  # A lost connection has taken the lock with it.
+            held.close()
+
     return release
 
 

@@ -80,20 +80,23 @@ def every(tx: Transaction) -> list[Job]:
 
 def acquit(tx: Transaction, keys: Collection[str]) -> None:
     """To restore a memory is to say that it does not repeat the erased fact."""
-    for scope, id in erasures.unfinished(tx):
-        if scope == tx.scope:
-            work = (task := load(tx, id)).work
-            if cleared := {*work.suspects, *work.doubtful}.intersection(keys):
-                work.suspects = [key for key in work.suspects if key not in cleared]
-                work.doubtful = [key for key in work.doubtful if key not in cleared]
-                work.sharing += len(cleared)
-                save(tx, task)
+    for task in _unfinished(tx):
+        work = task.work
+        if cleared := {*work.suspects, *work.doubtful}.intersection(keys):
+            work.suspects = [key for key in work.suspects if key not in cleared]
+            work.doubtful = [key for key in work.doubtful if key not in cleared]
+            work.sharing += len(cleared)
+            save(tx, task)
 
 
 def unreached(tx: Transaction, thread: str | None) -> list[Traces]:
     """What the open erasures have yet to take out of the thread."""
-    ids = [id for scope, id in erasures.unfinished(tx) if scope == tx.scope] if thread else []
-    return [job.traces(tx) for id in ids if thread in (job := load(tx, id)).work.missing]
+    tasks = _unfinished(tx) if thread else []
+    return [task.traces(tx) for task in tasks if thread in task.work.missing]
+
+
+def _unfinished(tx: Transaction) -> list[Job]:
+    return [load(tx, id) for scope, id in erasures.unfinished(tx) if scope == tx.scope]
 
 
 def receipts(tx: Transaction, limit: int, offset: int = 0) -> list[Receipt]:
