@@ -1,7 +1,7 @@
 """The two shapes of statement that every turn runs, sent straight to the driver.
 
 SQLAlchemy spends several times longer on such a statement than the database does. The tables and
-their column types are still its own, and every other query goes through it.
+their column types are still its own, and every query but these and `overview`'s goes through it.
 """
 
 from collections import namedtuple
