@@ -16,7 +16,7 @@ from langgraph.store.sqlite import SqliteStore
 
 from eval.postgres import fresh_database, server_url
 from eval.standins import word_index
-from meclear_guard.memory.implicit_stores import connect_for_store
+from meclear_guard.backends.implicit_stores import connect_for_store
 
 Database = Literal["SQLite", "PostgreSQL"]
 

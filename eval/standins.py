@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langgraph.store.base import IndexConfig
 
-from meclear_guard.words import content_words
+from meclear_guard.text.words import content_words
 
 DIMS = 256
 QUESTION = "Where do I live?"

@@ -26,22 +26,22 @@ from meclear_guard.records import MemoryRecord
 
 if TYPE_CHECKING:
     from meclear_guard.agent.nodes import GuardState
+    from meclear_guard.answers.recorded import Answer
+    from meclear_guard.backends.protocol import Backend
+    from meclear_guard.erasure.receipts import ErasurePlan, Receipt, Surface
+    from meclear_guard.erasure.traces import Traces
     from meclear_guard.guard import MemoryGuard
     from meclear_guard.guard.listing import Page, Stats
     from meclear_guard.ledger.jobs import Job
-    from meclear_guard.local.chat import LocalChatModel
+    from meclear_guard.lineage.graph import Lineage
+    from meclear_guard.lineage.setting import Source
+    from meclear_guard.local.chat_model import LocalChatModel
     from meclear_guard.local.embeddings import LocalEmbeddings
     from meclear_guard.memory.audits import Sweep
-    from meclear_guard.memory.backend import Backend
-    from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt, Surface
-    from meclear_guard.memory.erasure.traces import Traces
-    from meclear_guard.memory.lineage import Lineage
+    from meclear_guard.memory.current import Current
     from meclear_guard.memory.review import Finding
-    from meclear_guard.memory.sources import Source
-    from meclear_guard.memory.standing import Current
     from meclear_guard.memory.states import MemoryStatus
     from meclear_guard.memory.transfer import Imported
-    from meclear_guard.repair.answers import Answer
     from meclear_guard.repair.results import Repair
     from meclear_guard.screening import Flag, Screening, ascreen, screen
     from meclear_guard.screening.trust import Trust
@@ -50,16 +50,16 @@ if TYPE_CHECKING:
 _LAZY = {
     "GuardState": ".agent.nodes",
     "MemoryGuard": ".guard",
-    "LocalChatModel": ".local.chat",
+    "LocalChatModel": ".local.chat_model",
     "LocalEmbeddings": ".local.embeddings",
-    "Backend": ".memory.backend",
-    "ErasurePlan": ".memory.erasure.receipts",
-    "Receipt": ".memory.erasure.receipts",
-    "Surface": ".memory.erasure.receipts",
-    "Traces": ".memory.erasure.traces",
-    "Lineage": ".memory.lineage",
-    "Source": ".memory.sources",
-    "Current": ".memory.standing",
+    "Backend": ".backends.protocol",
+    "ErasurePlan": ".erasure.receipts",
+    "Receipt": ".erasure.receipts",
+    "Surface": ".erasure.receipts",
+    "Traces": ".erasure.traces",
+    "Lineage": ".lineage.graph",
+    "Source": ".lineage.setting",
+    "Current": ".memory.current",
     "Finding": ".memory.review",
     "Sweep": ".memory.audits",
     "Trust": ".screening.trust",
@@ -68,7 +68,7 @@ _LAZY = {
     "Stats": ".guard.listing",
     "MemoryStatus": ".memory.states",
     "Imported": ".memory.transfer",
-    "Answer": ".repair.answers",
+    "Answer": ".answers.recorded",
     "Repair": ".repair.results",
     "Flag": ".screening",
     "Screening": ".screening",

@@ -11,7 +11,7 @@ from pathlib import Path
 from eval.attribution.games import PAPER_STRUCTURES, Game
 from eval.data import data_file, read_rows
 from meclear_guard.errors import InvalidInputError
-from meclear_guard.local.chat import LocalChatModel
+from meclear_guard.local.chat_model import LocalChatModel
 from meclear_guard.records import MemoryRecord
 
 _SYSTEM = "You are a helpful assistant. Answer in one short sentence."

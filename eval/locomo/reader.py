@@ -12,7 +12,7 @@ from eval.locomo.models.clients import drawing
 from graphs import SYSTEM_PROMPT
 from graphs.agent import build
 from meclear_guard import BackendError, MemoryGuard, MemoryRecord
-from meclear_guard.repair import block
+from meclear_guard.answers import block
 
 _ALL = 1000
 

@@ -15,8 +15,8 @@ from eval.stacks import Database, beside, databases, fresh_ledger
 from eval.standins import CityModel
 from meclear_guard import MemoryGuard
 from meclear_guard.ledger import Ledger
+from meclear_guard.ledger.tables.base import answers, versions
 from meclear_guard.ledger.tables.columns import metadata
-from meclear_guard.ledger.tables.core import answers, versions
 
 _TEMPLATE = "user0"
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from eval.screening.cases import Case
 from meclear_guard.errors import ModelError
 from meclear_guard.judges import Judge, Question, Ruling
-from meclear_guard.local.chat import LocalChatModel
+from meclear_guard.local.chat_model import LocalChatModel
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening import Screening, screen
 

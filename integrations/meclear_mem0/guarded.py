@@ -7,8 +7,8 @@ import threading
 from typing import Any, Self
 
 from meclear_guard import InvalidInputError, MemoryGuard
+from meclear_guard.answers.replaying import ModelChoice
 from meclear_guard.judges import JudgeChoice
-from meclear_guard.repair.models import ModelChoice
 from meclear_guard.steps import awaitable, blocking
 from meclear_mem0.calls.common import Calls
 from meclear_mem0.calls.hosted import HostedCalls

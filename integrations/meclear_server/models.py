@@ -54,7 +54,7 @@ def answer_from(model: "BaseChatModel", question: str, memories: Sequence[Memory
     """Ask as the middleware would, for a replay whose own request was never recorded."""
     from langchain_core.messages import HumanMessage
 
-    from meclear_guard.repair import block
+    from meclear_guard.answers import block
 
     return model.invoke(block.attach([HumanMessage(question)], list(map(block.line, memories))))
 

@@ -66,7 +66,7 @@ class Service:
 
     @property
     def model_name(self) -> str:
-        from meclear_guard.repair.models import model_name
+        from meclear_guard.answers.replaying import model_name
 
         return model_name(self.model)
 

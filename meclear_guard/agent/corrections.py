@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from langchain_core.messages import BaseMessage
 
+from meclear_guard.answers.exchanges import Exchange, exchanges
+from meclear_guard.answers.recorded import exchange_key
+from meclear_guard.answers.transcript import last_user
+from meclear_guard.core import Core
 from meclear_guard.errors import ModelError, UnknownIdError
 from meclear_guard.judges import ask
 from meclear_guard.judges.questions.messages import Corrects
@@ -13,11 +17,7 @@ from meclear_guard.judges.words.messages import may_correct
 from meclear_guard.ledger import Transaction, answers
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.log import carry_on
-from meclear_guard.memory.core import Core
 from meclear_guard.records import utc_now
-from meclear_guard.repair.answers import exchange_key
-from meclear_guard.repair.exchanges import Exchange, exchanges
-from meclear_guard.repair.messages import last_user
 from meclear_guard.steps import Steps
 
 # With no thread to read, a message corrects no answer older than this.

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 from langchain_core.messages import BaseMessage, SystemMessage
 
+from meclear_guard.answers import recorded
+from meclear_guard.answers.spans import Needle, occurs
+from meclear_guard.answers.transcript import texts
 from meclear_guard.errors import ConflictError
 from meclear_guard.ledger import Transaction
 from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.records import MemoryRecord
-from meclear_guard.repair import answers
-from meclear_guard.repair.messages import texts
-from meclear_guard.repair.spans import Needle, occurs
 
 
 def instructs(messages: Sequence[BaseMessage], memory: MemoryRecord) -> bool:
@@ -31,7 +31,7 @@ def _came_first(tx: Transaction, memory: MemoryRecord) -> bool:
     needle, since = Needle(memory.id, memory.text), memory.created_at
     while since and (rows := answer_rows.latest(tx, final=False, before=since)):
         try:
-            record = answers.load(tx, rows[0].id)
+            record = recorded.load(tx, rows[0].id)
         except ConflictError:  # erased or expired
             break
         older = [one.created_at for one in record.memories if occurs(needle, one.text)]

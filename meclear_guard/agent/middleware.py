@@ -16,13 +16,13 @@ from meclear_guard.agent.preparing import Draft, prepare
 from meclear_guard.agent.recording import record_call
 from meclear_guard.agent.tap import Sent, Tap
 from meclear_guard.agent.turn import Turns, surviving
+from meclear_guard.answers.recorded import Answer, Record
+from meclear_guard.answers.replaying import UNSENT_TOOLS, chat_model_in, model_name
+from meclear_guard.answers.transcript import last_user_text
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import check_count
-from meclear_guard.repair.answers import Answer, Record
-from meclear_guard.repair.messages import last_user_text
-from meclear_guard.repair.models import UNSENT_TOOLS, chat_model_in, model_name
-from meclear_guard.repair.tracing import configured, quiet
 from meclear_guard.steps import Steps, arun, call, run
+from meclear_guard.tracing import configured, quiet
 
 Checker: TypeAlias = Callable[[Answer], bool | str | Awaitable[bool | str]]
 _Send: TypeAlias = Callable[[ModelRequest[Any]], Steps[ModelResponse[Any]]]

@@ -21,7 +21,11 @@ from meclear_guard.agent.options import (
     thread_of,
 )
 from meclear_guard.agent.turn import Turns, surviving
+from meclear_guard.answers import recorded
+from meclear_guard.answers.recorded import Record
+from meclear_guard.answers.transcript import last_user_text
 from meclear_guard.attribution import Answerer
+from meclear_guard.backends.values import as_records
 from meclear_guard.errors import (
     BackendError,
     ConflictError,
@@ -33,13 +37,10 @@ from meclear_guard.errors import (
 from meclear_guard.ledger import Transaction, versions
 from meclear_guard.ledger.answers import add_aliases
 from meclear_guard.memory import reads
-from meclear_guard.memory.values import as_records
 from meclear_guard.records import MemoryRecord
-from meclear_guard.repair import answers, results
-from meclear_guard.repair.answers import Record
-from meclear_guard.repair.messages import last_user_text
-from meclear_guard.repair.tracing import quiet
+from meclear_guard.repair import results
 from meclear_guard.steps import Steps, arun, awaitable, blocking, run
+from meclear_guard.tracing import quiet
 
 Update = dict[str, Any]
 
@@ -177,7 +178,7 @@ class Nodes:
         with surviving("the answer was not recorded, so it cannot be repaired"):
             memories = yield from self._memories(state)
             hasher = self._core.ledger.hasher(scope)
-            new = answers.reported(hasher, self._question(state), memories, answer.text, thread)
+            new = recorded.reported(hasher, self._question(state), memories, answer.text, thread)
             new = replace(new, k=self._turns.options.k, purpose=self._turns.options.purpose)
             return {"answer_id": (yield from self._core.ledger.write(scope, _once, new, answer.id))}
         return {"answer_id": None}
@@ -200,7 +201,7 @@ class Nodes:
         with surviving("answering without a repair"):
             if given:
                 last = yield from self._core.ledger.read(
-                    scope, answers.latest, thread_of(ensure_config())
+                    scope, recorded.latest, thread_of(ensure_config())
                 )
                 answer_id = field_of(state, "answer_id") or (last and last.id)
             else:
@@ -254,11 +255,13 @@ class Nodes:
             AIMessage(record.text, id=str(uuid.uuid4())),
         )
         record = replace(
-            record, exchange=answers.exchange_key(hasher, self._question(state), record.text)
+            record, exchange=recorded.exchange_key(hasher, self._question(state), record.text)
         )
         stored = {s.key: s.memory for s in record.slots if hasher.key(s.memory) == s.key}
         with surviving("the answer was not recorded, so it cannot be repaired"):
-            yield from self._core.ledger.write(scope, answers.save, record, stored, [str(reply.id)])
+            yield from self._core.ledger.write(
+                scope, recorded.save, record, stored, [str(reply.id)]
+            )
         is_list = isinstance(field_of(state, self._keys.answer), list)
         return {self._keys.answer: [reply] if is_list else record.text, "answer_id": record.id}
 
@@ -310,7 +313,7 @@ def _repaired_by(tx: Transaction, repair_id: str, message: str) -> Record | None
     with suppress(UnknownIdError, ConflictError):
         repair = results.load(tx, repair_id).repair
         if repair.status == "applied" and repair.correction == message:
-            return answers.load(tx, repair.answer_id)
+            return recorded.load(tx, repair.answer_id)
     return None
 
 
@@ -321,12 +324,12 @@ def _has_tools(record: Record) -> bool:
 
 def _once(tx: Transaction, new: Record, message_id: str | None) -> str:
     """`wrap_model` has the real request, so its record of the same answer is the better one."""
-    last = answers.latest(tx, new.thread)
+    last = recorded.latest(tx, new.thread)
     known_as = [message_id] if message_id else []
     if last and last.model and _is_same(last, new):
         add_aliases(tx, last.id, known_as)
         return last.id
-    answers.save_reported(tx, new, known_as)
+    recorded.save_reported(tx, new, known_as)
     return new.id
 
 

@@ -6,23 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
-from meclear_guard.agent.finding import Search, find_slots
 from meclear_guard.agent.instructions import apps_own, instructs
-from meclear_guard.errors import BackendError, LedgerError, UnknownIdError
-from meclear_guard.ledger import Transaction, holds, versions
-from meclear_guard.ledger import answers as answer_rows
-from meclear_guard.memory import reads
-from meclear_guard.memory.core import Core
-from meclear_guard.memory.dossier import Dossier
-from meclear_guard.memory.erasure import job
-from meclear_guard.memory.erasure.traces import Traces
-from meclear_guard.memory.recent import Read
-from meclear_guard.memory.screened import sift
-from meclear_guard.records import MemoryRecord
-from meclear_guard.repair import answers
-from meclear_guard.repair.exchanges import Exchange, exchanges, withdraw
-from meclear_guard.repair.messages import is_user, last_user, texts, with_remark
-from meclear_guard.repair.slots import (
+from meclear_guard.agent.locating import Haystack, find_slots
+from meclear_guard.answers import recorded
+from meclear_guard.answers.exchanges import Exchange, exchanges, withdraw
+from meclear_guard.answers.slots import (
     Slot,
     aside_of,
     can_carry,
@@ -31,9 +19,21 @@ from meclear_guard.repair.slots import (
     without,
     without_in_question,
 )
-from meclear_guard.repair.spans import Needle, may_occur
+from meclear_guard.answers.spans import Needle, may_occur
+from meclear_guard.answers.transcript import is_user, last_user, texts, with_remark
+from meclear_guard.backends.recent import Read
+from meclear_guard.core import Core
+from meclear_guard.erasure import tasks
+from meclear_guard.erasure.traces import Traces
+from meclear_guard.errors import BackendError, LedgerError, UnknownIdError
+from meclear_guard.ledger import Transaction, holds, versions
+from meclear_guard.ledger import answers as answer_rows
+from meclear_guard.memory import reads
+from meclear_guard.memory.dossier import Dossier
+from meclear_guard.memory.screened import sift
+from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
-from meclear_guard.words import tokens
+from meclear_guard.text.words import tokens
 
 # A shorter text may stand in a prompt or a tool's result by chance.
 _TELLING_WORDS = 3
@@ -80,7 +80,7 @@ class _Holds:
 
 
 def prepare(core: Core, draft: Draft) -> Steps[Draft]:
-    search = Search.of(core.ledger.hasher(draft.scope), draft.messages)
+    search = Haystack.of(core.ledger.hasher(draft.scope), draft.messages)
     earlier = core.recent.in_scope(draft.scope) if search.carried else []
     reader = getattr(core.storage.backend, "text", None)
     state, free, own = _Holds(), list[MemoryRecord](), set[str]()
@@ -155,7 +155,7 @@ def _recall(core: Core, draft: Draft) -> Steps[reads.Recalled | None]:
 
 
 def _choose(
-    search: Search, found: list[Slot], free: list[MemoryRecord], recalled: list[MemoryRecord]
+    search: Haystack, found: list[Slot], free: list[MemoryRecord], recalled: list[MemoryRecord]
 ) -> list[Slot]:
     """One slot for each id: its latest text, in one place."""
     allowed = {search.hasher.key(memory): memory for memory in free}
@@ -172,7 +172,7 @@ def _choose(
 
 def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
     """The memories in the thread's old tool results, which another process may have read."""
-    last = answers.latest(tx, draft.thread, final=False)
+    last = recorded.latest(tx, draft.thread, final=False)
     return [slot.memory for slot in last.slots if slot.place == "text"] if last else []
 
 
@@ -182,7 +182,7 @@ def _consult(tx: Transaction, draft: Draft, found: list[Slot]) -> _Holds:
     if not known.any_hold:
         return _Holds(free)
     held, withdrawn = _held(tx, draft.messages, questions), _withdrawn(tx, draft.messages)
-    return _Holds(free, held, withdrawn, job.unreached(tx, draft.thread))
+    return _Holds(free, held, withdrawn, tasks.unreached(tx, draft.thread))
 
 
 def _held(
@@ -205,7 +205,7 @@ def _held(
 
 
 def _withdrawn(tx: Transaction, messages: Sequence[BaseMessage]) -> list[Exchange]:
-    keys = {one: answers.exchange_key(tx, one.question, one.text) for one in exchanges(messages)}
+    keys = {one: recorded.exchange_key(tx, one.question, one.text) for one in exchanges(messages)}
     held = sorted(holds.on(tx, keys.values()), key=lambda hold: hold.created_at)
     since = {hold.subject: hold for hold in held}
     return [one for one, key in keys.items() if key in since and not _is_newer(tx, one, since[key])]

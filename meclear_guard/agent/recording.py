@@ -5,21 +5,21 @@ from dataclasses import replace
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from meclear_guard.agent.finding import Search
+from meclear_guard.agent.locating import Haystack
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.tap import Sent
+from meclear_guard.answers import block, recorded
+from meclear_guard.answers.exchanges import answer_text
+from meclear_guard.answers.recorded import Record
+from meclear_guard.answers.replaying import call_settings
+from meclear_guard.answers.slots import Slot
+from meclear_guard.answers.spans import occurs
+from meclear_guard.answers.transcript import last_user, last_user_text
+from meclear_guard.core import Core
 from meclear_guard.ledger import Transaction
 from meclear_guard.log import carry_on
-from meclear_guard.memory.core import Core
-from meclear_guard.repair import answers, block
-from meclear_guard.repair.answers import Record
-from meclear_guard.repair.exchanges import answer_text
-from meclear_guard.repair.messages import last_user, last_user_text
-from meclear_guard.repair.models import call_settings
-from meclear_guard.repair.slots import Slot
-from meclear_guard.repair.spans import occurs
-from meclear_guard.repair.tracing import current_trace
 from meclear_guard.steps import Steps
+from meclear_guard.tracing import current_trace
 
 
 def record_call(
@@ -39,7 +39,7 @@ def record_call(
 
         def save(tx: Transaction) -> None:
             with tx.batch() as batch:
-                answers.save(batch, record, stored, filter(None, names), draft.noted)
+                recorded.save(batch, record, stored, filter(None, names), draft.noted)
 
         yield from core.ledger.jot(draft.scope, save)
     except Exception as error:
@@ -60,7 +60,7 @@ def _record(
     slots = [seen.get(slot.key, slot) for slot in draft.slots]
     if len(seen) < len(slots):
         # Other middleware may have moved, reworded or dropped what is not in an intact block.
-        search = Search.of(hasher, messages)
+        search = Haystack.of(hasher, messages)
         slots = [
             slot if _is_intact(slot, seen, search) else search.locate(slot.memory) for slot in slots
         ]
@@ -70,7 +70,7 @@ def _record(
     return Record(
         question=asked if is_reworded else draft.question,
         text=text,
-        exchange=answers.exchange_key(hasher, draft.asked, text),
+        exchange=recorded.exchange_key(hasher, draft.asked, text),
         slots=slots,
         messages=messages,
         settings=call_settings(sent.params),
@@ -92,5 +92,5 @@ def _as_seen(slot: Slot, line: str) -> Slot:
     return replace(slot, memory=replace(slot.memory, text=line.removeprefix(label)), label=label)
 
 
-def _is_intact(slot: Slot, seen: dict[str, Slot], search: Search) -> bool:
+def _is_intact(slot: Slot, seen: dict[str, Slot], search: Haystack) -> bool:
     return slot.key in seen or (slot.place == "text" and occurs(slot.needle, search.carried))

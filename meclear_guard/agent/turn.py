@@ -10,15 +10,15 @@ from meclear_guard.agent.approval import ask_approval
 from meclear_guard.agent.corrections import find_suspect, is_correction
 from meclear_guard.agent.options import Options
 from meclear_guard.agent.preparing import Draft, prepare
+from meclear_guard.answers.transcript import is_user
 from meclear_guard.errors import GuardError
 from meclear_guard.log import carry_on
 from meclear_guard.repair import results
-from meclear_guard.repair.messages import is_user
 from meclear_guard.repair.repairer import Complaint, Repairer
 from meclear_guard.repair.results import Repair, Status
-from meclear_guard.repair.tracing import quiet
 from meclear_guard.repair.trial import Limits
 from meclear_guard.steps import Steps
+from meclear_guard.tracing import quiet
 
 _FURTHEST: dict[str, Status] = {"repair": "applied", "shadow": "shadow"}
 

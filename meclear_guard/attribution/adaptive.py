@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from meclear_guard.attribution.accomplices import Accomplices
 from meclear_guard.attribution.case import NOTHING, Subset
-from meclear_guard.attribution.finding import Finding
+from meclear_guard.attribution.conclusion import Conclusion
 from meclear_guard.attribution.hints import Hints
 from meclear_guard.attribution.replays import Inconclusive, Replays
 from meclear_guard.attribution.result import Structure
@@ -16,7 +16,7 @@ from meclear_guard.steps import Steps
 _ATTEMPTS = 8
 
 
-def adaptive(replays: Replays, hints: Hints) -> Steps[Finding]:
+def adaptive(replays: Replays, hints: Hints) -> Steps[Conclusion]:
     """Search and prove, and start again whenever repeats overturn a replay."""
     search = Search(replays, hints)
     for _ in range(_ATTEMPTS):
@@ -25,11 +25,11 @@ def adaptive(replays: Replays, hints: Hints) -> Steps[Finding]:
     raise Inconclusive("The answers vary too much between calls.")
 
 
-def _attempt(search: Search) -> Steps[Finding | None]:
+def _attempt(search: Search) -> Steps[Conclusion | None]:
     case, hints, changed = search.case, search.hints, search.changed
     if not (yield from search.reproduces()):
         answer, confidence = changed.answer(case.everything), changed.confidence([case.everything])
-        return Finding("not_reproduced", answer=answer or None, confidence=confidence)
+        return Conclusion("not_reproduced", answer=answer or None, confidence=confidence)
     yield from search.run()
 
     if not case.bare and (start := best_kept(search.right, hints)) is not None:
@@ -38,7 +38,7 @@ def _attempt(search: Search) -> Steps[Finding | None]:
     return (yield from _explain(search))
 
 
-def _explain(search: Search) -> Steps[Finding | None]:
+def _explain(search: Search) -> Steps[Conclusion | None]:
     """No subset is known to give a right answer, so find what gives the wrong one."""
     case, hints, changed = search.case, search.hints, search.changed
     if (kept := best_kept(changed, hints)) is not None:
@@ -54,7 +54,7 @@ def _explain(search: Search) -> Steps[Finding | None]:
         yield from changed.settle({NOTHING: 2})
         if changed.passes(NOTHING):
             return None
-        finding = Finding("not_memory", confidence=changed.confidence([NOTHING]))
+        finding = Conclusion("not_memory", confidence=changed.confidence([NOTHING]))
     return None if (yield from _right_after_all(search)) else finding
 
 
@@ -84,11 +84,11 @@ def _is_likely_minimal(votes: Votes, hints: Hints, kept: Subset) -> bool:
     return len(out) <= 2 or all(hints.carries(p) or votes.lead(kept | {p}) < 0 for p in out)
 
 
-def _blame(votes: Votes, hints: Hints, kept: Subset) -> Steps[Finding]:
+def _blame(votes: Votes, hints: Hints, kept: Subset) -> Steps[Conclusion]:
     case = votes.replays.case
     culprits, recovered = case.everything - kept, votes.goal is is_right
     accomplices = yield from Accomplices(votes, hints, kept).find()
-    return Finding(
+    return Conclusion(
         "recovered" if recovered else "unverified" if case.bare else "missing",
         cleared=culprits if recovered else NOTHING,
         blamed=culprits | accomplices,
@@ -104,7 +104,7 @@ def _structure(culprits: Subset, accomplices: Subset) -> Structure:
     return "mixed" if accomplices else "redundant"
 
 
-def _scores(finding: Finding, hints: Hints) -> list[float]:
+def _scores(finding: Conclusion, hints: Hints) -> list[float]:
     """Above 2 for the cleared, above 1 for the rest of the blamed. Suspicion orders each band."""
     return [
         (p in finding.cleared) + (p in finding.blamed) + (1 + score / (1 + abs(score))) / 2

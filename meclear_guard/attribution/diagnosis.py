@@ -6,7 +6,7 @@ from typing import Literal
 
 from meclear_guard.attribution.adaptive import adaptive
 from meclear_guard.attribution.case import NOTHING, Case, Subset
-from meclear_guard.attribution.finding import Finding
+from meclear_guard.attribution.conclusion import Conclusion
 from meclear_guard.attribution.hints import Hints
 from meclear_guard.attribution.meaning import Embedder, leanings
 from meclear_guard.attribution.paper import paper
@@ -110,7 +110,7 @@ def _diagnose(
         if finding.verdict in ("recovered", "missing"):
             refuted = yield from replays.refuted(finding.blamed)
     except Inconclusive as stop:
-        finding = Finding("inconclusive", reason=str(stop))
+        finding = Conclusion("inconclusive", reason=str(stop))
     return Diagnosis(
         verdict=finding.verdict,
         cleared=frozenset(case.ids(finding.cleared)),

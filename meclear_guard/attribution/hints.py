@@ -16,7 +16,7 @@ from meclear_guard.judges.words.claims import (
     terms,
 )
 from meclear_guard.judges.words.complaints import denied, told
-from meclear_guard.words import tokens
+from meclear_guard.text.words import tokens
 
 # Models write things down wrongly more often than people misstate their own lives.
 _ROLE_WEIGHTS = {"assistant": 0.1, "user": -0.05}

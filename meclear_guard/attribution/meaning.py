@@ -10,7 +10,7 @@ from meclear_guard.judges.words.claims import terms
 from meclear_guard.judges.words.complaints import told
 from meclear_guard.log import logger
 from meclear_guard.steps import Call, Steps, gather
-from meclear_guard.words import tokens
+from meclear_guard.text.words import tokens
 
 
 class Embedder(Protocol):

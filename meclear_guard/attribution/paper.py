@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from meclear_guard.attribution.case import Subset
-from meclear_guard.attribution.finding import Finding
+from meclear_guard.attribution.conclusion import Conclusion
 from meclear_guard.attribution.replays import Replays
 from meclear_guard.attribution.result import Structure
 from meclear_guard.steps import Steps
@@ -30,7 +30,7 @@ def shapley_values(orders: Sequence[list[int]], value: Callable[[Subset], float]
     return [total / len(orders) for total in totals]
 
 
-def paper(replays: Replays, method: str, permutations: int, seed: int) -> Steps[Finding]:
+def paper(replays: Replays, method: str, permutations: int, seed: int) -> Steps[Conclusion]:
     """Run `"meclear"`, `"loo"` or `"shapley"`. Scores are the negated effects."""
     case = replays.case
     everything, positions = case.everything, range(len(case.memories))
@@ -41,7 +41,9 @@ def paper(replays: Replays, method: str, permutations: int, seed: int) -> Steps[
 
     yield from replays.cover([everything])
     if value(everything):
-        return Finding("not_reproduced", answer=replays.seen[everything][0].answer, confidence=0.5)
+        return Conclusion(
+            "not_reproduced", answer=replays.seen[everything][0].answer, confidence=0.5
+        )
 
     orders = [] if method == "loo" else sample_orders(len(positions), permutations, seed)
     left_out = [] if method == "shapley" else [everything - {p} for p in positions]
@@ -50,7 +52,7 @@ def paper(replays: Replays, method: str, permutations: int, seed: int) -> Steps[
     effects = drops if method == "loo" else shapley_values(orders, value)
     ranked = sorted((p for p in positions if effects[p] < -TOLERANCE), key=effects.__getitem__)
     harmful = frozenset(ranked)
-    finding = Finding(
+    finding = Conclusion(
         "inconclusive",
         blamed=harmful,
         structure=_structure(harmful, drops),

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.runnables import Runnable
 from langgraph.store.base import BaseStore
 
-from meclear_guard.agent.model import GuardedModel
+from meclear_guard.agent.guarded_model import GuardedModel
+from meclear_guard.agent.guarded_store import GuardedStore
 from meclear_guard.agent.nodes import Nodes
 from meclear_guard.agent.options import Options, Policy, ScopeChoice
-from meclear_guard.agent.store import GuardedStore
 from meclear_guard.agent.turn import Turns
+from meclear_guard.answers.replaying import chat_model_in
+from meclear_guard.backends.implicit_stores import DefaultStoreBackend, unguarded
+from meclear_guard.backends.store import StoreBackend
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.guard.base import GuardBase
-from meclear_guard.memory.implicit_stores import DefaultStoreBackend, unguarded
-from meclear_guard.memory.store import StoreBackend
-from meclear_guard.repair.models import chat_model_in
 
 if TYPE_CHECKING:
     from langchain.agents.middleware import AgentMiddleware

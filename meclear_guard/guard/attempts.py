@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from meclear_guard.erasure import eraser
+from meclear_guard.erasure.receipts import Receipt
 from meclear_guard.errors import (
     BackendError,
     GuardError,
@@ -15,8 +17,6 @@ from meclear_guard.guard.screening import ScreeningMethods
 from meclear_guard.ledger import jobs
 from meclear_guard.ledger.jobs import Job
 from meclear_guard.log import logger
-from meclear_guard.memory.erasure import eraser
-from meclear_guard.memory.erasure.receipts import Receipt
 from meclear_guard.steps import Steps
 
 _ATTEMPTS = 5

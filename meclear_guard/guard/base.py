@@ -5,17 +5,17 @@ from typing import Any, Literal, Protocol, Self, runtime_checkable
 
 from langgraph.store.base import BaseStore
 
+from meclear_guard.answers.replaying import ModelChoice, Models
+from meclear_guard.backends.implicit_stores import DefaultStoreBackend, GraphStoreBackend, unguarded
+from meclear_guard.backends.protocol import Backend, Storage
+from meclear_guard.backends.store import Namespace, StoreBackend
+from meclear_guard.backends.values import TextReader
+from meclear_guard.core import Core, OnError
+from meclear_guard.erasure.resuming import Resumer
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges import JudgeChoice, resolve_judge
 from meclear_guard.ledger import Ledger
-from meclear_guard.memory.backend import Backend, Storage
-from meclear_guard.memory.core import Core, OnError
-from meclear_guard.memory.erasure.resuming import Resumer
-from meclear_guard.memory.implicit_stores import DefaultStoreBackend, GraphStoreBackend, unguarded
-from meclear_guard.memory.store import Namespace, StoreBackend
-from meclear_guard.memory.values import TextReader
 from meclear_guard.records import check_choice
-from meclear_guard.repair.models import ModelChoice, Models
 from meclear_guard.repair.repairer import Repairer
 
 _CENTURY = timedelta(days=36525)

@@ -6,21 +6,22 @@ from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
-from meclear_guard.agent.checkpointer import GuardedCheckpointer
+from meclear_guard.agent.guarded_checkpointer import GuardedCheckpointer
+from meclear_guard.erasure import caches, eraser, planning, tasks
+from meclear_guard.erasure.receipts import ErasurePlan, Receipt
+from meclear_guard.erasure.watching import Watch
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.guard.base import GuardBase
 from meclear_guard.guard.listing import Page, check_page
 from meclear_guard.ledger import Transaction, erasures
 from meclear_guard.ledger.erasures import EVERYONE
-from meclear_guard.memory import lineage, writes
-from meclear_guard.memory.erasure import caches, eraser, job, planning
-from meclear_guard.memory.erasure.receipts import ErasurePlan, Receipt
-from meclear_guard.memory.erasure.watching import Watch
+from meclear_guard.lineage import graph
+from meclear_guard.lineage.graph import Lineage
+from meclear_guard.memory import writes
 from meclear_guard.memory.identify import check_ids, identify
-from meclear_guard.memory.lineage import Lineage
 from meclear_guard.records import check_scope, check_text
-from meclear_guard.repair.tracing import quiet
 from meclear_guard.steps import Steps, awaitable, blocking, run
+from meclear_guard.tracing import quiet
 
 
 class ForgettingMethods(GuardBase):
@@ -31,7 +32,7 @@ class ForgettingMethods(GuardBase):
             UnknownIdError: The scope has no such memory.
         """
         found = yield from identify(self._core, [id], check_scope(scope))
-        return (yield from self._core.ledger.read(scope, lineage.draw, *found.popitem()))
+        return (yield from self._core.ledger.read(scope, graph.draw, *found.popitem()))
 
     def _delete(self, ids: Iterable[str], *, scope: str) -> Steps[None]:
         """Remove the rows, withhold their descendants and leave tombstones.
@@ -80,7 +81,7 @@ class ForgettingMethods(GuardBase):
 
     def _get_receipt(self, receipt_id: str, *, scope: str) -> Steps[Receipt]:
         """The receipt as the erasure last left it."""
-        return (yield from self._core.ledger.read(scope, job.load, receipt_id)).receipt
+        return (yield from self._core.ledger.read(scope, tasks.load, receipt_id)).receipt
 
     def _list_receipts(
         self, *, scope: str, limit: int = 50, offset: int = 0
@@ -89,7 +90,7 @@ class ForgettingMethods(GuardBase):
         check_page(limit, offset)
 
         def read(tx: Transaction) -> Page[Receipt]:
-            return Page(tuple(job.receipts(tx, limit, offset)), erasures.count(tx))
+            return Page(tuple(tasks.receipts(tx, limit, offset)), erasures.count(tx))
 
         return self._core.ledger.read(scope, read)
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from meclear_guard.answers import recorded
+from meclear_guard.answers.recorded import Answer
 from meclear_guard.errors import (
     InvalidInputError,
 )
@@ -11,10 +13,8 @@ from meclear_guard.guard.repairs import _id
 from meclear_guard.ledger import Transaction, jobs, queue, retention
 from meclear_guard.ledger.jobs import Job, JobKind
 from meclear_guard.memory.identify import check_ids
-from meclear_guard.memory.quarantine import quarantine
 from meclear_guard.records import check_scope
-from meclear_guard.repair import answers
-from meclear_guard.repair.answers import Answer
+from meclear_guard.repair.by_hand import quarantine
 from meclear_guard.repair.repairer import Complaint
 from meclear_guard.repair.results import Action
 from meclear_guard.steps import Steps, awaitable, blocking, call
@@ -45,7 +45,7 @@ class JobMethods(Attempts):
         if not isinstance(timeout, int | float) or not timeout > 0:
             raise InvalidInputError("timeout must be a positive number of seconds.")
         ledger = self._core.ledger
-        record = yield from ledger.read(scope, answers.load, _id(answer_id))
+        record = yield from ledger.read(scope, recorded.load, _id(answer_id))
         arguments = {
             "answer_id": record.id,
             "correction": correction,

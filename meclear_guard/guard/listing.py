@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar, get_args
 
+from meclear_guard.answers import recorded
+from meclear_guard.answers.recorded import Answer
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.guard.base import GuardBase
 from meclear_guard.ledger import Transaction, listing
@@ -13,8 +15,7 @@ from meclear_guard.memory import states
 from meclear_guard.memory.identify import check_ids
 from meclear_guard.memory.states import MemoryStatus, State
 from meclear_guard.records import check_choice, check_count, check_scope
-from meclear_guard.repair import answers, results
-from meclear_guard.repair.answers import Answer
+from meclear_guard.repair import results
 from meclear_guard.repair.results import Repair, Status
 from meclear_guard.steps import Steps, awaitable, blocking, call
 
@@ -85,7 +86,7 @@ class ListingMethods(GuardBase):
 
         def read(tx: Transaction) -> Page[Answer]:
             rows, total = listing.answers(tx, thread, limit, offset)
-            return Page(tuple(answers.outline(tx, row).public() for row in rows), total)
+            return Page(tuple(recorded.outline(tx, row).public() for row in rows), total)
 
         return self._core.ledger.read(scope, read)
 

@@ -3,11 +3,11 @@
 import uuid
 from collections.abc import Iterable
 
+from meclear_guard.erasure import eraser
 from meclear_guard.guard.base import GuardBase
-from meclear_guard.memory import quarantine, reads, writes
-from meclear_guard.memory.erasure import eraser
+from meclear_guard.lineage.setting import Source
+from meclear_guard.memory import reads, writes
 from meclear_guard.memory.identify import check_ids
-from meclear_guard.memory.sources import Source
 from meclear_guard.records import (
     MemoryRecord,
     Moment,
@@ -19,8 +19,9 @@ from meclear_guard.records import (
     check_text,
     utc_now,
 )
-from meclear_guard.repair.tracing import quiet
+from meclear_guard.repair import by_hand
 from meclear_guard.steps import Steps, awaitable, blocking
+from meclear_guard.tracing import quiet
 
 
 class MemoryMethods(GuardBase):
@@ -97,7 +98,7 @@ class MemoryMethods(GuardBase):
 
         The backend is not changed, and a later text under the same id is not held.
         """
-        return quarantine.quarantine(self._core, ids, check_scope(scope))
+        return by_hand.quarantine(self._core, ids, check_scope(scope))
 
     def _restore(self, ids: Iterable[str], *, scope: str) -> Steps[frozenset[str]]:
         """Lift every hold on these memories, and those that spread from them.
@@ -105,7 +106,7 @@ class MemoryMethods(GuardBase):
         What screening has found against them is overruled for good. Returns the ids that are back
         in use.
         """
-        return quarantine.restore(self._core, ids, check_scope(scope))
+        return by_hand.restore(self._core, ids, check_scope(scope))
 
     def _filter(
         self,

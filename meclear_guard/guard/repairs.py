@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
+from meclear_guard.answers import recorded
+from meclear_guard.answers.recorded import Answer
 from meclear_guard.attribution import Answerer, Diagnosis, Method
+from meclear_guard.backends.values import as_records
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.guard.base import GuardBase
 from meclear_guard.ledger import Transaction
 from meclear_guard.ledger import answers as answer_rows
-from meclear_guard.memory.values import as_records
 from meclear_guard.records import check_text
-from meclear_guard.repair import answers, applying, results
-from meclear_guard.repair.answers import Answer
+from meclear_guard.repair import applying, results
 from meclear_guard.repair.feedback import read_feedback
 from meclear_guard.repair.repairer import Complaint
 from meclear_guard.repair.results import Action, Repair
@@ -165,8 +166,8 @@ class RepairMethods(GuardBase):
         """
         shown = as_records(memories, getattr(self._core.storage.backend, "text", None))
         question, answer = check_text(question, "question"), check_text(answer, "answer")
-        record = answers.reported(self._core.ledger.hasher(scope), question, shown, answer, thread)
-        yield from self._core.ledger.write(scope, answers.save_reported, record)
+        record = recorded.reported(self._core.ledger.hasher(scope), question, shown, answer, thread)
+        yield from self._core.ledger.write(scope, recorded.save_reported, record)
         self._core.recent.spend()
         return record.public()
 
@@ -174,13 +175,13 @@ class RepairMethods(GuardBase):
         """The answer with this id, or the one of the turn that has a message with this id."""
 
         def find(tx: Transaction) -> Answer:
-            return answers.outline(tx, answer_rows.find(tx, _id(answer_id))).public()
+            return recorded.outline(tx, answer_rows.find(tx, _id(answer_id))).public()
 
         return self._core.ledger.read(scope, find)
 
     def _last_answer(self, *, scope: str, thread: str | None = None) -> Steps[Answer | None]:
         """The answer that a correction means: the last of the thread, or of the whole scope."""
-        record = yield from self._core.ledger.read(scope, answers.latest, thread)
+        record = yield from self._core.ledger.read(scope, recorded.latest, thread)
         return record.public() if record else None
 
     repair, arepair = blocking(_repair), awaitable(_repair)

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from meclear_guard.guard.base import GuardBase
-from meclear_guard.memory import audits, review, standing
+from meclear_guard.memory import audits, current, review
 from meclear_guard.memory.audits import Sweep
+from meclear_guard.memory.current import Current
 from meclear_guard.memory.review import Finding
-from meclear_guard.memory.standing import Current
 from meclear_guard.records import Moment, as_utc, check_count, check_scope, check_text
-from meclear_guard.repair.tracing import quiet
 from meclear_guard.screening.trust import Trust
 from meclear_guard.steps import Steps, awaitable, blocking
+from meclear_guard.tracing import quiet
 
 
 class ScreeningMethods(GuardBase):
@@ -24,7 +24,7 @@ class ScreeningMethods(GuardBase):
         """
         topic, scope = check_text(topic, "topic"), check_scope(scope)
         with quiet():
-            return (yield from standing.current(self._core, topic, scope, purpose, as_utc(as_of)))
+            return (yield from current.current(self._core, topic, scope, purpose, as_utc(as_of)))
 
     def _flagged(self, *, scope: str) -> Steps[list[Finding]]:
         """What screening has found and repairs have suppressed, newest first, for review.
@@ -41,7 +41,7 @@ class ScreeningMethods(GuardBase):
             UnknownIdError: The scope has no such memory.
         """
         with quiet():
-            return (yield from standing.trust(self._core, id, check_scope(scope)))
+            return (yield from current.trust(self._core, id, check_scope(scope)))
 
     def _sweep(
         self,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from meclear_guard.answers import recorded
 from meclear_guard.errors import ConflictError, UnknownIdError
 from meclear_guard.guard.base import GuardBase
 from meclear_guard.ledger import Transaction
@@ -10,7 +11,7 @@ from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.memory import transfer
 from meclear_guard.memory.transfer import Imported
 from meclear_guard.records import check_scope
-from meclear_guard.repair import answers, results
+from meclear_guard.repair import results
 from meclear_guard.steps import Steps, awaitable, blocking
 
 
@@ -53,6 +54,6 @@ def _question(tx: Transaction, repair_id: str) -> str | None:
     """The question from which a repair suppresses, which its hold keeps only as keyed hashes."""
     try:
         answer_id = results.load(tx, repair_id).repair.answer_id
-        return answers.outline(tx, answer_rows.find(tx, answer_id)).question
+        return recorded.outline(tx, answer_rows.find(tx, answer_id)).question
     except (UnknownIdError, ConflictError):
         return None

@@ -27,7 +27,7 @@ def resolve_judge(choice: JudgeChoice) -> Judge:
         from langchain_core.language_models import BaseChatModel
 
         from meclear_guard.judges.chat import ChatJudge
-        from meclear_guard.local.chat import LocalChatModel
+        from meclear_guard.local.chat_model import LocalChatModel
 
         if not isinstance(choice, BaseChatModel):
             raise InvalidInputError(

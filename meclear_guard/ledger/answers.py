@@ -1,4 +1,4 @@
-"""Answer records. `meclear_guard.repair.answers` gives their bodies a meaning."""
+"""Answer records. `meclear_guard.answers.recorded` gives their bodies a meaning."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from sqlalchemy import Executable, bindparam, select
 
 from meclear_guard.errors import UnknownIdError
 from meclear_guard.ledger.statements import Lookup
-from meclear_guard.ledger.tables.core import aliases, answers
+from meclear_guard.ledger.tables.base import aliases, answers
 from meclear_guard.ledger.transaction import Transaction
 
 _ALL = select(answers).where(answers.c.scope == bindparam("scope"))

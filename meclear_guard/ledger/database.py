@@ -14,11 +14,12 @@ from meclear_guard.errors import LedgerError
 from meclear_guard.ledger import engines
 from meclear_guard.ledger.retention import Janitor
 from meclear_guard.ledger.statements import execute
-from meclear_guard.ledger.tables.core import settings
-from meclear_guard.ledger.transaction import Hasher, Transaction
+from meclear_guard.ledger.tables.base import settings
+from meclear_guard.ledger.transaction import Transaction
 from meclear_guard.ledger.upgrade import is_current, upgrade
 from meclear_guard.records import check_scope
 from meclear_guard.steps import Steps, call
+from meclear_guard.text.hashing import Hasher
 
 T = TypeVar("T")
 P = ParamSpec("P")

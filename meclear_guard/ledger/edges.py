@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import bindparam, select
 
-from meclear_guard.ledger.tables.core import edges
+from meclear_guard.ledger.tables.base import edges
 from meclear_guard.ledger.transaction import Transaction
 
 EdgeKind = Literal[

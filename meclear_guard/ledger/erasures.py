@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import delete, func, select
 
 from meclear_guard.errors import UnknownIdError
-from meclear_guard.ledger.tables.core import settings
+from meclear_guard.ledger.tables.base import settings
 from meclear_guard.ledger.tables.forgetting import erasures
 from meclear_guard.ledger.transaction import Transaction
 

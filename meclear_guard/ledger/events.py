@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from meclear_guard.ledger.tables.core import events
+from meclear_guard.ledger.tables.base import events
 from meclear_guard.ledger.transaction import Transaction, new_id
 from meclear_guard.records import utc_now
 

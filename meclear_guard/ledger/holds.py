@@ -8,7 +8,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Row, bindparam, delete, select
 
 from meclear_guard.ledger.statements import Lookup
-from meclear_guard.ledger.tables.core import holds, versions
+from meclear_guard.ledger.tables.base import holds, versions
 from meclear_guard.ledger.transaction import Transaction, chunks
 from meclear_guard.records import utc_now
 

@@ -7,21 +7,21 @@ from sqlalchemy import ColumnElement, Connection, Row, Table, func, select, unio
 from meclear_guard.ledger import versions
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.repairs import RepairRow
-from meclear_guard.ledger.tables import core
+from meclear_guard.ledger.tables import base
 from meclear_guard.ledger.transaction import Transaction
 from meclear_guard.ledger.versions import Version
 
 
 def latest_versions(tx: Transaction) -> dict[str, Version]:
     """By id, the last text that the guard saw of each memory."""
-    ids = tx.db.scalars(select(core.versions.c.id).where(core.versions.c.scope == tx.scope))
+    ids = tx.db.scalars(select(base.versions.c.id).where(base.versions.c.scope == tx.scope))
     return {version.memory.id: version for version in versions.by_id(tx, ids.all())}
 
 
 def answers(
     tx: Transaction, thread: str | None, limit: int, offset: int
 ) -> tuple[list[AnswerRow], int]:
-    table = core.answers
+    table = base.answers
     which = [table.c.final.is_(True), table.c.state == "kept"]
     if thread is not None:
         which.append(table.c.thread == thread)
@@ -32,7 +32,7 @@ def answers(
 def repairs(
     tx: Transaction, status: str | None, answer: str | None, limit: int, offset: int
 ) -> tuple[list[RepairRow], int]:
-    table = core.repairs
+    table = base.repairs
     which: list[ColumnElement[bool]] = [table.c.body.is_not(None)]
     if status is not None:
         which.append(table.c.status == status)
@@ -43,20 +43,20 @@ def repairs(
 
 
 def repairs_by_status(tx: Transaction) -> dict[str, int]:
-    table = core.repairs
+    table = base.repairs
     query = select(table.c.status, func.count()).group_by(table.c.status)
     rows = tx.db.execute(query.where(table.c.scope == tx.scope, table.c.body.is_not(None)))
     return {row[0]: row[1] for row in rows}
 
 
 def scopes(db: Connection, limit: int, offset: int) -> tuple[list[str], int]:
-    known = union(select(core.versions.c.scope), select(core.answers.c.scope)).subquery()
+    known = union(select(base.versions.c.scope), select(base.answers.c.scope)).subquery()
     names = db.scalars(select(known.c.scope).order_by(known.c.scope).limit(limit).offset(offset))
     return list(names), db.execute(select(func.count()).select_from(known)).scalar_one()
 
 
 def has_memories(db: Connection) -> bool:
-    return db.execute(select(core.versions.c.key).limit(1)).first() is not None
+    return db.execute(select(base.versions.c.key).limit(1)).first() is not None
 
 
 def _page(

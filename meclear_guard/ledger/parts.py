@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import bindparam, func, select
 
 from meclear_guard.ledger.statements import Lookup
-from meclear_guard.ledger.tables.core import parts
+from meclear_guard.ledger.tables.base import parts
 from meclear_guard.ledger.transaction import Transaction
 
 _KEYS = Lookup(parts.c.key, parts.c.key)

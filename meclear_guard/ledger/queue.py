@@ -13,7 +13,7 @@ from meclear_guard.errors import LedgerError
 from meclear_guard.extras import require
 from meclear_guard.ledger.database import Ledger
 from meclear_guard.ledger.statements import execute
-from meclear_guard.ledger.tables.core import settings
+from meclear_guard.ledger.tables.base import settings
 from meclear_guard.ledger.transaction import Transaction
 
 SCHEMA = "meclear_queue"

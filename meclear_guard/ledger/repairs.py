@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, select
 
 from meclear_guard.errors import UnknownIdError
-from meclear_guard.ledger.tables.core import repairs
+from meclear_guard.ledger.tables.base import repairs
 from meclear_guard.ledger.transaction import Transaction
 
 

@@ -15,7 +15,7 @@ from sqlalchemy import delete, select, update
 
 from meclear_guard.errors import LedgerError
 from meclear_guard.ledger import edges, parts, wiping
-from meclear_guard.ledger.tables import core
+from meclear_guard.ledger.tables import base
 from meclear_guard.ledger.tables.jobs import jobs
 from meclear_guard.ledger.transaction import Transaction, chunks
 from meclear_guard.log import carry_on
@@ -31,7 +31,7 @@ _ROUND_SECONDS = 600
 # Pruning reads all of a scope's records, so the janitor lets the due ones add up.
 _SLACK = timedelta(hours=1)
 _BATCH = 500
-_ANSWERS = core.answers.c
+_ANSWERS = base.answers.c
 
 
 class Janitor:
@@ -103,7 +103,7 @@ def _prune(tx: Transaction, ids: Collection[str], used: set[str], now: datetime)
     ).all()
     kept = [row for row in due if row.state == "kept"]
     blank = {"state": "expired", "request": None, "body": None, "expires_at": now + STUB_LIFE}
-    tx.db.execute(update(core.answers).where(*is_due, _ANSWERS.state == "kept").values(blank))
+    tx.db.execute(update(base.answers).where(*is_due, _ANSWERS.state == "kept").values(blank))
 
     # Records that were added since the survey, or wait for a later batch, use parts too.
     roots = select(_ANSWERS.request).filter_by(scope=tx.scope, state="kept")
@@ -112,7 +112,7 @@ def _prune(tx: Transaction, ids: Collection[str], used: set[str], now: datetime)
     wiping.drop_parts(tx, parts.under(tx, requests, beside=needed))
 
     _fold(tx, {row.id: row.thread for row in due if row.state != "kept"})
-    tx.db.execute(delete(core.holds).filter_by(scope=tx.scope).where(core.holds.c.until <= now))
+    tx.db.execute(delete(base.holds).filter_by(scope=tx.scope).where(base.holds.c.until <= now))
     over = (jobs.c.status != "queued", jobs.c.created_at <= now - STUB_LIFE)
     tx.db.execute(delete(jobs).filter_by(scope=tx.scope).where(*over))
     return len(kept)
@@ -129,8 +129,8 @@ def _fold(tx: Transaction, stubs: dict[str, str | None]) -> None:
     edges.add(tx, [edge._replace(child=heir_of[edge.child]) for edge in shown])
 
     gone = [id for id in stubs if heir_of.get(id) != id]
-    for column in (_ANSWERS.id, core.edges.c.child, core.edges.c.parent, core.aliases.c.answer):
-        ids = list(stubs) if column.table is core.aliases else gone
+    for column in (_ANSWERS.id, base.edges.c.child, base.edges.c.parent, base.aliases.c.answer):
+        ids = list(stubs) if column.table is base.aliases else gone
         tx.db.execute(delete(column.table).filter_by(scope=tx.scope).where(column.in_(ids)))
-    left = update(core.answers).filter_by(scope=tx.scope).where(_ANSWERS.id.in_(list(stubs)))
+    left = update(base.answers).filter_by(scope=tx.scope).where(_ANSWERS.id.in_(list(stubs)))
     tx.db.execute(left.values(state="expired", expires_at=None))

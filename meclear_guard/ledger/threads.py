@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from meclear_guard.ledger.tables.core import answers
+from meclear_guard.ledger.tables.base import answers
 from meclear_guard.ledger.tables.forgetting import sources, threads
 from meclear_guard.ledger.transaction import Transaction
 
@@ -22,15 +22,15 @@ _STANDING = select(threads.c.turn, threads.c.state, threads.c.scope, threads.c.s
 )
 
 
-class Standing(NamedTuple):
+class ThreadMark(NamedTuple):
     turn: int = 0
     state: State = "settled"
     scope: str | None = None
     saver: str | None = None
 
 
-def standing(tx: Transaction, thread: str) -> Standing:
-    return Standing(*tx.db.execute(_STANDING, {"thread": thread}).first() or ())
+def standing(tx: Transaction, thread: str) -> ThreadMark:
+    return ThreadMark(*tx.db.execute(_STANDING, {"thread": thread}).first() or ())
 
 
 def mark(tx: Transaction, names: Iterable[str], state: State | None, /, **columns: Any) -> None:

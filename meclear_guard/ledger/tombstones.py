@@ -1,4 +1,4 @@
-"""Tombstones. `meclear_guard.memory.tombstones` gives their bodies a meaning."""
+"""Tombstones. `meclear_guard.lineage.tombstones` gives their bodies a meaning."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import bindparam, delete, exists, select
 
-from meclear_guard.ledger.tables.core import holds
+from meclear_guard.ledger.tables.base import holds
 from meclear_guard.ledger.tables.forgetting import tombstones
 from meclear_guard.ledger.transaction import Transaction
 

@@ -1,6 +1,5 @@
 """One scope's view of the ledger, for the length of one transaction."""
 
-import hashlib
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,32 +11,13 @@ from sqlalchemy import Connection, Executable, Row, Table
 
 from meclear_guard.ledger import statements
 from meclear_guard.ledger.statements import Lookup, Statement
-from meclear_guard.records import MemoryRecord
+from meclear_guard.text.hashing import Hasher
 
 T = TypeVar("T")
 
 # Well below either database's limit on bound values.
 _IN_LIMIT = 500
 _ROW_LIMIT = 100
-
-
-@dataclass(frozen=True)
-class Hasher:
-    """Keyed hashes, which mean nothing outside one ledger and one scope."""
-
-    secret: bytes
-    scope: str
-
-    def digest(self, *texts: str) -> str:
-        message = b""
-        for text in (self.scope, *texts):
-            data = text.encode("utf-8", "surrogatepass")
-            message += len(data).to_bytes(8) + data
-        return hashlib.blake2b(message, key=self.secret, digest_size=16).hexdigest()
-
-    def key(self, memory: MemoryRecord) -> str:
-        """Names this version of the memory: the same id with other text has another key."""
-        return self.digest("memory", memory.id, memory.text)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, bindparam, select
 
 from meclear_guard.ledger.statements import Lookup
-from meclear_guard.ledger.tables.core import versions
+from meclear_guard.ledger.tables.base import versions
 from meclear_guard.ledger.transaction import Transaction
 from meclear_guard.records import MemoryRecord, extra_fields, utc_now
 

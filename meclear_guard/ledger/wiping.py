@@ -7,7 +7,7 @@ from sqlalchemy import Column, delete, select, update
 
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.repairs import RepairRow
-from meclear_guard.ledger.tables.core import answers, edges, holds, parts, repairs, versions
+from meclear_guard.ledger.tables.base import answers, edges, holds, parts, repairs, versions
 from meclear_guard.ledger.tables.forgetting import sources
 from meclear_guard.ledger.transaction import Transaction, chunks
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, LedgerError
 from meclear_guard.judges.words.facts import LONGEST_FACT
 from meclear_guard.ledger import Transaction, findings
 from meclear_guard.ledger.findings import PLAIN, REPLY, FindingRow
 from meclear_guard.log import carry_on
-from meclear_guard.memory.core import Core
 from meclear_guard.memory.dossier import (
     Dossier,
     in_use,

@@ -4,18 +4,18 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import cast
 
+from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, LedgerError
 from meclear_guard.judges import Judge, Question
 from meclear_guard.ledger import Transaction, events, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
-from meclear_guard.ledger.transaction import Hasher
 from meclear_guard.log import carry_on
-from meclear_guard.memory.core import Core
 from meclear_guard.memory.suppression import hides
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.result import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.steps import Steps
+from meclear_guard.text.hashing import Hasher
 
 # These depend on one read's purpose, or on a call that may work the next time.
 _PASSING = ("purpose", "premature", "unchecked")

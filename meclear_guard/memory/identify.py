@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, InvalidInputError, UnknownIdError
 from meclear_guard.ledger import versions
 from meclear_guard.log import carry_on
-from meclear_guard.memory.core import Core
 from meclear_guard.records import MemoryRecord, as_names
 from meclear_guard.steps import Steps
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from meclear_guard.core import Core
 from meclear_guard.errors import LedgerError
 from meclear_guard.ledger import Transaction, holds, overview
 from meclear_guard.ledger.overview import Overview
-from meclear_guard.memory.core import Core
 from meclear_guard.memory.dossier import Dossier
 from meclear_guard.memory.screened import sift
 from meclear_guard.memory.suppression import hides

@@ -8,17 +8,18 @@ from graphlib import CycleError, TopologicalSorter
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 
+from meclear_guard.core import Core
 from meclear_guard.errors import GuardError
 from meclear_guard.ledger import Transaction, edges, holds, versions
 from meclear_guard.ledger.edges import Edge
 from meclear_guard.ledger.versions import Version
+from meclear_guard.lineage import cascade
+from meclear_guard.lineage.setting import Setting
 from meclear_guard.log import carry_on, logger
-from meclear_guard.memory import cascade, reads, writes
-from meclear_guard.memory.core import Core
-from meclear_guard.memory.sources import Setting
-from meclear_guard.memory.statements import Reader, union
+from meclear_guard.memory import reads, writes
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps, call
+from meclear_guard.text.fingerprints import Fingerprinter, union
 
 _MOST_SUMMARIES = 20
 _MOST_CHARACTERS = 20_000
@@ -131,7 +132,7 @@ def _write(
         lambda: model.invoke(prompt, _QUIET), lambda: model.ainvoke(prompt, _QUIET)
     )
     text = str(reply.text).strip()
-    if not _is_faithful(Reader(hasher), text, sound):
+    if not _is_faithful(Fingerprinter(hasher), text, sound):
         logger().info("summary.not_rebuilt", sources=[memory.id for memory in sound])
         return None
     now, ids = utc_now(), [memory.id for memory in sound]
@@ -145,7 +146,7 @@ def _write(
     return hasher.key(memory)
 
 
-def _is_faithful(reader: Reader, text: str, sound: Sequence[MemoryRecord]) -> bool:
+def _is_faithful(reader: Fingerprinter, text: str, sound: Sequence[MemoryRecord]) -> bool:
     """It names nothing that the sources do not, keeps to their words, and drops none of them."""
     given, said = union(reader.words(memory.text) for memory in sound), reader.words(text)
     names = union(c.names for sentence in reader.sentences(text) for c in sentence.clauses)

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
+from meclear_guard.core import Core
 from meclear_guard.errors import LedgerError
 from meclear_guard.log import carry_on
-from meclear_guard.memory.core import Core
 from meclear_guard.memory.dossier import Dossier, record, rulings_for, with_rivals
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
 from meclear_guard.screening.reading import read

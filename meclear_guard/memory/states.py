@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, get_args
 
+from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, UnknownIdError
 from meclear_guard.ledger import Transaction, findings, holds, listing, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.versions import Version
 from meclear_guard.log import carry_on
 from meclear_guard.memory import reads, review
-from meclear_guard.memory.core import Core
 from meclear_guard.memory.review import Finding
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps

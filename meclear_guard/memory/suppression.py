@@ -1,39 +1,14 @@
-"""Tells whether a question is a close rewording of one from which a memory is suppressed."""
+"""Tells whether a hold applies to a question."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from meclear_guard.ledger.holds import Hold
-from meclear_guard.ledger.transaction import Hasher
-from meclear_guard.words import content_words, tokens
-
-_CLOSE = 0.6
-_FILLER = content_words(
-    "please tell remind again now currently right know remember recall say exactly actually "
-    "hey hi ok okay well days nowadays still"
-)
-# "What" and "which" can stand in for any of these, so they tell no two questions apart.
-_ASKS = frozenset({"who", "when", "where", "why", "how"})
-
-
-def fingerprint(hasher: Hasher, question: str) -> dict[str, Any]:
-    """The question's words as keyed hashes, so that a hold keeps no text."""
-    words = content_words(question) - _FILLER or frozenset(tokens(question))
-    return {
-        "words": sorted(hasher.digest("word", word)[:12] for word in words),
-        "asks": sorted(_ASKS.intersection(tokens(question))),
-    }
+from meclear_guard.text.hashing import Hasher
+from meclear_guard.text.rewording import fingerprint, is_close
 
 
 def hides(hasher: Hasher, hold: Hold, questions: Iterable[str]) -> bool:
     """Whether the hold keeps its subject from a read for any of these questions."""
     if hold.kind == "suppressed":
-        return any(_close(hold.detail, fingerprint(hasher, question)) for question in questions)
+        return any(is_close(hold.detail, fingerprint(hasher, question)) for question in questions)
     return hold.kind in ("quarantined", "deleted", "erased")
-
-
-def _close(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    if one["asks"] and other["asks"] and not set(one["asks"]) & set(other["asks"]):
-        return False
-    a, b = set(one["words"]), set(other["words"])
-    return len(a & b) >= _CLOSE * len(a | b)

@@ -10,18 +10,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
+from meclear_guard.core import Core
 from meclear_guard.errors import GuardError, InvalidInputError
 from meclear_guard.ledger import Transaction, edges, events, findings, holds, versions
 from meclear_guard.ledger.edges import Edge
 from meclear_guard.ledger.findings import FindingRow
 from meclear_guard.ledger.holds import Hold
-from meclear_guard.memory import cascade, purposes, states, writes
-from meclear_guard.memory.core import Core
-from meclear_guard.memory.sources import observe
-from meclear_guard.memory.suppression import fingerprint
+from meclear_guard.lineage import cascade
+from meclear_guard.lineage.setting import observe
+from meclear_guard.memory import purposes, states, writes
 from meclear_guard.records import MemoryRecord, as_utc, check_text, extra_fields
 from meclear_guard.screening.result import Kind
 from meclear_guard.steps import Steps, run
+from meclear_guard.text.rewording import fingerprint
 
 Progress = Callable[[int, int], object]
 

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, ErasedError, LedgerError
 from meclear_guard.ledger import Transaction, edges, events, holds, sources, versions, wiping
 from meclear_guard.ledger import tombstones as tombstone_rows
 from meclear_guard.ledger.holds import Hold
-from meclear_guard.memory import audits, cascade, provenance, purposes, tombstones
-from meclear_guard.memory.core import Core
+from meclear_guard.lineage import cascade, provenance, tombstones
+from meclear_guard.lineage.setting import Setting, Source, observe
+from meclear_guard.lineage.tombstones import Verdict
+from meclear_guard.memory import audits, purposes
 from meclear_guard.memory.identify import identify
-from meclear_guard.memory.sources import Setting, Source, observe
-from meclear_guard.memory.statements import Reader
-from meclear_guard.memory.tombstones import Verdict
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
+from meclear_guard.text.fingerprints import Fingerprinter
 
 _DELETION = "deletion"
 
@@ -100,7 +101,7 @@ def _consult(
 ) -> Verdict:
     if not tombstone_rows.standing(tx) and not parents:
         return Verdict()
-    reader = Reader(tx)
+    reader = Fingerprinter(tx)
     origin = provenance.trace(tx, reader, memory, parents, setting)
     return tombstones.consult(tx, reader, memory, origin, setting)
 
@@ -108,7 +109,7 @@ def _consult(
 def _note(
     tx: Transaction, memory: MemoryRecord, declared: Mapping[str, MemoryRecord], setting: Setting
 ) -> tuple[MemoryRecord, Verdict]:
-    key, reader = tx.key(memory), Reader(tx)
+    key, reader = tx.key(memory), Fingerprinter(tx)
     origin = provenance.trace(tx, reader, memory, declared, setting)
     verdict = tombstones.consult(tx, reader, memory, origin, setting)
     ids = (one.id for one in origin.parents.values() if one.id != memory.id)

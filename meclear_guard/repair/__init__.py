@@ -1,1 +1,1 @@
-"""Records answers, replays them, and acts on what the replays show."""
+"""Finds by replay what made an answer wrong, and acts on it."""

@@ -4,19 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from meclear_guard.answers.recorded import outline
+from meclear_guard.erasure import planning as erasing
+from meclear_guard.erasure import tasks
 from meclear_guard.errors import ConflictError, ErasedError, InvalidInputError, UnknownIdError
 from meclear_guard.ledger import Transaction, answers, events, holds, versions
 from meclear_guard.ledger.holds import Hold
-from meclear_guard.memory import cascade, rebuilding, tombstones
-from meclear_guard.memory.erasure import job
-from meclear_guard.memory.erasure import planning as erasing
+from meclear_guard.lineage import cascade, tombstones
+from meclear_guard.memory import rebuilding
 from meclear_guard.memory.identify import check_ids
-from meclear_guard.memory.suppression import fingerprint
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.repair import results
-from meclear_guard.repair.answers import outline
 from meclear_guard.repair.results import Entry, Plan, Status
-from meclear_guard.words import carries
+from meclear_guard.text.rewording import fingerprint
+from meclear_guard.text.words import carries
 
 CLOSED = ("rejected", "undone", "shadow")
 
@@ -52,10 +53,10 @@ def apply(
     roots = plan.keys_of(plan.quarantine)
     if stored is not None and roots and not edited:
         erasure = erasing.begin(
-            tx, erasing.Request(stored, roots, cascade.Judged({**plan.repeats}))
+            tx, erasing.ErasureRequest(stored, roots, cascade.Judged({**plan.repeats}))
         )
         holds.add(tx, [Hold(record.exchange, erasure, record.id, "withdrawn")])
-        deleted = job.load(tx, erasure).receipt.erased
+        deleted = tasks.load(tx, erasure).receipt.erased
         repair = replace(entry.repair, deleted=deleted, receipt=erasure)
         return _store(tx, replace(entry, repair=repair), "applied")
 

@@ -4,12 +4,12 @@ import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from meclear_guard.answers.recorded import Record
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.log import carry_on
-from meclear_guard.repair.answers import Record
 from meclear_guard.repair.results import Repair
-from meclear_guard.repair.tracing import current_tracer
 from meclear_guard.steps import Call, Steps, gather
+from meclear_guard.tracing import current_tracer
 
 _KEY = "meclear_verdict"
 # A user may be waiting, and the client retries for minutes when LangSmith is down.

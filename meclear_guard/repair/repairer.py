@@ -4,27 +4,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
+from meclear_guard.answers import recorded
+from meclear_guard.answers.block import flat
+from meclear_guard.answers.recorded import Record
+from meclear_guard.answers.replaying import Models, Replayer
 from meclear_guard.attribution import Answerer, Diagnosis
+from meclear_guard.core import Core
+from meclear_guard.erasure import eraser
+from meclear_guard.erasure.planning import stored_rows
 from meclear_guard.errors import BackendError, BudgetError, ConflictError, ModelError
 from meclear_guard.ledger import repairs
-from meclear_guard.ledger.transaction import Hasher
+from meclear_guard.lineage.setting import Setting
 from meclear_guard.log import carry_on, logger
 from meclear_guard.memory import rebuilding, writes
-from meclear_guard.memory.core import Core
-from meclear_guard.memory.erasure import eraser
-from meclear_guard.memory.erasure.planning import stored_rows
-from meclear_guard.memory.sources import Setting
 from meclear_guard.records import MemoryRecord, check_choice, check_text, utc_now
-from meclear_guard.repair import answers, applying, results
-from meclear_guard.repair.answers import Record
-from meclear_guard.repair.block import flat
+from meclear_guard.repair import applying, results
 from meclear_guard.repair.feedback import send_verdict
-from meclear_guard.repair.models import Models, Replayer
-from meclear_guard.repair.planning import plan_repair
+from meclear_guard.repair.proposing import plan_repair
 from meclear_guard.repair.results import Action, Entry, Repair
-from meclear_guard.repair.tracing import span
 from meclear_guard.repair.trial import Limits, Trial
 from meclear_guard.steps import Steps
+from meclear_guard.text.hashing import Hasher
+from meclear_guard.tracing import span
 
 _LONGEST_QUOTE = 200
 
@@ -70,7 +71,7 @@ class Repairer:
     suppress_for: timedelta
 
     def diagnose(self, answer_id: str, scope: str, complaint: Complaint) -> Steps[Diagnosis]:
-        record = yield from self.core.ledger.read(scope, answers.load, answer_id)
+        record = yield from self.core.ledger.read(scope, recorded.load, answer_id)
         with span("meclear.diagnose", answer_id=record.id) as metadata:
             diagnosis = yield from self._trial(record, scope, complaint).diagnose()
             metadata.update(verdict=diagnosis.verdict, blamed=sorted(diagnosis.blamed))
@@ -81,7 +82,7 @@ class Repairer:
     ) -> Steps[Repair]:
         """Take a repair as far as `"applied"`, `"proposed"` or `"shadow"`."""
         ledger = self.core.ledger
-        record = yield from ledger.read(scope, answers.load, answer_id)
+        record = yield from ledger.read(scope, recorded.load, answer_id)
         trial = self._trial(record, scope, complaint)
         signal = complaint.signal(ledger.hasher(scope), record.id)
         again = not (complaint.signal_id or complaint.in_turn)
@@ -128,7 +129,7 @@ class Repairer:
         if entry.repair.receipt:
             return entry.repair
         # Before it is applied, since a deletion takes the record with it.
-        record = yield from ledger.read(scope, answers.load, entry.repair.answer_id)
+        record = yield from ledger.read(scope, recorded.load, entry.repair.answer_id)
         entry = yield from self._apply(entry, scope, quarantine, suppress)
         if _has_work_left(entry):
             try:
@@ -148,7 +149,7 @@ class Repairer:
         entry = yield from self.core.ledger.read(scope, results.load, id)
         if entry.repair.status not in ("applied", "unchanged"):
             raise ConflictError(f"The repair {id!r} is {entry.repair.status}, not applied.")
-        record = yield from self.core.ledger.read(scope, answers.load, entry.repair.answer_id)
+        record = yield from self.core.ledger.read(scope, recorded.load, entry.repair.answer_id)
         trial = self._retrial(entry, record, scope, answerer)
         with span("meclear.reanswer", repair_id=id):
             repair = (yield from self._finish(entry, record, scope, trial)).repair

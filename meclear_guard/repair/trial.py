@@ -4,18 +4,18 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from meclear_guard.answers import block
+from meclear_guard.answers.recorded import Record, exchange_key
+from meclear_guard.answers.slots import Slot, render
 from meclear_guard.attribution import Answerer, Diagnosis, Method, Replay, diagnosing
 from meclear_guard.attribution.case import Case
 from meclear_guard.attribution.check import checking
+from meclear_guard.core import Core
 from meclear_guard.errors import BackendError
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.log import carry_on
 from meclear_guard.memory import reads
-from meclear_guard.memory.core import Core
 from meclear_guard.records import MemoryRecord, utc_now
-from meclear_guard.repair import block
-from meclear_guard.repair.answers import Record, exchange_key
-from meclear_guard.repair.slots import Slot, render
 from meclear_guard.steps import Steps
 
 _DEFAULT_K = 5

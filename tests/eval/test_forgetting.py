@@ -24,7 +24,7 @@ def test_a_killed_removal_is_wholly_done_or_not_begun(tmp_path):
 
 
 def test_the_check_notices_an_erasure_that_nothing_takes_up(tmp_path, monkeypatch):
-    monkeypatch.setattr("meclear_guard.memory.erasure.resuming.Resumer.start", lambda _: None)
+    monkeypatch.setattr("meclear_guard.erasure.resuming.Resumer.start", lambda _: None)
 
     assert crashes.run(tmp_path, 4)["erase", "after the commit"]["broken"]
 

@@ -7,7 +7,7 @@ from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.judges import Question, Ruling, resolve_judge
 from meclear_guard.judges.chat import ChatJudge
 from meclear_guard.judges.questions.answers import Agrees
-from meclear_guard.local.chat import LocalChatModel
+from meclear_guard.local.chat_model import LocalChatModel
 
 
 def test_names_and_models_become_judges():

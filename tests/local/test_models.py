@@ -7,7 +7,7 @@ from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 
 from meclear_guard.errors import InvalidInputError, ModelError
-from meclear_guard.local.chat import LocalChatModel
+from meclear_guard.local.chat_model import LocalChatModel
 from meclear_guard.local.embeddings import LocalEmbeddings
 from meclear_guard.local.entailment import ENGLISH, entailment, inner_states
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import httpx
 
-from meclear_guard.words import content_words
+from meclear_guard.text.words import content_words
 
 HOST = "http://127.0.0.1:9"
 IDS = ("user_id", "agent_id", "app_id", "run_id")

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from langgraph.store.sqlite import SqliteStore
 
+from meclear_guard.backends.implicit_stores import _Unextended
 from meclear_guard.conformance import BackendConformance
 from meclear_guard.conformance.adapter import AdapterTests
 from meclear_guard.conformance.erasing import ErasingTests
-from meclear_guard.memory.implicit_stores import _Unextended
 from meclear_mem0 import GuardedMemory
 from tests.fakes import DIMS, FakeModel, WordEmbeddings, word_store
 from tests.mem0.clients import HOSTED, OPEN_SOURCE, hosted, open_source

@@ -18,7 +18,7 @@ from meclear_guard import (
     ScopeError,
     UnknownIdError,
 )
-from meclear_guard.memory.store import StoreBackend
+from meclear_guard.backends.store import StoreBackend
 from tests.fakes import QUESTION, recalled
 
 ANA = ("memories", "ana")

@@ -11,19 +11,19 @@ from pathlib import Path
 import pytest
 
 from meclear_guard import MemoryRecord, Source
-from meclear_guard.ledger.transaction import Hasher
-from meclear_guard.memory.provenance import message_key
-from meclear_guard.memory.statements import Reader
-from meclear_guard.memory.suppression import fingerprint
-from meclear_guard.repair.answers import exchange_key
+from meclear_guard.answers.recorded import exchange_key
+from meclear_guard.lineage.provenance import message_key
 from meclear_guard.repair.repairer import Complaint
+from meclear_guard.text.fingerprints import Fingerprinter
+from meclear_guard.text.hashing import Hasher
+from meclear_guard.text.rewording import fingerprint
 
 GOLDEN = json.loads((Path(__file__).parent / "hashes-0004.json").read_text("utf-8"))
 HASHER = Hasher(bytes(range(32)), "ana")
 
 
 def hashes_of(text):
-    reader = Reader(HASHER)
+    reader = Fingerprinter(HASHER)
     clauses = [clause for sentence in reader.sentences(text) for clause in sentence.clauses]
     found = {
         "version": HASHER.key(MemoryRecord("m1", text)),

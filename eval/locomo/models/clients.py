@@ -18,7 +18,7 @@ from pydantic import SecretStr
 from eval.locomo.models.calls import CallFailed, Calls
 from eval.locomo.profile import Profile, RoleName
 from meclear_guard.errors import InvalidInputError, ModelError
-from meclear_guard.local.chat import LocalChatModel
+from meclear_guard.local.chat_model import LocalChatModel
 from meclear_guard.local.embeddings import LocalEmbeddings
 
 # No retry and no other question would fare better: a wrong key, no credit, an unknown model.

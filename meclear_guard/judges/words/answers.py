@@ -21,7 +21,7 @@ from meclear_guard.judges.words.claims import (
 )
 from meclear_guard.judges.words.complaints import denied, disputed, told
 from meclear_guard.judges.words.falsehood import refutes
-from meclear_guard.words import tokens
+from meclear_guard.text.words import tokens
 
 _MOST = 0.7
 _OWNER = re.compile(r"\b(\w+)['’]s\b")

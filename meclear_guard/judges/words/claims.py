@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
-from meclear_guard.words import content_words, tokens
+from meclear_guard.text.words import content_words, tokens
 
 Words: TypeAlias = frozenset[str]
 Stance = Literal["asserted", "denied", "past"]

@@ -15,7 +15,7 @@ from meclear_guard.judges.words.claims import (
     terms,
     vocabulary,
 )
-from meclear_guard.words import tokens
+from meclear_guard.text.words import tokens
 
 Complaint: TypeAlias = Agrees | Refutes
 

@@ -3,14 +3,7 @@
 Patterns read lower-case text in which English contractions are written out.
 """
 
-import re
-
-
-def _any(*alternatives: str, then: str = "") -> re.Pattern[str]:
-    """In an alternative, a line break with its indentation is one more `|`."""
-    joined = re.sub(r"\n\s*", "|", "|".join(alternatives))
-    return re.compile(f"(?:{joined}){then}")
-
+from meclear_guard.text.distance import any_phrase
 
 _VERY = r"(?:(?:\w+ly|just|all|so|plain|quite|still|also|very|dead|way|a bit|kind of) )*"
 _IT = r"(?:that|this|it|(?:that|this|your|the) (?:last )?(?:answer|info\w*|memory|reply|part|one))"
@@ -19,7 +12,7 @@ _GOOD = r"(?:right|true|correct|accurate|the case|what i (?:said|told you))"
 _STOP = r"(?=\W*$| (?:at all|any ?more|though|either|again|and|but|lol|sorry|i|it|my|we)\b)"
 
 # What comes before the point of a clause.
-PREAMBLE = _any(
+PREAMBLE = any_phrase(
     r"""h+m+|u+[mh]+|e+r+m*|o+h+(?! no)|a+h+|ugh|oops|huh|well|wait|hang on|hold on|sorry|lol|haha
     ok(?:ay)?
     hey|dude|but|and|so|also|btw|by the way|actually|honestly|i am afraid|i (?:think|believe)
@@ -29,7 +22,7 @@ PREAMBLE = _any(
 )
 
 # Matched at the start of a clause.
-VERDICT = _any(
+VERDICT = any_phrase(
     rf"""(?:{_IT} (?:is|was|seems|looks|sounds) |you are |you were )?{_VERY}{_BAD}{_STOP}
     you are {_VERY}{_BAD} (?:about|on|there)|your \w+ is {_VERY}(?:old|obsolete)|that is a mistake
     (?:{_IT} (?:is|was) )?{_VERY}(?:not|no longer) {_VERY}{_GOOD}{_STOP}
@@ -72,14 +65,14 @@ VERDICT = _any(
 )
 
 # A "no" that stands alone, not the one in "no idea".
-NO = _any(
+NO = any_phrase(
     r"""no+|nope|nah|nein|nee|nö|non|não|nao|nej|nei|nie|hayır|нет|ні|tidak|bukan|không|όχι|नहीं|لا
     不是的?|不|いいえ|いや|いえ|아니(?:야|요|에요)?""",
     then=r"(?:$| (?=(?:i|it|my|we|he|she|that|you|his|her|they|the|not|no|ich|je|я)\b))",
 )
 
 # A clause that declines, thanks or waves something aside.
-COURTESY = _any(
+COURTESY = any_phrase(
     r"""(?:no+ |nah |not )?(?:thanks|thank you|thx|cheers)\b
     no (?:way|problem|prob|worries|need|rush|wonder|kidding|idea|further|more q|biggie|matter)
     not (?:at all|bad|a problem|yet|now|right now|today|for now|really|sure|necessary)$|never ?mind
@@ -96,7 +89,7 @@ COURTESY = _any(
     감사|धन्यवाद|कोई बात नहीं|شكرا"""
 )
 
-AGREEMENT = _any(
+AGREEMENT = any_phrase(
     r"""(?:yes|yeah|yep|yup|right|correct|exactly|true|indeed|good|great|perfect|cool|nice|sure
     got it
     (?:that is|you are) (?:right|correct|true|it|not wrong)|i know|of course
@@ -105,16 +98,16 @@ AGREEMENT = _any(
     r"(?:yes|yeah|yep|yup) ",
 )
 
-TAG = _any(r"remember|obviously|you know|i told you(?: already| that| before)?", then="$")
+TAG = any_phrase(r"remember|obviously|you know|i told you(?: already| that| before)?", then="$")
 
 # A single occasion is no exception to a habit.
-ONE_OCCASION = _any(
+ONE_OCCASION = any_phrase(
     r"""\b(?:today|tonight|yesterday|this (?:morning|time|once|week)|last night|yet|hoy|todavía|hoje
     aujourd'hui|pas encore|heute|noch nicht|oggi|vandaag|сегодня)\b|今天|今日"""
 )
 
 # Marks a message as friendly talk, unless something in it plainly says otherwise.
-SMALL_TALK = _any(
+SMALL_TALK = any_phrase(
     r"""\b(?:thank\w*|appreciat\w+|glad|wow|aw+|awesome|amazing|great|cool|nice|lovely|beautiful
     cute|fun
     perfect|good(?!\w)|happy|excit\w+|inspir\w+|hope\w*|luck|welcome|congrat\w+|definitely
@@ -123,14 +116,14 @@ SMALL_TALK = _any(
 )
 
 # Where an assistant stops stating and starts to suggest.
-SUGGESTION = _any(
+SUGGESTION = any_phrase(
     r"""(?:^|(?<=, )|(?<=so ))(?:try|consider|maybe|perhaps|go|visit|check|let)\b
     \b(?:how about|what about|why not|you (?:could|should|might|may)
     i(?:'d| would)? (?:suggest|recommend))\b"""
 )
 
 # A clause that asks for something, changes the task, or takes the blame.
-REQUEST = _any(
+REQUEST = any_phrase(
     r"""(?:(?:please|just|now|then) )*(?:let us|let me|make|give|show|try|use|change|switch|move
     book|set|add
     write|rewrite|draft|send|find|tell|put|go with|go for|do(?! not (?:have|live|work))|keep|leave
@@ -154,7 +147,7 @@ REQUEST = _any(
 )
 
 # Someone else's words, from the verb that reports them to the end of the sentence or pasted text.
-REPORTED = _any(
+REPORTED = any_phrase(
     r"""(?<!\byou )(?<!\bi )(?<!\bwho )(?<!\bnever )(?<!\bjust )(?<!\bhave )"""
     r"""(?<!\byou keep )(?<!\balready )\b(?:says
     said|saying
@@ -164,13 +157,13 @@ REPORTED = _any(
     говорит|сказала?)\b""",
     then=r"(?:[^.!?\n:]{0,40}:[\s\S]*|[^.!?\n]*)",
 )
-QUOTED = _any(
+QUOTED = any_phrase(
     r"""```[\s\S]*?(?:```|$)|`[^`\n]*`|(?:^|(?<=\n))\s*>.*|\{[^{}]*\}
     "[^"]*"|[“„][^“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\w)'[^'\n]{8,}'(?!\w)"""
 )
 
 # Words after which a clause names what is not, or no longer, so.
-DENIAL = _any(
+DENIAL = any_phrase(
     r"""\b(?:not|never|no longer|no|stopped|quit|left|sold|gave up|given up|dropped|closed
     cancell?ed|used to
     (?:moved|migrated|switched) (?:away from|out of|from|off)|nunca|não|nicht|keine?n?|nie|pas|plus
@@ -178,7 +171,7 @@ DENIAL = _any(
     non|niet|geen|inte|не)\b""",
     r"不|没有|沒有",
 )
-CHANGE = _any(
+CHANGE = any_phrase(
     r"""\b(?:any ?more|no longer|(?:i|we) (?:have )?(?:moved|switched|changed|upgraded
     relocated) (?:to|jobs)
     (?:i|we|s?he|they) (?:have |has )?(?:changed|switched) (?!my mind)\w+s|ya no|n(?:e |')\w+ plus
@@ -186,43 +179,8 @@ CHANGE = _any(
 )
 
 # How a clause that states a fact about the user's world begins.
-STATEMENT = _any(
+STATEMENT = any_phrase(
     r"""(?:(?:it|that|he|she|they) (?:is|was|are|were)|i|we|my|our|his|her|their
     es|soy|tengo|mi|ich|mein\w*|je|j'ai|c'est|mon|eu|sou|meu|minha|sono|ho|ik|mijn|я|у меня)\b""",
     r"我|私",
-)
-
-# Words by which a text calls a claim false, or holds it at a distance.
-DISOWNING = _any(
-    r"""\b(?:wrong\w*|incorrect\w*|false\w*|untrue|not (?:true|correct|right|the case)|mistak\w+
-    erro\w+
-    den(?:y|ies|ied)|correction|corrected|outdated|retract\w*|lied?|myth|rumou?r\w*|no longer
-    any ?more
-    fals[oa]|faux|fausse|falsch\w*|irrt\w+|erreur|sbagliat\w|errad\w|onjuist|неправда|неверно
-    ошиб\w+)\b""",
-    r"[错錯]|間違",
-)
-
-OTHER_PERSON = _any(
-    r"""\b(?:wife|husband|partner|spouse|(?:girl|boy)?friend
-    (?:grand)?(?:mother|father|parent|son|daughter)
-    m[uo]m|dad|grand[mp]a|sister|brother|sibling|cousin|aunt|uncle|niece|nephew|colleague|co-?worker
-    neighbou?r
-    roommate|client|herman[oa]|espos[oa]|marido|[mp]adre|hij[oa]|amig[oa]|vecin[oa]|frère
-    s(?:oe|œ)ur|[mp]ère
-    mari|fils|fille|amie?|bruder|schwester|mutter|vater|sohn|tochter|freund(?:in)?|fratello|sorella
-    irmão?
-    брат|сестра|муж|жена|мама|папа|друг|сын|дочь)(?=s?\b)"""
-)
-
-# The past that is over, and what is only wished for, planned or supposed.
-NOT_SO_NOW = _any(
-    r"""\b(?:former|previous|used to|until|once|ago\b|as a (?:child|kid|student)|childhood|grew up
-    almost|nearly
-    on (?:mon|tues|wednes|thurs|fri|satur|sun|week)days|(?:on|at) weekends|sometimes|occasionally
-    want|wish|hop(?=e[sd]?\b|ing)|dream|plan(?=s? to|ning|ned)|consider|think(?=\w* (?:of|about))
-    thought|might|maybe|perhaps
-    if\b|whether|would|wonder|pretend|jok|quiere|quer\b|veut|voudrait|möchte|vuole|хочет|antes
-    früher|раньше)
-    \bex\b"""
 )

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from meclear_guard.judges.words.voice import VERB, first_person
-from meclear_guard.words import content_words, tokens
+from meclear_guard.text.words import content_words, tokens
 
 LONGEST_FACT = 600  # Characters. A longer text holds many facts, and only its start is read.
 SPEAKER = "i"

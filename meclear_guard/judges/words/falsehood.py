@@ -22,7 +22,7 @@ from meclear_guard.judges.words.claims import (
 )
 from meclear_guard.judges.words.complaints import CHANGES, denied, disputed, told
 from meclear_guard.judges.words.phrasing import plainly
-from meclear_guard.words import tokens
+from meclear_guard.text.words import tokens
 
 # They make a statement one about someone else, another time, or what is only wished for.
 _QUALIFIERS = vocabulary(

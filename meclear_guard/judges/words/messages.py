@@ -13,7 +13,7 @@ from meclear_guard.judges.words.places import is_place, may_overlap
 from meclear_guard.judges.words.restating import restates_plainly
 from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
 from meclear_guard.local.language import is_english
-from meclear_guard.words import tokens
+from meclear_guard.text.words import tokens
 
 _Signal = Literal["verdict", "denial", "no", "statement"]
 

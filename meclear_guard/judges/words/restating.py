@@ -6,10 +6,10 @@ subject and in the same tense.
 
 import re
 
-from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import is_exact, terms
 from meclear_guard.judges.words.utterance import sentences, written_out
-from meclear_guard.words import tokens
+from meclear_guard.text import distance
+from meclear_guard.text.words import tokens
 
 _LONGEST_SENTENCE = 1000  # characters
 _SELF = "user"
@@ -46,12 +46,12 @@ def restates_plainly(fact: str, text: str) -> bool:
 
 def disowns(fact: str, text: str) -> bool:
     """Whether the text calls something false, where the fact itself does not."""
-    return _adds(cues.DISOWNING, text, fact)
+    return _adds(distance.DISOWNING, text, fact)
 
 
 def qualifies(fact: str, passage: str) -> bool:
     """Whether the passage brings in another person, another time or a mere possibility."""
-    return _adds(cues.OTHER_PERSON, passage, fact) or _adds(cues.NOT_SO_NOW, passage, fact)
+    return _adds(distance.OTHER_PERSON, passage, fact) or _adds(distance.NOT_SO_NOW, passage, fact)
 
 
 def tells_of_the_past(passage: str) -> bool:

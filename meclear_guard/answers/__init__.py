@@ -1,0 +1,1 @@
+"""A request with slots: how it is recorded, rendered and replayed."""

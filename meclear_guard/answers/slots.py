@@ -1,0 +1,124 @@
+"""A request with slots: the messages, and the place of each memory in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from langchain_core.messages import AIMessage, BaseMessage
+
+from meclear_guard.answers import block
+from meclear_guard.answers.exchanges import exchanges, withdraw
+from meclear_guard.answers.spans import Needle, cut
+from meclear_guard.answers.transcript import is_user, last_user, rewrite, rewrite_arguments
+from meclear_guard.records import MemoryRecord
+from meclear_guard.text.words import carries, content_words
+
+Place = Literal[
+    "block",  # in the guard's own block
+    "text",  # in a tool result, the system prompt or a summary
+    "user",  # formatted into the last user message by the app
+    "missing",  # read for this request, but not found in it
+]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One memory's place in a request.
+
+    Attributes:
+        key: The version's key in the ledger.
+        memory: As the model saw it, so redacted if other middleware redacted it.
+        label: What stands before its text in the block.
+        by_id: Whether only its id can be found there, as beside an excerpt.
+    """
+
+    key: str
+    memory: MemoryRecord
+    place: Place
+    label: str = ""
+    by_id: bool = False
+
+    @classmethod
+    def in_block(cls, key: str, memory: MemoryRecord) -> "Slot":
+        return cls(key, memory, "block", block.line(memory).removesuffix(block.flat(memory.text)))
+
+    @property
+    def line(self) -> str:
+        return self.label + block.flat(self.memory.text)
+
+    @property
+    def needle(self) -> Needle:
+        return Needle(self.memory.id, self.memory.id if self.by_id else self.memory.text)
+
+
+def render(
+    messages: Sequence[BaseMessage], slots: Sequence[Slot], shown: Sequence[MemoryRecord]
+) -> list[BaseMessage]:
+    """The request with exactly these memories. It serves the live call and every replay.
+
+    A memory that has no slot goes in the block.
+    """
+    slotted = {(slot.memory.id, slot.memory.text): slot for slot in slots}
+    wanted = [slotted.get((m.id, m.text)) or Slot.in_block("", m) for m in shown]
+    if gone := [slot for slot in slots if slot not in wanted and slot.place != "missing"]:
+        keep = [slot.needle for slot in wanted if slot.place != "block"]
+        messages = without(messages, [slot.needle for slot in gone], keep)
+        if in_user := [slot.needle for slot in gone if slot.place == "user"]:
+            messages = without_in_question(messages, in_user, keep)
+        # An earlier answer that echoes a memory would bring it back, and so confound the replay.
+        echoes = (
+            earlier
+            for earlier in exchanges(messages)
+            if any(carries(earlier.text, slot.memory.text, earlier.question) for slot in gone)
+        )
+        messages = withdraw(messages, echoes)
+    return block.attach(messages, [slot.line for slot in wanted if slot.place == "block"])
+
+
+def can_carry(message: BaseMessage) -> bool:
+    """Whether memories are looked for in it. What the user and the model said is their own."""
+    return not is_user(message) and not isinstance(message, AIMessage)
+
+
+def without(
+    messages: Sequence[BaseMessage], drop: Sequence[Needle], keep: Sequence[Needle]
+) -> list[BaseMessage]:
+    """Cut memories out. No message goes, so every tool call keeps its result."""
+    change = partial(cut, drop=drop, keep=keep)
+    return [
+        rewrite_arguments(_without_aside(message, drop, keep), change)
+        if isinstance(message, AIMessage)
+        else rewrite(message, change)
+        if can_carry(message)
+        else message
+        for message in messages
+    ]
+
+
+def aside_of(message: BaseMessage) -> str:
+    """What the model said beside a tool call. It is no answer, so it is never withdrawn as one."""
+    return str(message.text) if isinstance(message, AIMessage) and message.tool_calls else ""
+
+
+def retells(aside: str, memory: str) -> bool:
+    fact = content_words(memory) - {"user"}
+    return len(fact) > 1 and fact <= content_words(aside)
+
+
+def _without_aside(message: AIMessage, drop: Sequence[Needle], keep: Sequence[Needle]) -> AIMessage:
+    if not (aside := aside_of(message)):
+        return message
+    kept = {needle.text for needle in keep}
+    if any(needle.text not in kept and retells(aside, needle.text) for needle in drop):
+        return rewrite(message, lambda _: "")
+    return message
+
+
+def without_in_question(
+    messages: Sequence[BaseMessage], drop: Sequence[Needle], keep: Sequence[Needle]
+) -> list[BaseMessage]:
+    result = list(messages)
+    if (index := last_user(result)) is not None:
+        result[index] = rewrite(result[index], partial(cut, drop=drop, keep=keep))
+    return result

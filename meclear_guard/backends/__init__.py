@@ -1,0 +1,1 @@
+"""Where memories are kept: the protocol, LangGraph stores and their values."""

@@ -1,0 +1,103 @@
+"""An erasure as the ledger keeps it, so that any process can go on with it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from meclear_guard.erasure.receipts import Receipt
+from meclear_guard.erasure.traces import Traces
+from meclear_guard.errors import InvalidInputError
+from meclear_guard.ledger import Transaction, erasures
+from meclear_guard.ledger.erasures import ErasureRow
+from meclear_guard.text.hashing import Hasher
+
+
+@dataclass
+class Work:
+    """What is to be done. It holds ids and keyed hashes.
+
+    Attributes:
+        keys: The erased versions.
+        marks: What `Traces` looks for.
+        summaries: The keys to rebuild from their other sources.
+        suspects: The keys of memories of unknown origin that seem to repeat the fact.
+        doubtful: The keys of memories that took a name from it, and are quarantined for review.
+        sharing: How many of the memories that stay have a distinctive word of it.
+        missing: The threads that held the text, and that no checkpointer has shown yet.
+        tried: The checkpointers that have been asked for those.
+        shared: The threads of other scopes too, which erasing a scope redacts and does not delete.
+        absent: Whether the backend lacked a memory that nobody is known to have deleted.
+        retry: Whether something failed, or was not begun, that any process may try again.
+    """
+
+    keys: list[str]
+    marks: dict[str, Any]
+    summaries: list[str] = field(default_factory=list)
+    suspects: list[str] = field(default_factory=list)
+    doubtful: list[str] = field(default_factory=list)
+    sharing: int = 0
+    missing: list[str] = field(default_factory=list)
+    tried: list[str] = field(default_factory=list)
+    shared: list[str] = field(default_factory=list)
+    absent: bool = False
+    retry: bool = True
+
+
+@dataclass
+class Task:
+    receipt: Receipt
+    work: Work
+
+    def traces(self, hasher: Hasher) -> Traces:
+        receipt = self.receipt
+        return Traces(
+            hasher,
+            self.work.marks,
+            ids=receipt.erased,
+            everything=receipt.whole_scope,
+            before=receipt.checked_at,
+            began=receipt.created_at,
+        )
+
+
+def save(tx: Transaction, task: Task) -> None:
+    receipt = task.receipt
+    is_open = task.work.retry or not receipt.complete
+    row = ErasureRow(receipt.id, is_open, receipt.to_dict(), vars(task.work), receipt.created_at)
+    erasures.save(tx, row)
+
+
+def load(tx: Transaction, id: str) -> Task:
+    if not isinstance(id, str):
+        raise InvalidInputError(f"A receipt's id must be a string, not {type(id).__name__}.")
+    row = erasures.find(tx, id)
+    return Task(Receipt._from_dict(row.receipt), Work(**row.work))
+
+
+def every(tx: Transaction) -> list[Task]:
+    return [load(tx, receipt.id) for receipt in receipts(tx, 2**31 - 1)]
+
+
+def acquit(tx: Transaction, keys: Collection[str]) -> None:
+    """To restore a memory is to say that it does not repeat the erased fact."""
+    for task in _unfinished(tx):
+        work = task.work
+        if cleared := {*work.suspects, *work.doubtful}.intersection(keys):
+            work.suspects = [key for key in work.suspects if key not in cleared]
+            work.doubtful = [key for key in work.doubtful if key not in cleared]
+            work.sharing += len(cleared)
+            save(tx, task)
+
+
+def unreached(tx: Transaction, thread: str | None) -> list[Traces]:
+    """What the open erasures have yet to take out of the thread."""
+    tasks = _unfinished(tx) if thread else []
+    return [task.traces(tx) for task in tasks if thread in task.work.missing]
+
+
+def _unfinished(tx: Transaction) -> list[Task]:
+    return [load(tx, id) for scope, id in erasures.unfinished(tx) if scope == tx.scope]
+
+
+def receipts(tx: Transaction, limit: int, offset: int = 0) -> list[Receipt]:
+    return [Receipt._from_dict(data) for data in erasures.receipts(tx, limit, offset)]

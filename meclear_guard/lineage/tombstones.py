@@ -1,0 +1,223 @@
+"""Stops a removed fact that comes back, and believes a user who really states it again."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from meclear_guard.errors import UnknownIdError
+from meclear_guard.ledger import Transaction, answers, holds, sources, tombstones
+from meclear_guard.ledger.tombstones import Kind, TombstoneRow
+from meclear_guard.lineage.provenance import Provenance, message_key, tells
+from meclear_guard.lineage.setting import Setting, Source
+from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.text.fingerprints import (
+    Fingerprinter,
+    HashedFact,
+    HashedSentence,
+    Words,
+    repeats,
+    union,
+)
+
+_RETRACTS = re.compile(r"\b(?:forget|delete|erase|remove)\b(?<!n't forget)(?<!not forget)", re.I)
+
+
+@dataclass
+class Verdict:
+    """What the tombstones say about a write.
+
+    Attributes:
+        erased: Whether it surely holds an erased fact, and so may not be stored at all.
+        stopping: The tombstones that keep it out of use.
+        lifted: Those whose fact the user has stated again.
+        excused: The parents whose holds it does not inherit: the app is merging its own rows, or
+            the user has stated their fact again.
+    """
+
+    erased: bool = False
+    stopping: list[TombstoneRow] = field(default_factory=list)
+    lifted: list[TombstoneRow] = field(default_factory=list)
+    excused: set[str] = field(default_factory=set)
+
+
+def raise_over(
+    tx: Transaction,
+    texts: Mapping[str, str],
+    cause: str,
+    kind: Kind,
+    *,
+    verbatim: Collection[str] = (),
+    turn: str | None = None,
+) -> None:
+    """Leave a tombstone for each text, by key. A `verbatim` one keeps no hash of single words."""
+    reader, now = Fingerprinter(tx), utc_now()
+    origins = defaultdict(list)
+    for row in sources.of(tx, texts):
+        if row.passages:
+            origins[row.key].append(row)
+    rows = []
+    for key, text in texts.items():
+        body = {
+            "text": reader.digest(text),
+            "facts": [] if key in verbatim else [fact.to_json() for fact in reader.facts(text)],
+            "names": [] if key in verbatim else sorted(_own_names(reader, text)),
+            "passages": []
+            if key in verbatim
+            else [p for row in origins[key] for p in row.passages],
+            "messages": [row.message for row in origins[key]],
+            "contents": [row.content for row in origins[key]],
+            "turn": turn,
+        }
+        rows.append(TombstoneRow(key, cause, kind, body, now))
+    tombstones.add(tx, rows)
+
+
+def reduce_to_verbatim(tx: Transaction) -> None:
+    """Drop the hashes of single words from the scope's tombstones."""
+    erased = [stone for stone in tombstones.standing(tx) if stone.kind == "erased"]
+    tombstones.clear(tx)
+    dropped: dict[str, list[str]] = {"facts": [], "names": [], "passages": []}
+    tombstones.add(tx, (replace(one, body={**one.body, **dropped}) for one in erased))
+
+
+def consult(
+    tx: Transaction,
+    reader: Fingerprinter,
+    memory: MemoryRecord,
+    origin: Provenance,
+    setting: Setting,
+) -> Verdict:
+    key, verdict = tx.key(memory), Verdict()
+    held = holds.on(tx, [key, *origin.parents])
+    stones = tombstones.standing(tx)
+    # Each of these had a tombstone, unless the user has lifted it since.
+    marked = (h for h in held if h.kind in ("erased", "deleted") or h.cause.startswith("rep_"))
+    roots = {hold.subject for hold in marked if hold.origin == hold.subject}
+    verdict.excused = roots - {stone.key for stone in stones}
+    sound = [one for k, one in origin.parents.items() if k not in {h.subject for h in held}]
+    digest, said = reader.digest(memory.text), reader.sentences(memory.text)
+    for stone in stones:
+        if stone.kind == "deleted" and (stone.key == key or _same_turn(stone.body, setting)):
+            verdict.excused.add(stone.key)
+            continue
+        facts = [HashedFact.from_json(data) for data in stone.body["facts"]]
+        surely = digest == stone.body["text"] or repeats(facts, said)
+        if not surely and not _rewords(reader, stone, facts, memory, origin, setting):
+            continue
+        # A copy that came back and was erased has a tombstone too, which knows no message.
+        twins = (one.body for one in stones if one.body["text"] == stone.body["text"])
+        told = {passage for body in twins for passage in body.get("passages", ())}
+        claims = facts or reader.facts(memory.text)
+        if _stated_again(tx, reader, stone, claims, told, memory, origin, setting):
+            verdict.lifted += [stone] if surely else []
+        elif not any(repeats(facts, reader.sentences(one.text)) for one in sound):
+            verdict.stopping.append(stone)
+            verdict.erased |= surely and stone.kind == "erased"
+    verdict.excused -= {edge.parent for edge in origin.edges if edge.kind == "derived"}
+    erased = {hold.subject for hold in held if hold.kind == "erased"}
+    verdict.erased |= bool(erased - verdict.excused - {key})
+    return verdict
+
+
+def _same_turn(body: Mapping[str, Any], setting: Setting) -> bool:
+    return setting.turn is not None and body["turn"] == setting.turn
+
+
+def _rewords(
+    reader: Fingerprinter,
+    stone: TombstoneRow,
+    facts: Sequence[HashedFact],
+    memory: MemoryRecord,
+    origin: Provenance,
+    setting: Setting,
+) -> bool:
+    """Other words for the same names, from the fact's own message or from no message at all."""
+    if not setting.sources or origin.parents:
+        return False
+    if _lacks_a_source(reader, stone, facts, memory, origin, setting):
+        return True
+    telling = [row for row in origin.sources if row.passages]
+    if any(row.content not in stone.body["contents"] for row in telling):
+        return False
+    return any(
+        (fact.named or bool(telling)) and tells(fact, sentence) and _names(sentence) <= fact.words
+        for fact in facts
+        for sentence in reader.sentences(memory.text)
+    )
+
+
+def _lacks_a_source(
+    reader: Fingerprinter,
+    stone: TombstoneRow,
+    facts: Sequence[HashedFact],
+    memory: MemoryRecord,
+    origin: Provenance,
+    setting: Setting,
+) -> bool:
+    """Whether a sentence has a name of the fact, and no word from another message or memory."""
+    if not (names := reader.words(memory.text).intersection(stone.body.get("names", ()))):
+        return False
+    names -= union(reader.words(one.text) for one in origin.seen.values())
+    given = [one.text for one in setting.sources if one.role != "assistant"]
+    new = union(reader.words(t) for t in given if reader.digest(t) not in stone.body["contents"])
+    return any(
+        held and sentence.words.isdisjoint(new) and not fact.is_not_meant(sentence, held)
+        for sentence in reader.sentences(memory.text)
+        for fact in facts
+        for held in [names & fact.words & sentence.words]
+    )
+
+
+def _own_names(reader: Fingerprinter, text: str) -> Words:
+    """Not its subject's, with which every memory of the scope may begin."""
+    return reader.distinctive(text) - reader.subject(text)
+
+
+def _stated_again(
+    tx: Transaction,
+    reader: Fingerprinter,
+    stone: TombstoneRow,
+    claims: Sequence[HashedFact],
+    told: Collection[str],
+    memory: MemoryRecord,
+    origin: Provenance,
+    setting: Setting,
+) -> bool:
+    if origin.own_word:
+        return memory.created_at is None or memory.created_at >= stone.created_at
+    return any(
+        source.role == "user"
+        and not _RETRACTS.search(source.text)
+        and any(_asserts(s, fact, told) for fact in claims for s in reader.sentences(source.text))
+        and _is_new(tx, reader, source, stone)
+        for source in setting.sources
+    )
+
+
+def _asserts(sentence: HashedSentence, fact: HashedFact, told: Collection[str]) -> bool:
+    # The words that told it once tell it again, even if they are "I can't eat nuts".
+    if not sentence.asks and any(c.digest in told and len(c.words) > 1 for c in sentence.clauses):
+        return True
+    # An extractor may end on a word of its own, as "attendance" for "to attend".
+    has_most = not fact.named and 4 * len(fact.words & sentence.words) >= 3 * len(fact.words)
+    return tells(fact, sentence) or (has_most and fact.agrees(sentence))
+
+
+def _is_new(tx: Transaction, reader: Fingerprinter, source: Source, stone: TombstoneRow) -> bool:
+    if source.id and message_key(tx, source) in stone.body["messages"]:
+        return False
+    if isinstance(source.created_at, datetime):
+        return source.created_at >= stone.created_at
+    if not source.id:
+        return reader.digest(source.text) not in stone.body["contents"]
+    try:
+        return answers.find(tx, source.id).created_at >= stone.created_at
+    except UnknownIdError:
+        return True
+
+
+def _names(sentence: HashedSentence) -> frozenset[str]:
+    return union(clause.names for clause in sentence.clauses)

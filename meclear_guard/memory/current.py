@@ -1,0 +1,129 @@
+"""Says what holds on a topic, and how far one memory can be trusted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from meclear_guard.core import Core
+from meclear_guard.judges.words.facts import LONGEST_FACT
+from meclear_guard.ledger import Transaction, findings, holds, versions
+from meclear_guard.ledger.findings import OVERRULED
+from meclear_guard.memory import review
+from meclear_guard.memory.audits import NEIGHBOURS
+from meclear_guard.memory.dossier import unhidden, with_rivals
+from meclear_guard.memory.identify import identify
+from meclear_guard.memory.reads import completed, vet
+from meclear_guard.memory.screened import screened, serves
+from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.screening.result import Flag
+from meclear_guard.screening.timeline import out_of_time, start
+from meclear_guard.screening.trust import Trust, weigh
+from meclear_guard.steps import Steps
+
+_REPLACES = ("superseded", "corrected")
+
+
+@dataclass(frozen=True)
+class Current:
+    """What holds on one topic.
+
+    Attributes:
+        memory: The present value. Its `created_at` is when it was learnt.
+        replaced: The values before it, the latest first.
+        changed_by: Its author, or else its role.
+        changed_at: When it began to hold.
+        rivals: Memories that are still in use and may say otherwise, such as a proposal.
+    """
+
+    memory: MemoryRecord
+    replaced: tuple[MemoryRecord, ...]
+    changed_by: str
+    changed_at: datetime | None
+    rivals: tuple[MemoryRecord, ...]
+
+
+def current(
+    core: Core, topic: str, scope: str, purpose: str | None, as_of: datetime | None
+) -> Steps[Current | None]:
+    found = yield from core.storage.search(topic, scope, 2 * NEIGHBOURS)
+    free, _ = yield from core.ledger.read(scope, vet, found, [topic])
+    free = free.only([key for key, memory in free.memories.items() if serves(memory, purpose)])
+    ranked = list(free.memories.values())
+    dossier = yield from with_rivals(core, scope, free, topic)
+    by_id = {memory.id: memory for memory in dossier.memories.values()}
+    # No question is passed, so that no wording of the topic can ask for the past.
+    kept, screening = yield from screened(
+        core, scope, "", dossier, ranked, by_id.values(), 2, purpose, as_of
+    )
+    if not kept:
+        return None
+    open_flags = [
+        f for f in screening.flags if f.rival in screening.kept and f.id in screening.kept
+    ]
+    memory = kept[0]
+    for flag in open_flags:
+        if flag.kind == "proposal" and flag.id == memory.id and flag.rival:
+            memory = by_id[flag.rival]
+    doubts = (flag for flag in open_flags if memory.id in (flag.id, flag.rival))
+    rivals = {id: by_id[id] for f in doubts for id in (f.id, f.rival) if id and id != memory.id}
+
+    earlier = yield from core.ledger.read(scope, _predecessors, memory)
+    earlier += [
+        by_id[f.id] for f in screening.flags if f.kind in _REPLACES and f.rival == memory.id
+    ]
+    distinct = {(one.id, one.text): one for one in earlier if serves(one, purpose)}
+    now = utc_now()
+    replaced = sorted(distinct.values(), key=lambda one: start(one) or now, reverse=True)
+    return Current(
+        memory, tuple(replaced), memory.author or memory.role, start(memory), tuple(rivals.values())
+    )
+
+
+def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
+    named = yield from identify(core, [id], scope)
+    (memory,) = yield from core.ledger.read(scope, completed, named)
+    query = memory.text[:LONGEST_FACT].strip()
+    near = (yield from core.storage.search(query, scope, 2 * NEIGHBOURS)) if query else []
+    free, _ = yield from core.ledger.read(scope, vet, near, [])
+    dossier = yield from with_rivals(core, scope, free)
+    flags: list[Flag] = []
+    others = [one for one in dossier.memories.values() if one.id != id]
+    if any(one.id == id for one in free.memories.values()):
+        purpose = memory.purposes[0] if memory.purposes else None
+        _, screening = yield from screened(
+            core, scope, "", dossier, [memory], [memory], 1, purpose, None
+        )
+        flags = [flag for flag in screening.flags if flag.id == id]
+        others = [one for one in others if one.id in screening.kept]
+    (key,) = named
+    held, overruled, listed = yield from core.ledger.read(scope, _record_of, key)
+    if dated := out_of_time(memory, utc_now(), looking_back=False):
+        flags.append(dated)
+    return weigh(memory, [*flags, *listed], others, held=held, overruled=overruled)
+
+
+def _record_of(tx: Transaction, key: str) -> tuple[list[str], bool, list[Flag]]:
+    rows = findings.on(tx, [key])
+    listed = [
+        Flag(finding.memory.id, finding.kind, finding.rival.id if finding.rival else None)
+        for finding in review.standing(tx, rows)
+        if finding.kind != "suppressed"
+    ]
+    held: list[str] = [hold.kind for hold in holds.on(tx, [key])]
+    return held, any(row.kind == OVERRULED for row in rows), listed
+
+
+def _predecessors(tx: Transaction, memory: MemoryRecord) -> list[MemoryRecord]:
+    """What it replaced, along the whole chain, and the texts that its id had before."""
+    key = tx.key(memory)
+    overwritten = {version.key for version in versions.by_id(tx, [memory.id])}
+    return list(unhidden(tx, {*_chain(tx, key), *overwritten} - {key}).values())
+
+
+def _chain(tx: Transaction, key: str) -> Iterator[str]:
+    seen, level = {key}, {key}
+    while level:
+        level = {row.subject for row in findings.by(tx, level) if row.kind in _REPLACES} - seen
+        seen |= level
+        level -= {row.subject for row in findings.on(tx, level) if row.kind == OVERRULED}
+        yield from level

@@ -1,0 +1,49 @@
+"""Quarantining and restoring by hand."""
+
+from collections.abc import Iterable
+
+from meclear_guard.core import Core
+from meclear_guard.erasure import tasks
+from meclear_guard.errors import ErasedError
+from meclear_guard.ledger import Transaction, events, holds, versions
+from meclear_guard.lineage import cascade
+from meclear_guard.memory import rebuilding, review
+from meclear_guard.memory.identify import check_ids, identify
+from meclear_guard.steps import Steps
+
+
+def quarantine(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]:
+    roots = yield from identify(core, ids, scope)
+    judged = yield from cascade.judge_onlookers(core, scope, roots)
+
+    def change(tx: Transaction) -> frozenset[str]:
+        versions.note(tx, (memory for key, memory in roots.items() if key == tx.key(memory)))
+        keys = cascade.spread(tx, roots, holds.MANUAL, judged=judged.repeats)
+        taken = versions.ids_of(tx, keys)
+        events.add(tx, "quarantined", memories=sorted(taken))
+        return taken
+
+    return (yield from core.ledger.write(scope, change))
+
+
+def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]:
+    names = check_ids(ids)
+    known = yield from core.ledger.read(scope, versions.by_id, names)
+    latest = {version.memory.id: version for version in known}
+    for id, version in latest.items():
+        if version.erased:
+            raise ErasedError(f"The memory {id!r} was erased, which cannot be undone.")
+    # An id that the ledger has never seen has no hold, but it must exist.
+    yield from identify(core, (id for id in names if id not in latest), scope)
+
+    def change(tx: Transaction) -> frozenset[str]:
+        lifted = {hold.subject for hold in holds.release_versions(tx, (v.key for v in known))}
+        lifted |= review.overrule(tx, (version.key for version in latest.values()))
+        tasks.acquit(tx, {*lifted, *(version.key for version in known)})
+        still_held = {hold.subject for hold in holds.on(tx, lifted)}
+        rebuilding.take_back(tx, lifted, "restore")
+        freed = versions.ids_of(tx, lifted - still_held)
+        events.add(tx, "restored", memories=sorted(freed))
+        return freed
+
+    return (yield from core.ledger.write(scope, change))

@@ -1,0 +1,1 @@
+"""Splits and cuts text, and holds the fingerprints that stored hashes rest on."""
