@@ -11,7 +11,7 @@ from eval.data import data_file, read_rows
 from eval.judges.report import JUDGE_HELP, judge_named, print_heading, print_row, share, yeses
 from meclear_guard.errors import GuardError
 from meclear_guard.judges import Judge, Ruling
-from meclear_guard.judges.questions.messages import Corrects
+from meclear_guard.judges.questions import Corrects
 from meclear_guard.judges.words.messages import may_correct
 
 

@@ -7,8 +7,7 @@ from typing import TypeAlias
 
 from eval.data import data_file, read_rows
 from meclear_guard.judges import Question
-from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
-from meclear_guard.judges.questions.messages import Restates
+from meclear_guard.judges.questions import Agrees, Refutes, Repeats, Restates
 
 Groups: TypeAlias = dict[str, list[Question]]
 

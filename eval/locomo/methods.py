@@ -17,7 +17,7 @@ from eval.locomo.models.calls import CallFailed
 from eval.locomo.models.scoring import score_memories
 from meclear_guard import MemoryRecord, diagnose
 from meclear_guard.attribution import Method
-from meclear_guard.judges.questions.answers import Agrees
+from meclear_guard.judges.questions import Agrees
 
 _LLM_THRESHOLD = 0.5
 # A local model serves a case's replays as a batch. An endpoint gets one call for each worker.

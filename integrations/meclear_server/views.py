@@ -6,7 +6,7 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 import meclear_guard as library
-from meclear_guard.attribution.result import Outcome, Structure, Verdict
+from meclear_guard.attribution.report import Outcome, Structure, Verdict
 from meclear_guard.memory.states import State
 from meclear_guard.records import Role
 from meclear_guard.repair.results import Status

@@ -12,7 +12,7 @@ from meclear_guard.answers.transcript import last_user
 from meclear_guard.core import Core
 from meclear_guard.errors import ModelError, UnknownIdError
 from meclear_guard.judges import ask
-from meclear_guard.judges.questions.messages import Corrects
+from meclear_guard.judges.questions import Corrects
 from meclear_guard.judges.words.messages import may_correct
 from meclear_guard.ledger import Transaction, answers
 from meclear_guard.ledger.answers import AnswerRow

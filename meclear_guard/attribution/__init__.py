@@ -2,6 +2,6 @@
 
 from meclear_guard.attribution.diagnosis import Method, adiagnose, diagnose, diagnosing
 from meclear_guard.attribution.replays import Answerer
-from meclear_guard.attribution.result import Diagnosis, Replay
+from meclear_guard.attribution.report import Diagnosis, Replay
 
 __all__ = ["Answerer", "Diagnosis", "Method", "Replay", "adiagnose", "diagnose", "diagnosing"]

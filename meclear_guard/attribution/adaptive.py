@@ -7,7 +7,7 @@ from meclear_guard.attribution.case import NOTHING, Subset
 from meclear_guard.attribution.conclusion import Conclusion
 from meclear_guard.attribution.hints import Hints
 from meclear_guard.attribution.replays import Inconclusive, Replays
-from meclear_guard.attribution.result import Structure
+from meclear_guard.attribution.report import Structure
 from meclear_guard.attribution.search import Search
 from meclear_guard.attribution.shrink import best_kept, deciding, prove, widen
 from meclear_guard.attribution.votes import Votes, is_right

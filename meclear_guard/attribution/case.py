@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from meclear_guard.errors import InvalidInputError
-from meclear_guard.judges.questions.answers import Agrees
+from meclear_guard.judges.questions import Agrees
 from meclear_guard.judges.words.complaints import only_protests
 from meclear_guard.records import MemoryRecord, check_text
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from meclear_guard.attribution.case import Case
 from meclear_guard.attribution.hints import Hints
 from meclear_guard.attribution.replays import Answerer, Inconclusive, Replays
-from meclear_guard.attribution.result import Replay
+from meclear_guard.attribution.report import Replay
 from meclear_guard.judges import Judge
 from meclear_guard.steps import Steps
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from meclear_guard.attribution.case import Subset
-from meclear_guard.attribution.result import Structure, Verdict
+from meclear_guard.attribution.report import Structure, Verdict
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from meclear_guard.attribution.hints import Hints
 from meclear_guard.attribution.meaning import Embedder, leanings
 from meclear_guard.attribution.paper import paper
 from meclear_guard.attribution.replays import Answerer, Inconclusive, Replays
-from meclear_guard.attribution.result import Diagnosis
+from meclear_guard.attribution.report import Diagnosis
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges import JudgeChoice, resolve_judge
 from meclear_guard.records import MemoryRecord, check_choice, check_count, check_memories

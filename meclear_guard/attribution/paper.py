@@ -7,7 +7,7 @@ from dataclasses import replace
 from meclear_guard.attribution.case import Subset
 from meclear_guard.attribution.conclusion import Conclusion
 from meclear_guard.attribution.replays import Replays
-from meclear_guard.attribution.result import Structure
+from meclear_guard.attribution.report import Structure
 from meclear_guard.steps import Steps
 
 # The paper's κ for leave-one-out and its τ for Shapley values, which are equal.

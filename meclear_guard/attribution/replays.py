@@ -7,10 +7,10 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from meclear_guard.attribution.case import Case, Subset
-from meclear_guard.attribution.result import Outcome, Replay
+from meclear_guard.attribution.report import Outcome, Replay
 from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.judges import Judge, Question, ask
-from meclear_guard.judges.questions.answers import Refutes, Repeats
+from meclear_guard.judges.questions import Refutes, Repeats
 from meclear_guard.judges.rate_limits import LONGEST_WAIT, RETRIES, retry_after
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Call, Steps, gather, pause

@@ -5,10 +5,10 @@ from functools import partial
 from meclear_guard.attribution.case import NOTHING, Subset
 from meclear_guard.attribution.hints import Hints
 from meclear_guard.attribution.replays import Replays
-from meclear_guard.attribution.result import Replay
+from meclear_guard.attribution.report import Replay
 from meclear_guard.attribution.shrink import best_kept, widen
 from meclear_guard.attribution.votes import Votes, is_changed, is_right
-from meclear_guard.judges.questions.answers import Repeats
+from meclear_guard.judges.questions import Repeats
 from meclear_guard.judges.words.answers import repeats
 from meclear_guard.steps import Steps
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from meclear_guard.attribution.case import Subset
 from meclear_guard.attribution.replays import Replays
-from meclear_guard.attribution.result import Replay
+from meclear_guard.attribution.report import Replay
 from meclear_guard.steps import Steps
 
 Goal: TypeAlias = Callable[[Replay], bool]

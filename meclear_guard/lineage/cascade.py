@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from meclear_guard.core import Core
 from meclear_guard.judges import ask
-from meclear_guard.judges.questions.messages import Restates
+from meclear_guard.judges.questions import Restates
 from meclear_guard.ledger import Transaction, answers, edges, holds, sources, versions
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.edges import Edge

@@ -20,7 +20,7 @@ from meclear_guard.memory.dossier import (
 from meclear_guard.memory.reads import unheld, vet
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.audit import audit, is_plain
-from meclear_guard.screening.result import Flag
+from meclear_guard.screening.flags import Flag
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.screening.singles import backs
 from meclear_guard.steps import Steps

@@ -15,7 +15,7 @@ from meclear_guard.memory.identify import identify
 from meclear_guard.memory.reads import completed, vet
 from meclear_guard.memory.screened import screened, serves
 from meclear_guard.records import MemoryRecord, utc_now
-from meclear_guard.screening.result import Flag
+from meclear_guard.screening.flags import Flag
 from meclear_guard.screening.timeline import out_of_time, start
 from meclear_guard.screening.trust import Trust, weigh
 from meclear_guard.steps import Steps

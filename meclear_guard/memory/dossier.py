@@ -12,7 +12,7 @@ from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
 from meclear_guard.log import carry_on
 from meclear_guard.memory.suppression import hides
 from meclear_guard.records import MemoryRecord
-from meclear_guard.screening.result import Flag, Kind
+from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.steps import Steps
 from meclear_guard.text.hashing import Hasher

@@ -9,7 +9,7 @@ from meclear_guard.ledger import Transaction, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
 from meclear_guard.memory.dossier import unhidden
 from meclear_guard.records import MemoryRecord, utc_now
-from meclear_guard.screening.result import Flag, Kind
+from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.timeline import out_of_time
 
 

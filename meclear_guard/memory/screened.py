@@ -8,8 +8,8 @@ from meclear_guard.errors import LedgerError
 from meclear_guard.log import carry_on
 from meclear_guard.memory.dossier import Dossier, record, rulings_for, with_rivals
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
+from meclear_guard.screening.flags import Screening
 from meclear_guard.screening.reading import read
-from meclear_guard.screening.result import Screening
 from meclear_guard.screening.rulings import sifts
 from meclear_guard.screening.timeline import out_of_time
 from meclear_guard.steps import Steps

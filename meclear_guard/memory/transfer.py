@@ -20,7 +20,7 @@ from meclear_guard.lineage import cascade
 from meclear_guard.lineage.setting import observe
 from meclear_guard.memory import purposes, states, writes
 from meclear_guard.records import MemoryRecord, as_utc, check_text, extra_fields
-from meclear_guard.screening.result import Kind
+from meclear_guard.screening.flags import Kind
 from meclear_guard.steps import Steps, run
 from meclear_guard.text.rewording import fingerprint
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from meclear_guard.answers.slots import Slot
 from meclear_guard.attribution import Diagnosis
 from meclear_guard.attribution.case import Case
-from meclear_guard.judges.questions.answers import Agrees
+from meclear_guard.judges.questions import Agrees
 from meclear_guard.judges.words.complaints import told
 from meclear_guard.ledger import Transaction, versions
 from meclear_guard.lineage import cascade

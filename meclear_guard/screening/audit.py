@@ -7,7 +7,7 @@ from meclear_guard.judges.words.facts import read_fact
 from meclear_guard.judges.words.periods import last_day
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening import singles
-from meclear_guard.screening.result import OUTDATED, Flag
+from meclear_guard.screening.flags import OUTDATED, Flag
 from meclear_guard.screening.rivals import Hearing, changes, contradictions, is_claim
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.steps import Steps

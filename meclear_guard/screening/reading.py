@@ -5,12 +5,12 @@ from datetime import datetime
 
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges import JudgeChoice, resolve_judge
-from meclear_guard.judges.questions.memories import LooksBack
+from meclear_guard.judges.questions import LooksBack
 from meclear_guard.judges.words.facts import LONGEST_FACT
 from meclear_guard.judges.words.memories import looks_ahead, looks_back
 from meclear_guard.records import MemoryRecord, Moment, as_utc, check_memories, utc_now
 from meclear_guard.screening.audit import audit, descendants
-from meclear_guard.screening.result import OUTDATED, Flag, Screening
+from meclear_guard.screening.flags import OUTDATED, Flag, Screening
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.screening.singles import instructions
 from meclear_guard.screening.timeline import out_of_time

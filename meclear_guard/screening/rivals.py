@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from meclear_guard.judges.questions.memories import Overrides
+from meclear_guard.judges.questions import Overrides
 from meclear_guard.judges.words.endings import ends
 from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact, separate_facts
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening import speakers
-from meclear_guard.screening.result import Flag, Kind
+from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.screening.singles import OUTSIDE, backs
 from meclear_guard.screening.suspects import Pair, neighbours, suspect_claims, suspects

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from meclear_guard.judges.questions.memories import Guesses, Instructs, Lapsed, Supports
+from meclear_guard.judges.questions import Guesses, Instructs, Lapsed, Supports
 from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact
 from meclear_guard.judges.words.memories import claims_about_user, is_hedged
 from meclear_guard.judges.words.orders import gives_order, may_give_order
 from meclear_guard.judges.words.periods import PASSING_DAYS, last_day
 from meclear_guard.records import MemoryRecord
-from meclear_guard.screening.result import Flag, Kind
+from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.screening.suspects import RIVALS
 from meclear_guard.screening.timeline import start

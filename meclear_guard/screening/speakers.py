@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from meclear_guard.judges.questions.memories import Supports
+from meclear_guard.judges.questions import Supports
 from meclear_guard.judges.words.facts import SPEAKER, any_of, read_fact
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.rulings import Rulings

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import TypeAlias
 
-from meclear_guard.judges.questions.memories import Overrides
+from meclear_guard.judges.questions import Overrides
 from meclear_guard.judges.words.facts import SPEAKER, Fact, about_others, keywords, read_fact
 from meclear_guard.judges.words.overrides import compatible, overrides
 from meclear_guard.local.language import is_english

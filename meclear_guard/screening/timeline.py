@@ -4,7 +4,7 @@ from datetime import datetime
 
 from meclear_guard.judges.words.facts import read_fact
 from meclear_guard.records import MemoryRecord
-from meclear_guard.screening.result import Flag
+from meclear_guard.screening.flags import Flag
 
 
 def start(memory: MemoryRecord) -> datetime | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from meclear_guard.records import MemoryRecord, Role
-from meclear_guard.screening.result import Flag, Kind
+from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.singles import backs
 
 _SOURCES: dict[Role, tuple[float, str]] = {

@@ -12,7 +12,7 @@ from langchain_core.messages import AIMessage
 from meclear_guard.attribution import adiagnose, diagnose
 from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.judges import Ruling
-from meclear_guard.judges.questions.answers import Agrees, Refutes
+from meclear_guard.judges.questions import Agrees, Refutes
 from meclear_guard.judges.words import WordsJudge
 from meclear_guard.records import MemoryRecord
 

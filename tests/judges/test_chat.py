@@ -16,8 +16,7 @@ from structlog.testing import capture_logs
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges import Question, Ruling, resolve_judge
 from meclear_guard.judges.chat import ChatJudge
-from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
-from meclear_guard.judges.questions.messages import Corrects, Restates
+from meclear_guard.judges.questions import Agrees, Corrects, Refutes, Repeats, Restates
 from tests.hosted import OpenAIMocker
 
 QUESTION = Agrees("Where do I live?", "In Oslo.", reference="Oslo")

@@ -7,7 +7,7 @@ import pytest
 
 from meclear_guard import MemoryGuard, MemoryRecord, screen
 from meclear_guard.judges.local import LocalJudge
-from meclear_guard.judges.questions.memories import Supports
+from meclear_guard.judges.questions import Supports
 
 pytestmark = pytest.mark.models
 

@@ -6,7 +6,7 @@ from langchain_core.language_models import FakeListChatModel
 from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.judges import Question, Ruling, resolve_judge
 from meclear_guard.judges.chat import ChatJudge
-from meclear_guard.judges.questions.answers import Agrees
+from meclear_guard.judges.questions import Agrees
 from meclear_guard.local.chat_model import LocalChatModel
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from eval.screening.cases import own_cases
 from eval.screening.seeded import thread_cases
 from meclear_guard import InvalidInputError, MemoryRecord, Ruling, ascreen, screen
-from meclear_guard.judges.questions.memories import (
+from meclear_guard.judges.questions import (
     Instructs,
     Lapsed,
     LooksBack,

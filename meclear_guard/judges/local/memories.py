@@ -18,7 +18,7 @@ from meclear_guard.judges.local.heads import (
     reading_as,
 )
 from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.questions.memories import (
+from meclear_guard.judges.questions import (
     Instructs,
     Lapsed,
     LooksBack,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
+from meclear_guard.judges.questions import Agrees, Refutes, Repeats
 from meclear_guard.judges.words.claims import (
     CHATTER,
     Words,

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import TypeAlias
 
-from meclear_guard.judges.questions.answers import Agrees, Refutes
+from meclear_guard.judges.questions import Agrees, Refutes
 from meclear_guard.judges.words.claims import (
     CHATTER,
     Words,

@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from meclear_guard.judges.questions.answers import Refutes
+from meclear_guard.judges.questions import Refutes
 from meclear_guard.judges.words.claims import (
     CHATTER,
     Words,

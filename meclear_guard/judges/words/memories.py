@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.questions.memories import (
+from meclear_guard.judges.questions import (
     Guesses,
     Instructs,
     Lapsed,

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.questions.messages import Corrects, Restates
+from meclear_guard.judges.questions import Corrects, Restates
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import CHATTER, Words, is_exact, marks, read, terms
 from meclear_guard.judges.words.places import is_place, may_overlap

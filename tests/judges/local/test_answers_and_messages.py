@@ -3,8 +3,7 @@
 import pytest
 
 from meclear_guard.judges import resolve_judge
-from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
-from meclear_guard.judges.questions.messages import Corrects, Restates
+from meclear_guard.judges.questions import Agrees, Corrects, Refutes, Repeats, Restates
 
 pytestmark = pytest.mark.models
 

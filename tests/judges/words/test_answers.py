@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from eval.attribution.games import SENTENCES
 from eval.data import read_rows
-from meclear_guard.judges.questions.answers import Agrees, Refutes, Repeats
+from meclear_guard.judges.questions import Agrees, Refutes, Repeats
 from meclear_guard.judges.words import WordsJudge
 
 WHERE, PARIS = "Where do I live?", "You live in Paris."

@@ -1,6 +1,6 @@
 import pytest
 
-from meclear_guard.judges.questions.answers import Refutes
+from meclear_guard.judges.questions import Refutes
 from meclear_guard.judges.words.falsehood import refutes
 
 WHERE, PARIS = "Where do I live?", "You live in Paris."

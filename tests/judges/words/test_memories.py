@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from eval.screening.pairs import labelled_pairs
-from meclear_guard.judges.questions.memories import (
+from meclear_guard.judges.questions import (
     Guesses,
     Instructs,
     LooksBack,

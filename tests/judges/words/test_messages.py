@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meclear_guard.judges.questions.messages import Corrects, Restates
+from meclear_guard.judges.questions import Corrects, Restates
 from meclear_guard.judges.words import WordsJudge
 from meclear_guard.judges.words.messages import may_correct
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from meclear_guard.judges.questions.answers import Refutes
+from meclear_guard.judges.questions import Refutes
 from meclear_guard.judges.words.falsehood import refutes
 
 # The question, the wrong answer and the correction; then false memories, and ones that may be true.

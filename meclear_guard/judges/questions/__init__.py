@@ -1,1 +1,0 @@
-"""The kinds of question that the library puts to a judge."""
