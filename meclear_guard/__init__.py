@@ -44,7 +44,6 @@ if TYPE_CHECKING:
     from meclear_guard.erasure.receipts import ErasurePlan, Receipt, Surface
     from meclear_guard.erasure.traces import Traces
     from meclear_guard.guard import MemoryGuard
-    from meclear_guard.guard.listing import Page, Stats
     from meclear_guard.ledger.jobs import Job
     from meclear_guard.lineage.graph import Lineage
     from meclear_guard.lineage.setting import Source
@@ -52,9 +51,11 @@ if TYPE_CHECKING:
     from meclear_guard.local.embeddings import LocalEmbeddings
     from meclear_guard.memory.audits import Sweep
     from meclear_guard.memory.current import Current
+    from meclear_guard.memory.listing import Page
     from meclear_guard.memory.review import Finding
     from meclear_guard.memory.states import MemoryStatus
     from meclear_guard.memory.transfer import Imported
+    from meclear_guard.repair.listing import Stats
     from meclear_guard.repair.results import Repair
     from meclear_guard.screening import Flag, Screening, ascreen, screen
     from meclear_guard.screening.trust import Trust
@@ -77,8 +78,8 @@ _LAZY = {
     "Sweep": ".memory.audits",
     "Trust": ".screening.trust",
     "Job": ".ledger.jobs",
-    "Page": ".guard.listing",
-    "Stats": ".guard.listing",
+    "Page": ".memory.listing",
+    "Stats": ".repair.listing",
     "MemoryStatus": ".memory.states",
     "Imported": ".memory.transfer",
     "Answer": ".answers.recorded",

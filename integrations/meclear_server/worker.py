@@ -12,8 +12,8 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.worker import Worker
 
 from meclear_guard import GuardError, InvalidInputError, MemoryGuard, UnknownIdError
+from meclear_guard.guard.operations import attempt_job
 from meclear_guard.ledger import queue
-from meclear_guard.steps import run
 from meclear_server.logs import log
 
 _RESUME_SECONDS = 300
@@ -121,7 +121,7 @@ class _Shift:
         self._running.add(context.job.id)
         try:
             with suppress(UnknownIdError):  # as after the ledger was restored from a backup
-                if run(self._guard._attempt(id, scope)).status == "queued":
+                if attempt_job(self._guard, id, scope).status == "queued":
                     raise _NotYet
         finally:
             self._running.discard(context.job.id)

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from meclear_guard import Backend, MemoryGuard, MemoryRecord
-from meclear_guard.guard.base import Wrapper, _backend
+from meclear_guard.guard.building import Wrapper, backend_of
 
 QUESTION = "Which city does the user live in?"
 FALSE = "The user lives in the city of Paris"
@@ -33,7 +33,7 @@ class Fixtures:
     @pytest.fixture
     def backend(self, memory: Any) -> Backend:
         inner = memory._guard_arguments()["memory"] if isinstance(memory, Wrapper) else memory
-        return _backend(inner, None, None)
+        return backend_of(inner, None, None)
 
 
 def put(backend: Backend, text: str, scope: str = "ana") -> MemoryRecord:

@@ -8,10 +8,28 @@ from meclear_guard.core import Core
 from meclear_guard.erasure.receipts import Surface
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.ledger import erasures
+from meclear_guard.ledger.erasures import EVERYONE
+from meclear_guard.records import check_scope, check_text
 from meclear_guard.steps import Steps, call
 
 
-def check(cache: object) -> None:
+def register(core: Core, cache: Any, name: str | None) -> Steps[None]:
+    known = core.places.caches
+    if name is not None or cache is None:
+        name = check_scope(check_text(name, "name"))
+    else:
+        name = kind = getattr(cache, "__name__", type(cache).__name__)
+        while known.get(name, cache) is not cache:
+            name = f"{kind} {int(name.removeprefix(kind) or 1) + 1}"
+    if cache is None:
+        known.pop(name, None)
+    else:
+        _check(cache)
+        known[name] = cache
+    yield from core.ledger.write(EVERYONE, erasures.note_cache, name, exists=cache is not None)
+
+
+def _check(cache: object) -> None:
     if not callable(getattr(cache, "clear", cache)):
         raise InvalidInputError(
             f"A cache must have clear() or be a function of the scope, and {type(cache).__name__} "

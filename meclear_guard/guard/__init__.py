@@ -1,25 +1,55 @@
-"""`MemoryGuard`, a thin facade. Each module holds its methods for one need."""
+"""`MemoryGuard` and its core calls. Each hands its arguments to the module that does the work."""
 
-from meclear_guard.guard.agents import AgentMethods
-from meclear_guard.guard.forgetting import ForgettingMethods
-from meclear_guard.guard.jobs import JobMethods
-from meclear_guard.guard.listing import ListingMethods
-from meclear_guard.guard.memories import MemoryMethods
-from meclear_guard.guard.repairs import RepairMethods
-from meclear_guard.guard.screening import ScreeningMethods
-from meclear_guard.guard.transfer import TransferMethods
+from collections.abc import Iterable
+from datetime import timedelta
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from langchain_core.runnables import Runnable
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.store.base import BaseStore
+
+from meclear_guard.agent.guarded_model import GuardedModel
+from meclear_guard.agent.nodes import Nodes
+from meclear_guard.agent.options import Options, Policy, ScopeChoice
+from meclear_guard.agent.turn import Turns
+from meclear_guard.answers.recorded import Answer
+from meclear_guard.answers.replaying import ModelChoice, Models, chat_model_in
+from meclear_guard.attribution import Answerer, Method
+from meclear_guard.backends.implicit_stores import DefaultStoreBackend
+from meclear_guard.backends.protocol import Backend, Storage
+from meclear_guard.backends.store import Namespace
+from meclear_guard.backends.values import TextReader
+from meclear_guard.core import Core, OnError
+from meclear_guard.erasure import calls as erasure_calls
+from meclear_guard.erasure import eraser
+from meclear_guard.erasure.receipts import Receipt
+from meclear_guard.erasure.resuming import Resumer
+from meclear_guard.erasure.watching import Watch
+from meclear_guard.guard import building
+from meclear_guard.guard.building import Wrapper
+from meclear_guard.guard.operations import Operations
+from meclear_guard.judges import JudgeChoice, resolve_judge
+from meclear_guard.ledger import Ledger
+from meclear_guard.lineage.graph import Lineage
+from meclear_guard.lineage.setting import Source
+from meclear_guard.memory import calls as memory_calls
+from meclear_guard.records import MemoryRecord, Moment, Role
+from meclear_guard.repair import by_hand
+from meclear_guard.repair import calls as repair_calls
+from meclear_guard.repair.calls import id_of
+from meclear_guard.repair.repairer import Complaint, Repairer
+from meclear_guard.repair.results import Action, Repair
+from meclear_guard.repair.trial import Limits
+from meclear_guard.steps import arun, run
+
+if TYPE_CHECKING:
+    from langchain.agents.middleware import AgentMiddleware
+
+    from meclear_guard.agent.middleware import Checker
 
 
-class MemoryGuard(
-    MemoryMethods,
-    JobMethods,
-    RepairMethods,
-    AgentMethods,
-    ForgettingMethods,
-    ScreeningMethods,
-    ListingMethods,
-    TransferMethods,
-):
+class MemoryGuard(Operations):
     """Guards an agent's long-term memory, and repairs it when an answer is wrong.
 
     One guard serves every user, thread and event loop of a process. Each method that does I/O has
@@ -48,3 +78,325 @@ class MemoryGuard(
         InvalidInputError: An argument is of the wrong kind.
         LedgerError: The ledger cannot be opened, or a newer version wrote it.
     """
+
+    def __init__(
+        self,
+        memory: BaseStore | Backend | Wrapper | Literal["graph"] | None = None,
+        *,
+        ledger: str | None = None,
+        model: ModelChoice = None,
+        judge: JudgeChoice = None,
+        namespace: Namespace | None = None,
+        text: TextReader | None = None,
+        screening: bool = True,
+        suppress_for: timedelta = timedelta(days=7),
+        keep_answers: timedelta | None = timedelta(days=30),
+        on_error: OnError = "continue",
+    ) -> None:
+        building.check_options(suppress_for, keep_answers, on_error)
+        inherited = memory._guard_arguments() if isinstance(memory, Wrapper) else {}
+        backend = building.backend_of(inherited.get("memory", memory), namespace, text)
+        models = Models(inherited.get("model") if model is None else model)
+        choice = inherited.get("judge") if judge is None else judge
+        chosen = resolve_judge(models.given if choice is None else choice)
+        opened = Ledger(inherited.get("ledger") if ledger is None else ledger, keep_answers)
+        self._core = Core(opened, Storage(backend), chosen, screening, on_error)
+        self._repairer = Repairer(self._core, models, suppress_for)
+        if isinstance(memory, Wrapper):
+            memory._use_guard(self)
+        self._model = models.given
+        self._watch = Watch(self._core)
+        self._resumer = Resumer(self._core, models.given)
+        self._resumer.start()
+
+    def middleware(
+        self,
+        *,
+        recall: bool = True,
+        k: int = 5,
+        scope: ScopeChoice = None,
+        purpose: str | None = None,
+        policy: Policy = "repair",
+        repairs_per_hour: int = 10,
+        repair_timeout: float | None = 60,
+        check: "Checker | None" = None,
+        max_reanswers: int = 2,
+    ) -> "AgentMiddleware[Any, Any, Any]":
+        """Middleware for `create_agent` that recalls, filters, records and repairs.
+
+        Args:
+            recall: Whether to show the model the `k` memories nearest to the user's last
+                message. Turn it off where a memory tool searches.
+            scope: Whose memories to use: a fixed scope, or `scope(state, runtime)`. Left out, it
+                is `user_id` from the config's `configurable`, else from the runtime context.
+            purpose: What the memories are recalled for.
+            policy: What to do when the user corrects an answer: `"repair"` at once, only
+                `"propose"`, `"ask"` through `interrupt()`, note it in `"shadow"`, or `"off"`.
+            repairs_per_hour: The most repairs that one scope's messages can set off.
+            repair_timeout: The longest that a turn waits for a repair's replays, in seconds.
+            check: `check(answer)` returns `True` to accept an `Answer`, and `False` or a
+                correction to have it repaired. A checked answer is not streamed token by token.
+            max_reanswers: How often one answer is given again for `check`.
+        """
+        from meclear_guard.agent.middleware import GuardMiddleware
+
+        options = Options(recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout)
+        return GuardMiddleware(Turns(self._repairer, options), check, max_reanswers)
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        """The same steps as nodes, for a graph built by hand."""
+        return Nodes(Turns(self._repairer, Options()))
+
+    def wrap_model(
+        self,
+        model: Runnable[Any, Any],
+        *,
+        recall: bool = False,
+        k: int = 5,
+        scope: ScopeChoice = None,
+        purpose: str | None = None,
+        policy: Policy = "repair",
+        repairs_per_hour: int = 10,
+        repair_timeout: float | None = 60,
+    ) -> Runnable[Any, Any]:
+        """A chat model that finds the memories in its prompt, and filters, records and repairs.
+
+        It looks for those that were read through `wrap_store`, `GuardedMemory` or `recall`, and
+        takes its scope from that read. The other arguments are those of `middleware`.
+        """
+        options = Options(recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout)
+        # Now, so that a process which has yet to call it can replay an earlier one's answers.
+        if chat := chat_model_in(model):
+            self._repairer.models.note(chat)
+        return GuardedModel(model, Turns(self._repairer, options))
+
+    def wrap_store(self, store: BaseStore, *, purpose: str | None = None) -> BaseStore:
+        """A store whose reads leave out held memories, and whose writes the guard takes note of."""
+        return building.guarded_store(self._core, self._resumer, store, purpose)
+
+    def wrap_checkpointer(self, saver: BaseCheckpointSaver[Any]) -> BaseCheckpointSaver[Any]:
+        """Let erasures reach the checkpointer's threads. Give the graph what this returns."""
+        return building.guarded_saver(self._core, self._resumer, self._watch, saver)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        scope: str,
+        role: Role = "user",
+        derived_from: Iterable[str] = (),
+        created_at: Moment | None = None,
+        valid_from: Moment | None = None,
+        valid_to: Moment | None = None,
+        purposes: Iterable[str] = (),
+        author: str | None = None,
+        channel: str | None = None,
+        reply_to: str | None = None,
+        sources: Iterable[Source] = (),
+    ) -> MemoryRecord:
+        """Store `text` as it is. `MemoryRecord` says what the other arguments mean.
+
+        Args:
+            sources: The messages that the text was made from. In a graph, those of the running
+                turn are the default.
+
+        Raises:
+            UnknownIdError: The scope has no memory with an id in `derived_from`.
+            ErasedError: It comes from an erased memory, or repeats one without the user's word.
+        """
+        about = memory_calls.About(
+            created_at, valid_from, valid_to, purposes, author, channel, reply_to
+        )
+        return run(
+            memory_calls.remember(self._core, text, scope, role, derived_from, about, sources)
+        )
+
+    async def aremember(
+        self,
+        text: str,
+        *,
+        scope: str,
+        role: Role = "user",
+        derived_from: Iterable[str] = (),
+        created_at: Moment | None = None,
+        valid_from: Moment | None = None,
+        valid_to: Moment | None = None,
+        purposes: Iterable[str] = (),
+        author: str | None = None,
+        channel: str | None = None,
+        reply_to: str | None = None,
+        sources: Iterable[Source] = (),
+    ) -> MemoryRecord:
+        """`remember`, for async code."""
+        about = memory_calls.About(
+            created_at, valid_from, valid_to, purposes, author, channel, reply_to
+        )
+        return await arun(
+            memory_calls.remember(self._core, text, scope, role, derived_from, about, sources)
+        )
+
+    def recall(
+        self,
+        query: str,
+        *,
+        scope: str,
+        k: int = 5,
+        purpose: str | None = None,
+        as_of: Moment | None = None,
+    ) -> list[MemoryRecord]:
+        """The `k` nearest memories that are neither held nor withheld by screening.
+
+        Args:
+            purpose: What they are for. A memory that is limited to other purposes is left out.
+            as_of: Recall what held at this time instead of now.
+        """
+        return run(memory_calls.recall(self._core, query, scope, k, purpose, as_of))
+
+    async def arecall(
+        self,
+        query: str,
+        *,
+        scope: str,
+        k: int = 5,
+        purpose: str | None = None,
+        as_of: Moment | None = None,
+    ) -> list[MemoryRecord]:
+        """`recall`, for async code."""
+        return await arun(memory_calls.recall(self._core, query, scope, k, purpose, as_of))
+
+    def repair(
+        self,
+        answer_id: str | Answer,
+        *,
+        scope: str,
+        correction: str | None = None,
+        reference: str | None = None,
+        action: Action = "auto",
+        answerer: Answerer | None = None,
+        signal_id: str | None = None,
+        method: Method = "adaptive",
+        max_replays: int | None = None,
+        timeout: float | None = None,
+    ) -> Repair:
+        """Find the memories that made an answer wrong, take them out of use, and answer again.
+
+        With neither a correction nor a reference it is a thumbs-down. The same call made twice
+        repairs once. If the model or the judge fails, the verdict is `"inconclusive"` and nothing
+        changes.
+
+        Args:
+            answer_id: The answer's id, or that of any message of its turn.
+            correction: What the user said. It is remembered if the new answer needs it.
+            reference: The right answer.
+            action: `"auto"` quarantines what was shown to be false, and suppresses the other
+                causes. The others apply to every blamed memory. `"delete"` erases them for good.
+            answerer: `answerer(question, memories)` answers in place of the recorded model.
+            signal_id: The sender's id for this signal, which then counts once even after an undo.
+            method: See `diagnose`.
+            max_replays: The most model calls in all. `None` bounds each diagnosis by its size.
+            timeout: Seconds for all the replays.
+
+        Raises:
+            UnknownIdError: The scope has no such answer.
+            ModelMismatchError: The answer came from another model than the guard's.
+        """
+        limits = Limits(method, max_replays, timeout)
+        complaint = Complaint(correction, reference, action, answerer, limits, signal_id)
+        return run(self._repairer.repair(id_of(answer_id), scope, complaint))
+
+    async def arepair(
+        self,
+        answer_id: str | Answer,
+        *,
+        scope: str,
+        correction: str | None = None,
+        reference: str | None = None,
+        action: Action = "auto",
+        answerer: Answerer | None = None,
+        signal_id: str | None = None,
+        method: Method = "adaptive",
+        max_replays: int | None = None,
+        timeout: float | None = None,
+    ) -> Repair:
+        """`repair`, for async code."""
+        limits = Limits(method, max_replays, timeout)
+        complaint = Complaint(correction, reference, action, answerer, limits, signal_id)
+        return await arun(self._repairer.repair(id_of(answer_id), scope, complaint))
+
+    def undo(self, repair_id: str | Repair, *, scope: str) -> Repair:
+        """Lift this repair's holds, and no others. A correction that it stored is quarantined."""
+        return run(repair_calls.undo(self._core, repair_id, scope))
+
+    async def aundo(self, repair_id: str | Repair, *, scope: str) -> Repair:
+        """`undo`, for async code."""
+        return await arun(repair_calls.undo(self._core, repair_id, scope))
+
+    def quarantine(self, ids: Iterable[str], *, scope: str) -> frozenset[str]:
+        """Take memories out of use, with all that was derived from them. Returns those ids.
+
+        The backend is not changed, and a later text under the same id is not held.
+        """
+        return run(by_hand.quarantine(self._core, ids, scope))
+
+    async def aquarantine(self, ids: Iterable[str], *, scope: str) -> frozenset[str]:
+        """`quarantine`, for async code."""
+        return await arun(by_hand.quarantine(self._core, ids, scope))
+
+    def restore(self, ids: Iterable[str], *, scope: str) -> frozenset[str]:
+        """Lift every hold on these memories, and those that spread from them.
+
+        What screening has found against them is overruled for good. Returns the ids that are back
+        in use.
+        """
+        return run(by_hand.restore(self._core, ids, scope))
+
+    async def arestore(self, ids: Iterable[str], *, scope: str) -> frozenset[str]:
+        """`restore`, for async code."""
+        return await arun(by_hand.restore(self._core, ids, scope))
+
+    def erase(self, ids: Iterable[str], *, scope: str, wait: float = eraser.WAIT) -> Receipt:
+        """Remove the memories and all that grew from them, from every surface and for good.
+
+        What cannot be done now is on the receipt, and goes on at a later start. Erasing twice
+        gives the same receipt.
+
+        Args:
+            wait: The most seconds to wait for the scope's live runs.
+
+        Raises:
+            UnknownIdError: The scope has no such memory. Nothing was touched.
+        """
+        return run(erasure_calls.erase(self._core, self._model, ids, scope, wait))
+
+    async def aerase(self, ids: Iterable[str], *, scope: str, wait: float = eraser.WAIT) -> Receipt:
+        """`erase`, for async code."""
+        return await arun(erasure_calls.erase(self._core, self._model, ids, scope, wait))
+
+    def lineage(self, id: str, *, scope: str) -> Lineage:
+        """Why the memory is believed, and what grew from it.
+
+        Raises:
+            UnknownIdError: The scope has no such memory.
+        """
+        return run(memory_calls.lineage(self._core, id, scope))
+
+    async def alineage(self, id: str, *, scope: str) -> Lineage:
+        """`lineage`, for async code."""
+        return await arun(memory_calls.lineage(self._core, id, scope))
+
+    def close(self) -> None:
+        """Close what the guard opened. A store or a client that it was given stays open."""
+        self._core.ledger.close()
+        if isinstance(backend := self._core.storage.backend, DefaultStoreBackend):
+            backend.close()
+
+    def __repr__(self) -> str:
+        ledger = self._core.ledger.url.set(query={}).render_as_string()  # without its password
+        return f"MemoryGuard({type(self._core.storage.backend).__name__}, ledger={ledger!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -7,8 +7,8 @@ import pytest
 from eval.crew import finished, workers, wrong_answer
 from eval.standins import CORRECTION, FALSE, QUESTION, TRUE, CityModel
 from meclear_guard import InvalidInputError, LedgerError, MemoryGuard, UnknownIdError
+from meclear_guard.guard.operations import attempt_job
 from meclear_guard.ledger import queue
-from meclear_guard.steps import run
 from meclear_server.worker import work
 
 
@@ -36,7 +36,7 @@ def queue_repair(guard, scope="ana", answer=None):
 
 
 def attempt(guard, job):
-    return run(guard._attempt(job.id, "ana"))
+    return attempt_job(guard, job.id, "ana")
 
 
 def texts(guard, scope="ana"):

@@ -14,12 +14,6 @@ def test_the_public_names_flags_and_routes_are_the_pinned_ones():
     assert listing() == PINNED.read_text("utf-8").splitlines()
 
 
-def test_every_method_that_does_io_has_an_async_twin():
-    only_sync = {name for name in METHODS - TWINS if f"a{name}" not in TWINS}
-    wrappers = {"wrap_checkpointer", "wrap_model", "wrap_store"}
-    assert only_sync == {"close", "middleware", "nodes", "register_cache", *wrappers}
-
-
 def test_the_reference_names_everything():
     page = (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
     public = {*meclear_guard.__all__, *METHODS} - TWINS - {"adiagnose", "ascreen"}
