@@ -156,7 +156,7 @@ class Nodes:
 
     def _screen(self, state: Any) -> Steps[Update]:
         if self._keys.memories:
-            reader = getattr(self._core.storage.backend, "text", None)
+            reader = self._core.storage.text
             given = list(as_records(field_of(state, self._keys.memories) or [], reader))
         else:
             given = yield from self._memories(state)

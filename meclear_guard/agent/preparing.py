@@ -82,7 +82,7 @@ class _Holds:
 def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     search = Haystack.of(core.ledger.hasher(draft.scope), draft.messages)
     earlier = core.recent.in_scope(draft.scope) if search.carried else []
-    reader = getattr(core.storage.backend, "text", None)
+    reader = core.storage.text
     state, free, own = _Holds(), list[MemoryRecord](), set[str]()
     try:
         if draft.thread and any(isinstance(message, ToolMessage) for message in draft.messages):

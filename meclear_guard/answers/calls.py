@@ -17,7 +17,7 @@ from meclear_guard.steps import Steps, call
 def record(
     core: Core, question: str, memories: Iterable[Any], answer: str, scope: str, thread: str | None
 ) -> Steps[Answer]:
-    shown = as_records(memories, getattr(core.storage.backend, "text", None))
+    shown = as_records(memories, core.storage.text)
     question, answer = check_text(question, "question"), check_text(answer, "answer")
     record = recorded.reported(core.ledger.hasher(scope), question, shown, answer, thread)
     yield from core.ledger.write(scope, recorded.save_reported, record)

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
-from meclear_guard.errors import BackendError, GuardError
-from meclear_guard.records import MemoryRecord
+from meclear_guard.backends.store import StoreBackend
+from meclear_guard.errors import BackendError, GuardError, InvalidInputError
+from meclear_guard.records import MemoryRecord, as_names
 from meclear_guard.steps import Steps, call
+
+_OPTIONAL = ("scrub", "inspect", "files")
 
 
 @runtime_checkable
@@ -14,6 +17,9 @@ class Backend(Protocol):
 
     No method may return or touch a memory of another scope. Each may have an async twin with the
     prefix `a`; without one, async callers run it in a thread.
+
+    One that keeps copies of a text adds any of `scrub`, `inspect` and `files`, and names those in
+    its `capabilities`.
     """
 
     def search(self, query: str, *, scope: str, limit: int) -> Sequence[MemoryRecord]:
@@ -36,10 +42,17 @@ class Backend(Protocol):
 
 
 class Storage:
-    """A backend's methods as steps, whose failures are `BackendError`s."""
+    """A backend's methods as steps, whose failures are `BackendError`s.
+
+    Attributes:
+        capabilities: The optional methods that may be used.
+        text: The app's way to read a store's values.
+    """
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
+        self.capabilities = _capabilities(backend)
+        self.text = backend.text if isinstance(backend, StoreBackend) else None
 
     def search(self, query: str, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
         return list((yield from self.use("search", query, scope=scope, limit=limit)))
@@ -73,3 +86,15 @@ class Storage:
             raise BackendError(
                 f"The memory backend's {name} raised {type(error).__name__}."
             ) from error
+
+
+def _capabilities(backend: Backend) -> frozenset[str]:
+    """With no declaration, each that it defines: a `scrub` passed over would leave erased text."""
+    defined = {name for name in _OPTIONAL if callable(getattr(backend, name, None))}
+    declared = frozenset(as_names(getattr(backend, "capabilities", defined)))
+    if missing := declared - defined:
+        raise InvalidInputError(
+            f"{type(backend).__name__}.capabilities names {min(missing)!r}. It may name only "
+            f"those of {', '.join(_OPTIONAL)} that the backend defines."
+        )
+    return declared

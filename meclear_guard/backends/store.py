@@ -47,6 +47,8 @@ def on_store(store: BaseStore, method: str, *args: Any, **kwargs: Any) -> Steps[
 class StoreBackend:
     """Keeps each scope's memories in one namespace of a store."""
 
+    capabilities = ()
+
     def __init__(
         self, store: BaseStore | None, namespace: Namespace | None, text: TextReader | None
     ) -> None:

@@ -31,7 +31,7 @@ def scrub(core: Core, scope: str, work: Work, traces: Traces) -> Steps[None]:
         yield from on_store(store, "put", item.namespace, item.key, item.value)
     if path := (yield from files.path_of(_store(core))):
         yield from call(lambda: files.orphan_vectors(path, remove=True))
-    if hasattr(core.storage.backend, "scrub"):
+    if "scrub" in core.storage.capabilities:
         yield from core.storage.use("scrub", _for_backend(traces), scope=scope)
 
 
@@ -46,7 +46,7 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
     elif suspects:
         detail = f"These may repeat the fact: {_some(suspects)}. Erase or restore each."
         found = [Surface(NAME, "remains", detail)]
-    if hasattr(core.storage.backend, "inspect"):
+    if "inspect" in core.storage.capabilities:
         return [
             *found,
             *(yield from core.storage.use("inspect", _for_backend(traces), scope=scope)),
@@ -57,7 +57,7 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
 
 
 def paths(core: Core) -> Steps[list[Path]]:
-    if hasattr(core.storage.backend, "files"):
+    if "files" in core.storage.capabilities:
         return list((yield from core.storage.use("files")))
     path = yield from files.path_of(_store(core))
     return [path] if path else []
