@@ -1,20 +1,37 @@
-import inspect
 import re
-from pathlib import Path
+
+import pytest
 
 import meclear_guard
 from meclear_guard import MemoryGuard
-from tests.release.public import PINNED, listing
-
-METHODS = {name for name in dir(MemoryGuard) if name[0] != "_"}
-TWINS = {name for name in METHODS if inspect.iscoroutinefunction(getattr(MemoryGuard, name))}
+from tests.release.public import ROOT, broken, offered, parameters, pinned
 
 
-def test_the_public_names_flags_and_routes_are_the_pinned_ones():
-    assert listing() == PINNED.read_text("utf-8").splitlines()
+def test_all_that_was_promised_is_still_offered():
+    assert broken(pinned(), offered()) == []
+
+
+@pytest.mark.parametrize(
+    ("later", "breaks"),
+    [
+        (lambda query, limit=5, *, scope, k=5, new=None: None, False),
+        (lambda query, limit=5, new=None, *, k=5, scope: None, False),
+        (lambda query, new=None, limit=5, *, scope, k=5: None, True),
+        (lambda query, limit=5, *, scope, k=5, new: None, True),
+        (lambda query, *, limit=5, scope, k=5: None, True),
+        (lambda query, limit=5, *, scope, k=6: None, True),
+        (lambda query, limit=5, *, scope: None, True),
+    ],
+    ids=["added", "reordered", "shifted", "required", "keyword", "default", "removed"],
+)
+def test_only_a_change_that_a_caller_would_feel_breaks_a_pin(later, breaks):
+    promised = {"recall": set(parameters(lambda query, limit=5, *, scope, k=5: None))}
+    assert bool(broken(promised, {"recall": set(parameters(later)), "new": set()})) == breaks
+    assert broken(promised, {}) == ["recall"]
 
 
 def test_the_reference_names_everything():
-    page = (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
-    public = {*meclear_guard.__all__, *METHODS} - TWINS - {"adiagnose", "ascreen"}
-    assert public - set(re.findall(r"\w+", page)) == set()
+    public = {name for name in (*meclear_guard.__all__, *dir(MemoryGuard)) if name[0] != "_"}
+    twins = {f"a{name}" for name in public}
+    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    assert public - twins - set(re.findall(r"\w+", page)) == set()
