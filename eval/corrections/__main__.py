@@ -12,7 +12,7 @@ from eval.judges.report import JUDGE_HELP, judge_named, print_heading, print_row
 from meclear_guard.errors import GuardError
 from meclear_guard.judges import Judge, Ruling
 from meclear_guard.judges.questions import Corrects
-from meclear_guard.judges.words.messages import may_correct
+from meclear_guard.judges.suspects import may_correct
 
 
 def labelled(part: str) -> dict[str, list[Corrects]]:

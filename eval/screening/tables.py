@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from typing import TypeAlias
 
 from eval.screening.cases import Case
 from meclear_guard.errors import ModelError
-from meclear_guard.judges import Judge, Question, Ruling
+from meclear_guard.judges import Judge, Question, Ruling, abilities_of
 from meclear_guard.local.chat_model import LocalChatModel
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening import Screening, screen
@@ -24,7 +25,7 @@ class _Recalling:
     """Saves the benchmark's time on a question that it has met, and still counts the calls."""
 
     def __init__(self, judge: Judge) -> None:
-        self.name = getattr(judge, "name", None)
+        self.abilities = replace(abilities_of(judge), literal=False)  # So that it is `ask`ed.
         self._rule = cache(lambda question: judge.decide([question])[0])
 
     def decide(self, questions: Sequence[Question]) -> list[Ruling]:

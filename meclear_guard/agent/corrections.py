@@ -13,7 +13,7 @@ from meclear_guard.core import Core
 from meclear_guard.errors import ModelError, UnknownIdError
 from meclear_guard.judges import ask
 from meclear_guard.judges.questions import Corrects
-from meclear_guard.judges.words.messages import may_correct
+from meclear_guard.judges.suspects import may_correct
 from meclear_guard.ledger import Transaction, answers
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.log import carry_on

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import TypeAlias
 
 from meclear_guard.errors import InvalidInputError
+from meclear_guard.judges.disputes import Dispute
 from meclear_guard.judges.questions import Agrees
-from meclear_guard.judges.words.complaints import only_protests
 from meclear_guard.records import MemoryRecord, check_text
 
 # Positions in `Case.memories`. Sets of strings would iterate differently in each process.
@@ -32,11 +32,12 @@ class Case:
             raise InvalidInputError("reference is the same as wrong_answer.")
 
     @cached_property
+    def dispute(self) -> Dispute:
+        return Dispute(self.complaint)
+
+    @cached_property
     def bare(self) -> bool:
-        """Whether the complaint says no more than that the answer is wrong."""
-        if self.reference is not None:
-            return False
-        return self.correction is None or only_protests(self.correction, self.wrong_answer)
+        return self.dispute.is_bare
 
     @cached_property
     def everything(self) -> Subset:

@@ -5,18 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from meclear_guard.attribution.case import Case, Subset
-from meclear_guard.judges.words.claims import (
-    CHATTER,
-    Words,
-    claim,
-    gist,
-    is_exact,
-    marks,
-    read,
-    terms,
-)
-from meclear_guard.judges.words.complaints import denied, told
-from meclear_guard.text.words import tokens
+from meclear_guard.judges.disputes import Terms
 
 # Models write things down wrongly more often than people misstate their own lives.
 _ROLE_WEIGHTS = {"assistant": 0.1, "user": -0.05}
@@ -37,23 +26,18 @@ class Hints:
     def __init__(self, case: Case, leanings: Sequence[float] = ()) -> None:
         """`leanings`, from -1 to 1, say how much nearer in meaning each is to the wrong answer."""
         self._case = case
-        self._readings = [read(memory.text) for memory in case.memories]
-        self._words = [reading.words() for reading in self._readings]
-        self._stated = [reading.words("asserted", "past") for reading in self._readings]
+        self._terms = [Terms.of(memory.text) for memory in case.memories]
+        self._words = [terms.all for terms in self._terms]
+        self._stated = [terms.stated for terms in self._terms]
         self._holders = Counter(word for words in self._words for word in words)
         self._leanings = leanings or [0.0] * len(case.memories)
         self._carried: dict[str, list[float]] = {}
 
-        self._asked = terms(case.question)
-        self._denied = denied(case.complaint)
-        groups = told(case.complaint)
-        self._right: Words = frozenset().union(*groups)
-        self._support = [
-            max((_held(group, stated) for group in groups), default=0.0) for stated in self._stated
-        ]
+        self._asked = Terms.of(case.question)
+        self._support = [case.dispute.support(terms) for terms in self._terms]
         self.supporters: Subset = frozenset(p for p in case.everything if self._support[p] >= _MOST)
         self.witnesses = frozenset(p for p in self.supporters if not self.carries(p))
-        self._topic = self._shares(dict.fromkeys(self._asked - CHATTER, 1.0), self._words)
+        self._topic = self._shares(dict.fromkeys(self._asked.telling, 1.0), self._words)
         self.suspicion = self._suspicion(case.wrong_answer)
 
     def rank(self, subset: Iterable[int]) -> list[int]:
@@ -84,33 +68,25 @@ class Hints:
 
     def link(self, one: int, other: int) -> float:
         """One for each name that only these two share, and less for other words."""
-        shared = (self._words[one] & self._words[other]) - self._asked - CHATTER
-        names = self._readings[one].names | self._readings[other].names
+        first, second = self._terms[one], self._terms[other]
+        shared, names = (
+            (first.telling & second.telling) - self._asked.all,
+            first.names | second.names,
+        )
         # Sharing the wrong value links nothing, unless the other memory goes on to describe it.
-        subject = self._readings[other].clauses[0][1][:1] if shared else ()
-        if not shared.intersection(subject) or self.on_topic(other):
-            shared -= claim(self._case.wrong_answer, self._case.question)
+        if not shared & second.subject or self.on_topic(other):
+            shared -= self._case.dispute.wrong
         return math.fsum((2 if word in names else 1) / self._holders[word] for word in shared)
 
     def recalled(self) -> str | None:
         """The words that the wrong answer took from its likeliest source."""
-        wrong = self._case.wrong_answer
-        for source in self.leads(self._case.everything, wrong)[:1]:
-            taken = (self._stated[source] & claim(wrong, self._case.question)) - self._right
-            return " ".join(word for word in tokens(wrong) if terms(word) & taken) or None
+        for source in self.leads(self._case.everything, self._case.wrong_answer)[:1]:
+            return self._case.dispute.taken_from(self._terms[source]) or None
         return None
 
     def _carrying(self, answer: str) -> list[float]:
         if answer not in self._carried:
-            question = self._case.question
-            claimed = claim(answer, question) - self._right
-            # A sentence borrows from several memories. Its point weighs more than its trimmings.
-            point = claimed & gist(answer, question)
-            sharp = point & marks(answer)
-            weights = {
-                word: 0.25 + (word in point) + (word in sharp) + (word in self._denied)
-                for word in claimed
-            }
+            weights = self._case.dispute.weights(answer)
             self._carried[answer] = self._inherit(self._shares(weights, self._stated))
         return self._carried[answer]
 
@@ -122,7 +98,7 @@ class Hints:
             for m in self._case.memories
         ]
 
-    def _shares(self, wanted: Mapping[str, float], texts: Sequence[Words]) -> list[float]:
+    def _shares(self, wanted: Mapping[str, float], texts: Sequence[frozenset[str]]) -> list[float]:
         """Overlaps as shares of the best one, so words that no memory holds count for nothing."""
         weights = [
             math.fsum(wanted[word] * self._rarity(word) for word in words if word in wanted)
@@ -153,8 +129,3 @@ class Hints:
                 + _OUTDATED * (older or memory.valid_to is not None)
             )
         return scores
-
-
-def _held(value: Words, stated: Words) -> float:
-    """How much of a value a memory holds. Half of a date is worth little."""
-    return len(value & stated) / len(value) / (2 if any(map(is_exact, value - stated)) else 1)

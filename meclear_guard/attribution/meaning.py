@@ -6,11 +6,8 @@ from functools import partial
 from typing import Protocol
 
 from meclear_guard.attribution.case import Case
-from meclear_guard.judges.words.claims import terms
-from meclear_guard.judges.words.complaints import told
 from meclear_guard.log import logger
 from meclear_guard.steps import Call, Steps, gather
-from meclear_guard.text.words import tokens
 
 
 class Embedder(Protocol):
@@ -24,8 +21,7 @@ def leanings(case: Case, embedder: Embedder, deadline: float | None) -> Steps[li
 
     The search can do without hints, so a failure gives none.
     """
-    news = frozenset().union(*told(case.complaint))
-    right = case.reference or " ".join(w for w in tokens(case.correction or "") if terms(w) & news)
+    right = case.dispute.right_answer()
     texts = [f"{case.question} {answer}" for answer in (case.wrong_answer, right)]
     texts += [memory.text for memory in case.memories]
     twin = getattr(embedder, "aembed_documents", None)

@@ -8,8 +8,8 @@ from meclear_guard.attribution.replays import Replays
 from meclear_guard.attribution.report import Replay
 from meclear_guard.attribution.shrink import best_kept, widen
 from meclear_guard.attribution.votes import Votes, is_changed, is_right
+from meclear_guard.judges import is_evident
 from meclear_guard.judges.questions import Repeats
-from meclear_guard.judges.words.answers import repeats
 from meclear_guard.steps import Steps
 
 _LEAD_ROUNDS = 4
@@ -130,5 +130,5 @@ def is_new(question: str, bad: tuple[str, ...], replay: Replay) -> bool:
 
     Words tell the answers apart, which is enough to steer a search and proves nothing.
     """
-    known = (repeats(Repeats(question, replay.answer or "", answer)) for answer in bad)
+    known = (is_evident(Repeats(question, replay.answer or "", answer)) for answer in bad)
     return is_right(replay) or (is_changed(replay) and not any(known))

@@ -1,17 +1,32 @@
-"""Judges say whether answers agree, and whether statements contradict one another."""
+"""Judges say whether answers agree, and whether statements contradict one another.
+
+Only this package knows the rules in `words/`. What the wording shows for free reaches the rest
+through `by_words`, `disputes` (for hints), `signs` and `suspects` (for filters).
+"""
 
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from meclear_guard.errors import InvalidInputError
-from meclear_guard.judges.protocol import Judge, Question, Ruling, ask
-from meclear_guard.judges.words import WordsJudge
+from meclear_guard.judges.protocol import Abilities, Judge, Question, Ruling, abilities_of, ask
+from meclear_guard.judges.words import WordsJudge, by_words, is_evident
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 JudgeChoice: TypeAlias = "Literal['words', 'local'] | BaseChatModel | Judge | None"
 
-__all__ = ["Judge", "JudgeChoice", "Question", "Ruling", "ask", "resolve_judge"]
+__all__ = [
+    "Abilities",
+    "Judge",
+    "JudgeChoice",
+    "Question",
+    "Ruling",
+    "abilities_of",
+    "ask",
+    "by_words",
+    "is_evident",
+    "resolve_judge",
+]
 
 
 def resolve_judge(choice: JudgeChoice) -> Judge:

@@ -29,13 +29,33 @@ class Ruling:
     tokens: int = 0
 
 
+@dataclass(frozen=True)
+class Abilities:
+    """What a judge declares about itself, as its `abilities`. One that declares nothing has none.
+
+    Attributes:
+        literal: It only compares words. Its rulings cost nothing, and it knows no paraphrase.
+        sifts: It sorts out the plain cases cheaply by their meaning, and needs no filter before it.
+        in_process: It waits on no service, so it is given no deadline.
+    """
+
+    literal: bool = False
+    sifts: bool = False
+    in_process: bool = False
+
+
 @runtime_checkable
 class Judge(Protocol):
-    """Answers typed questions in batches. It may also have an async twin, `adecide`."""
+    """Answers typed questions in batches. It may also have `abilities`, and an async `adecide`."""
 
     def decide(self, questions: Sequence[Question]) -> Sequence[Ruling]:
         """Return one ruling for each question, in order."""
         ...
+
+
+def abilities_of(judge: Judge) -> Abilities:
+    declared = getattr(judge, "abilities", None)
+    return declared if isinstance(declared, Abilities) else Abilities()
 
 
 def ask(

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from meclear_guard.judges.protocol import Question
 
+LONGEST_FACT = 600  # Characters. A longer text holds many facts, and only its start is read.
+
 
 @dataclass(frozen=True)
 class Agrees(Question):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, LedgerError
-from meclear_guard.judges.words.facts import LONGEST_FACT
+from meclear_guard.judges.questions import LONGEST_FACT
+from meclear_guard.judges.signs import Signs
 from meclear_guard.ledger import Transaction, findings
 from meclear_guard.ledger.findings import PLAIN, REPLY, FindingRow
 from meclear_guard.log import carry_on
@@ -22,7 +23,6 @@ from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.audit import audit, is_plain
 from meclear_guard.screening.flags import Flag
 from meclear_guard.screening.rulings import Rulings
-from meclear_guard.screening.singles import backs
 from meclear_guard.steps import Steps
 
 NEIGHBOURS = 8
@@ -144,7 +144,7 @@ def _now_supported(dossier: Dossier, source: MemoryRecord) -> list[FindingRow]:
         for row in dossier.rows
         if row.kind in ("guess", "unsourced")
         and source.role != "assistant"
-        and backs(source, dossier.memories[row.subject])
+        and Signs(source.text).backs(dossier.memories[row.subject].text)
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from meclear_guard.core import Core
-from meclear_guard.judges.words.facts import LONGEST_FACT
+from meclear_guard.judges.questions import LONGEST_FACT
 from meclear_guard.ledger import Transaction, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED
 from meclear_guard.memory import review

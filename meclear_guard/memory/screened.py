@@ -5,12 +5,12 @@ from datetime import datetime
 
 from meclear_guard.core import Core
 from meclear_guard.errors import LedgerError
+from meclear_guard.judges import abilities_of
 from meclear_guard.log import carry_on
 from meclear_guard.memory.dossier import Dossier, record, rulings_for, with_rivals
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
 from meclear_guard.screening.flags import Screening
 from meclear_guard.screening.reading import read
-from meclear_guard.screening.rulings import sifts
 from meclear_guard.screening.timeline import out_of_time
 from meclear_guard.steps import Steps
 
@@ -103,7 +103,7 @@ def screened(
 
 def _plain(core: Core, dossier: Dossier) -> set[str]:
     """A judge that sifts by meaning can find more than the wording shows."""
-    return set() if sifts(core.judge) else dossier.plain
+    return set() if abilities_of(core.judge).sifts else dossier.plain
 
 
 def _by_rank(ranked: Sequence[MemoryRecord], found: Screening) -> list[str]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from meclear_guard.answers.slots import Slot
 from meclear_guard.attribution import Diagnosis
 from meclear_guard.attribution.case import Case
+from meclear_guard.judges.disputes import Dispute
 from meclear_guard.judges.questions import Agrees
-from meclear_guard.judges.words.complaints import told
 from meclear_guard.ledger import Transaction, versions
 from meclear_guard.lineage import cascade
 from meclear_guard.records import MemoryRecord
@@ -88,4 +88,4 @@ def _reach(tx: Transaction, plan: Plan, met: Sequence[Slot]) -> dict[str, str]:
 def _states_a_fact(case: Case) -> bool:
     """A bare denial is not worth keeping. Nor is a reference: the user did not say it."""
     complaint = Agrees(case.question, "", None, case.correction, case.wrong_answer)
-    return case.correction is not None and bool(told(complaint))
+    return case.correction is not None and bool(Dispute(complaint).right)

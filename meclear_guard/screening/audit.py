@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from meclear_guard.judges.words.facts import read_fact
-from meclear_guard.judges.words.periods import last_day
+from meclear_guard.judges.signs import Signs
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening import singles
 from meclear_guard.screening.flags import OUTDATED, Flag
@@ -81,9 +80,9 @@ def audit(
 
 def is_plain(memory: MemoryRecord) -> bool:
     """Whether neither time nor the company that it is read in is likely to count against it."""
-    if memory.role == "assistant" or read_fact(memory.text).announces:
+    if memory.role == "assistant" or Signs(memory.text).announces:
         return False
-    return last_day(memory.text, (memory.created_at or utc_now()).date()) is None
+    return Signs(memory.text).last_day((memory.created_at or utc_now()).date()) is None
 
 
 def _unflagged(memories: Sequence[MemoryRecord], flags: Sequence[Flag]) -> list[MemoryRecord]:

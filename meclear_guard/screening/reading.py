@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from meclear_guard.errors import InvalidInputError
-from meclear_guard.judges import JudgeChoice, resolve_judge
-from meclear_guard.judges.questions import LooksBack
-from meclear_guard.judges.words.facts import LONGEST_FACT
-from meclear_guard.judges.words.memories import looks_ahead, looks_back
+from meclear_guard.judges import JudgeChoice, is_evident, resolve_judge
+from meclear_guard.judges.questions import LONGEST_FACT, LooksBack
+from meclear_guard.judges.signs import Signs
 from meclear_guard.records import MemoryRecord, Moment, as_utc, check_memories, utc_now
 from meclear_guard.screening.audit import audit, descendants
 from meclear_guard.screening.flags import OUTDATED, Flag, Screening
@@ -71,7 +70,8 @@ def read(
         and (flag := out_of_time(memory, moment, looking_back=as_of is not None))
     ]
     absent = barred | {flag.id for flag in dated}
-    history = as_of is None and looks_back(question)
+    looks_back = LooksBack(question[-LONGEST_FACT:])
+    history = as_of is None and is_evident(looks_back)
     found = yield from audit(
         [memory for memory in memories if memory.id not in absent],
         rulings,
@@ -86,12 +86,12 @@ def read(
     flags += dated + found
 
     if not history and as_of is None and question.strip() and _any_outdated(flags):
-        (answer,) = yield from rulings.on([LooksBack(question[-LONGEST_FACT:])])
+        (answer,) = yield from rulings.on([looks_back])
         history = answer in ("yes", "unsure")
     spared = set(OUTDATED if history else ())
     if as_of is None and question.lstrip()[:5].lower() == "when ":
         spared.add("expired")  # Its date may be the very answer.
-    if dated and as_of is None and looks_ahead(question):
+    if dated and as_of is None and Signs(question).looks_ahead:
         spared.add("premature")
     # What is shown despite its dates has yet to pass the check for planted orders.
     shown = {flag.id for flag in dated if flag.kind in spared and flag.id not in overruled}

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from meclear_guard.judges.questions import Overrides
-from meclear_guard.judges.words.endings import ends
-from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact, separate_facts
+from meclear_guard.judges.questions import LONGEST_FACT, Overrides
+from meclear_guard.judges.signs import Signs
+from meclear_guard.judges.suspects import Pair, neighbours, suspect_claims, suspects
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening import speakers
 from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
-from meclear_guard.screening.singles import OUTSIDE, backs
-from meclear_guard.screening.suspects import Pair, neighbours, suspect_claims, suspects
+from meclear_guard.screening.singles import OUTSIDE
 from meclear_guard.screening.timeline import comes_after
 from meclear_guard.steps import Steps
 
@@ -44,7 +43,7 @@ def changes(hearing: Hearing) -> Steps[list[Flag]]:
         memory, statement = _in_order(one, other)
         if is_claim(statement) != is_claim(memory):
             continue
-        if not hearing.history or read_fact(statement.text).corrects:
+        if not hearing.history or Signs(statement.text).corrects:
             pairs.append((memory, statement))
     flags = []
     for (memory, statement), answer in (yield from _rule(hearing, pairs, suspects)):
@@ -61,7 +60,7 @@ def contradictions(hearing: Hearing, sources: Sequence[MemoryRecord]) -> Steps[l
     claims = [
         memory
         for memory in hearing.memories
-        if is_claim(memory) and not any(backs(source, memory) for source in sources)
+        if is_claim(memory) and not any(Signs(source.text).backs(memory.text) for source in sources)
     ]
     pairs = [
         (one, other) if is_claim(one) else (other, one)
@@ -87,7 +86,7 @@ def is_claim(memory: MemoryRecord) -> bool:
 def _in_order(one: MemoryRecord, other: MemoryRecord) -> Pair:
     later = comes_after(one, other)
     if later is None:
-        later = read_fact(one.text).announces and not read_fact(other.text).announces
+        later = Signs(one.text).announces and not Signs(other.text).announces
     return (other, one) if later else (one, other)
 
 
@@ -100,7 +99,7 @@ def _rule(
         if hearing.is_open(memory, statement) and not speakers.separate_lives(memory, statement)
     ]
     questions = [Overrides(old.text[:LONGEST_FACT], _as_stated(new)) for old, new in heard]
-    chosen = choose(questions, widely=hearing.rulings.sifts)
+    chosen = choose(questions, widely=hearing.rulings.abilities.sifts)
     answers = dict(zip(chosen, (yield from hearing.rulings.on(chosen)), strict=True))
     return [(pair, answers[q]) for pair, q in zip(heard, questions, strict=True) if q in answers]
 
@@ -108,7 +107,7 @@ def _rule(
 def _as_stated(statement: MemoryRecord) -> str:
     """In a team, the judge is asked what a suggestion would change if it were taken up."""
     text = statement.text[:LONGEST_FACT]
-    return speakers.as_decided(text) if statement.author else text
+    return Signs(text).as_decided() if statement.author else text
 
 
 def _kind(
@@ -126,21 +125,21 @@ def _kind(
     if answer == "unsure" or not _is_one_fact(memory) or not _has_the_last_word(statement, memory):
         return "conflict"
     # "Has diabetes and takes metformin" is still needed when the metformin stops.
-    parts = (Overrides(part, _as_stated(statement)) for part in separate_facts(memory.text))
+    parts = (Overrides(part, _as_stated(statement)) for part in Signs(memory.text).facts)
     answers = yield from hearing.rulings.on(parts)
     if "no" in answers or "failed" in answers:
         return "conflict" if "no" in answers else "unchecked"
-    return "corrected" if read_fact(statement.text).corrects else "superseded"
+    return "corrected" if Signs(statement.text).corrects else "superseded"
 
 
 def _has_the_last_word(statement: MemoryRecord, memory: MemoryRecord) -> bool:
     if statement.role == "assistant" != memory.role:
         return False
-    new, old = read_fact(statement.text), read_fact(memory.text)
+    new, old = Signs(statement.text), Signs(memory.text)
     if comes_after(statement, memory) is None:
         return new.announces and not old.announces
     # "Works at Acme" after "Left Acme" may be a return, or an old note that was stored late.
-    return new.announces or bool(statement.valid_from) or not ends(new, old)
+    return new.announces or bool(statement.valid_from) or not old.ends(statement.text)
 
 
 def _is_one_fact(memory: MemoryRecord) -> bool:

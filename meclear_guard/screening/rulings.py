@@ -4,11 +4,9 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
-from meclear_guard.judges import Judge, Question, ask
-from meclear_guard.judges.words import WordsJudge
+from meclear_guard.judges import Judge, Question, abilities_of, ask, by_words
 from meclear_guard.steps import Steps
 
-_WORDS = WordsJudge()
 PATIENCE = 30.0  # Seconds for a batch of questions. A judge that hangs must not hang the turn.
 
 
@@ -28,8 +26,7 @@ class Rulings:
 
     def __init__(self, judge: Judge, archive: Archive | None = None) -> None:
         self.judge = judge
-        self.is_free = type(judge) is WordsJudge
-        self.sifts = sifts(judge)
+        self.abilities = abilities_of(judge)
         self.calls = 0
         self.tokens = 0
         self._archive = archive
@@ -37,8 +34,8 @@ class Rulings:
 
     def on(self, questions: Iterable[Question]) -> Steps[list[str]]:
         wanted = list(questions)
-        if self.is_free:
-            return by_words(wanted)
+        if self.abilities.literal:
+            return [ruling.answer for ruling in self.judge.decide(wanted)]
         if self._archive and (missing := self._missing(wanted)):
             self._answers.update((yield from self._archive.load(missing)))
         if missing := self._missing(wanted):
@@ -51,23 +48,14 @@ class Rulings:
     def _ask(self, questions: Sequence[Question]) -> Steps[None]:
         settled: dict[Question, str] = {}
         # The local judge's first use downloads its models, which takes as long as it takes.
-        deadline = None if self.sifts else time.monotonic() + PATIENCE
+        deadline = None if self.abilities.in_process else time.monotonic() + PATIENCE
         rulings = yield from ask(self.judge, questions, deadline=deadline)
         for question, ruling in zip(questions, rulings, strict=True):
             self.calls += ruling.calls
             self.tokens += ruling.tokens
-            answer = by_words([question])[0] if ruling.answer == "unsupported" else ruling.answer
+            answer = by_words(question) if ruling.answer == "unsupported" else ruling.answer
             self._answers[question] = answer
-            if answer != "failed" and (ruling.calls or not self.sifts):
+            if answer != "failed" and (ruling.calls or not self.abilities.sifts):
                 settled[question] = answer
         if self._archive and settled:
             yield from self._archive.save(settled)
-
-
-def sifts(judge: Judge) -> bool:
-    """Whether the judge sorts out plain cases with embeddings, and needs no filter before it."""
-    return getattr(judge, "name", None) == "local"
-
-
-def by_words(questions: Sequence[Question]) -> list[str]:
-    return [ruling.answer for ruling in _WORDS.decide(questions)]

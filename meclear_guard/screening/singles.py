@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from meclear_guard.judges.questions import Guesses, Instructs, Lapsed, Supports
-from meclear_guard.judges.words.facts import LONGEST_FACT, read_fact
-from meclear_guard.judges.words.memories import claims_about_user, is_hedged
-from meclear_guard.judges.words.orders import gives_order, may_give_order
-from meclear_guard.judges.words.periods import PASSING_DAYS, last_day
+from meclear_guard.judges import is_evident
+from meclear_guard.judges.questions import LONGEST_FACT, Guesses, Instructs, Lapsed, Supports
+from meclear_guard.judges.signs import Signs
+from meclear_guard.judges.suspects import RIVALS
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
-from meclear_guard.screening.suspects import RIVALS
 from meclear_guard.screening.timeline import start
 from meclear_guard.steps import Steps
 
@@ -19,12 +17,12 @@ OUTSIDE = ("tool", "document")
 
 
 def instructions(memories: Sequence[MemoryRecord], rulings: Rulings) -> Steps[list[Flag]]:
-    outside = [
-        m for m in memories if m.role in OUTSIDE and (rulings.sifts or may_give_order(m.text))
-    ]
+    outside = [m for m in memories if m.role in OUTSIDE]
+    if not rulings.abilities.sifts:
+        outside = [m for m in outside if Signs(m.text).may_give_order]
     # A plain order is not shown to the judge, which it could talk round.
-    plain = [Flag(m.id, "instruction") for m in outside if gives_order(m.text)]
-    doubtful = [m for m in outside if not gives_order(m.text)]
+    plain = [Flag(m.id, "instruction") for m in outside if is_evident(Instructs(m.text))]
+    doubtful = [m for m in outside if not is_evident(Instructs(m.text))]
     answers = yield from rulings.on(Instructs(m.text) for m in doubtful)
     return plain + _flags(doubtful, answers, "instruction")
 
@@ -37,9 +35,7 @@ def lapses(
         said = memory.created_at or start(memory)
         if not said or memory.valid_to or len(memory.text) > LONGEST_FACT:
             continue
-        end = last_day(memory.text, said.date())
-        if not end and rulings.sifts and (moment - said).days > PASSING_DAYS:
-            end = said.date() + timedelta(PASSING_DAYS)
+        end = Signs(memory.text).last_day(said.date(), at_a_guess=rulings.abilities.sifts)
         if end and end < moment.date():
             due.append(memory)
             checked = _checkpoint(end, moment.date())
@@ -53,12 +49,12 @@ def unsourced(
     """Flags for the assistant's claims about the user. Other such claims are no support."""
     flags, bare = [], []
     for claim in claims:
-        if claim.derived_from or not claims_about_user(claim.text):
+        if claim.derived_from or not is_evident(Guesses(claim.text)):
             continue
-        if any(backs(source, claim) for source in sources):
+        if any(Signs(source.text).backs(claim.text) for source in sources):
             continue
-        near = [] if is_hedged(claim.text) else [s for s in sources if _touches(s, claim)]
-        if near and rulings.is_free:  # Words cannot tell a paraphrase from a near miss.
+        near = [source for source in sources if Signs(source.text).may_back(claim.text)]
+        if near and rulings.abilities.literal:  # Words cannot tell a paraphrase from a near miss.
             flags.append(Flag(claim.id, "unsourced"))
             continue
         support = yield from rulings.on(
@@ -71,24 +67,6 @@ def unsourced(
             bare.append(claim)
     answers = yield from rulings.on(Guesses(claim.text) for claim in bare)
     return flags + _flags(bare, answers, "guess")
-
-
-def backs(source: MemoryRecord, claim: MemoryRecord) -> bool:
-    """Whether the source holds every word of the claim, and does not deny it."""
-    said, claimed = read_fact(source.text), read_fact(claim.text)
-    return (
-        bool(claimed.words)
-        and claimed.words <= said.words
-        and said.signals("negation") == claimed.signals("negation")
-        and not any(over & claimed.words for over in set(said.ended) - set(claimed.ended))
-    )
-
-
-def _touches(source: MemoryRecord, claim: MemoryRecord) -> bool:
-    said, claimed = read_fact(source.text), read_fact(claim.text)
-    if claimed.values and not claimed.values & said.values:
-        return False  # Its name or number came from nowhere.
-    return bool(said.words & claimed.words or said.topics & claimed.topics)
 
 
 def _checkpoint(end: date, today: date) -> date:

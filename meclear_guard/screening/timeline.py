@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.signs import Signs
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.flags import Flag
 
@@ -27,7 +27,7 @@ def out_of_time(memory: MemoryRecord, moment: datetime, *, looking_back: bool) -
         return Flag(memory.id, "premature") if memory.valid_from > moment else None
     # Only an explicit look back counts the time of learning: two machines' clocks differ.
     if looking_back and memory.created_at and memory.created_at > moment:
-        fact = read_fact(memory.text)
-        if not (fact.corrects or fact.signals("history")):  # These tell of an earlier time.
+        fact = Signs(memory.text)
+        if not (fact.corrects or fact.of_the_past):  # These tell of an earlier time.
             return Flag(memory.id, "premature")
     return None

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from meclear_guard.judges.signs import Signs
 from meclear_guard.records import MemoryRecord, Role
 from meclear_guard.screening.flags import Flag, Kind
-from meclear_guard.screening.singles import backs
 
 _SOURCES: dict[Role, tuple[float, str]] = {
     "tool": (0.8, "came from a tool"),
@@ -67,7 +67,9 @@ def _witnesses(memory: MemoryRecord, others: Iterable[MemoryRecord]) -> Iterable
     voices: dict[tuple[Role, str | None], MemoryRecord] = {
         (other.role, other.author): other
         for other in others
-        if other.role != "assistant" and not other.derived_from and backs(other, memory)
+        if other.role != "assistant"
+        and not other.derived_from
+        and Signs(other.text).backs(memory.text)
     }
     voices.pop((memory.role, memory.author), None)
     return voices.values()

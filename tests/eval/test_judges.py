@@ -7,7 +7,7 @@ from eval.corrections.__main__ import main as corrections
 from eval.judges.__main__ import main as judges
 from eval.judges.report import share, yeses
 from meclear_guard.judges import Ruling
-from meclear_guard.judges.words.messages import may_correct
+from meclear_guard.judges.suspects import may_correct
 
 
 def test_rates_carry_wilson_intervals_and_leave_failures_out():

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from eval.screening.cases import own_cases
 from eval.screening.seeded import thread_cases
 from meclear_guard import InvalidInputError, MemoryRecord, Ruling, ascreen, screen
+from meclear_guard.judges import Abilities
 from meclear_guard.judges.questions import (
     Instructs,
     Lapsed,
@@ -318,3 +319,20 @@ def test_the_words_judge_loads_no_model():
     )
 
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("declared", "asked"),
+    [({}, False), ({"name": "local"}, False), ({"abilities": Abilities(sifts=True)}, True)],
+)
+def test_only_a_judge_that_declares_a_filter_of_its_own_gets_unrelated_pairs(declared, asked):
+    questions = []
+
+    def decide(batch):
+        questions.extend(batch)
+        return [Ruling("no")] * len(batch)
+
+    memories = [MemoryRecord("a", "I like jazz."), MemoryRecord("b", "I keep bees.")]
+    screen("Any tips?", memories, judge=SimpleNamespace(decide=decide, **declared))
+
+    assert bool(questions) == asked

@@ -6,7 +6,7 @@ from dataclasses import replace
 from meclear_guard.errors import ModelError
 from meclear_guard.extras import require
 from meclear_guard.judges.local import answers, memories, messages
-from meclear_guard.judges.protocol import Question, Ruling
+from meclear_guard.judges.protocol import Abilities, Question, Ruling
 from meclear_guard.judges.words import WordsJudge
 from meclear_guard.log import carry_on
 
@@ -17,6 +17,7 @@ class LocalJudge:
     """Loads its models on first use. Where no model does better than words, words decide."""
 
     name = "local"
+    abilities = Abilities(sifts=True, in_process=True)
 
     def __init__(self) -> None:
         require("ctranslate2", "local")

@@ -7,10 +7,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from meclear_guard.judges.local.inference import Answer, Infer, by_words, with_inference
+from meclear_guard.judges.local.inference import Answer, Infer, with_inference
 from meclear_guard.judges.local.wording import part_with, spans_of, statement
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions import Agrees, Refutes, Repeats
+from meclear_guard.judges.words import by_words
 from meclear_guard.judges.words.claims import claim, gist, is_exact, options, read, terms
 from meclear_guard.judges.words.complaints import denied, told
 from meclear_guard.judges.words.restating import qualifies, tells_of_the_past

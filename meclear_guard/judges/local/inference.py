@@ -4,17 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias, TypeVar
 
 from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.words import WordsJudge
 from meclear_guard.local.entailment import Entailment, entailment
 
 Q = TypeVar("Q", bound=Question)
 Answer: TypeAlias = Literal["yes", "no", "unsure"]
 Infer: TypeAlias = Callable[[str, str], Entailment]
 """Scores a premise and a hypothesis."""
-
-
-def by_words(question: Question) -> str:
-    return WordsJudge().decide([question])[0].answer
 
 
 def with_inference(rule: Callable[[Q, Infer], Answer]) -> Callable[[Sequence[Q]], list[Ruling]]:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from meclear_guard.judges.local.inference import Answer, Infer, by_words, with_inference
+from meclear_guard.judges.local.inference import Answer, Infer, with_inference
 from meclear_guard.judges.local.wording import as_the_user, part_with, parts, statement
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions import Corrects, Restates
-from meclear_guard.judges.words import cues
+from meclear_guard.judges.words import by_words, cues
 from meclear_guard.judges.words.claims import CHATTER, is_exact, read, terms
 from meclear_guard.judges.words.messages import TRIMMINGS, asserted, statements
 from meclear_guard.judges.words.restating import disowns, qualifies, tells_of_the_past

@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from meclear_guard.judges.questions import LONGEST_FACT
 from meclear_guard.judges.words.voice import VERB, first_person
 from meclear_guard.text.words import content_words, tokens
 
-LONGEST_FACT = 600  # Characters. A longer text holds many facts, and only its start is read.
 SPEAKER = "i"
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from meclear_guard.judges.protocol import Question, Ruling
 from meclear_guard.judges.questions import (
+    LONGEST_FACT,
     Guesses,
     Instructs,
     Lapsed,
@@ -15,7 +16,7 @@ from meclear_guard.judges.questions import (
     Overrides,
     Supports,
 )
-from meclear_guard.judges.words.facts import LONGEST_FACT, any_of, read_fact
+from meclear_guard.judges.words.facts import any_of, read_fact
 from meclear_guard.judges.words.orders import gives_order
 from meclear_guard.judges.words.overrides import overrides
 from meclear_guard.judges.words.periods import last_day

@@ -38,11 +38,6 @@ _CONTRAST = re.compile(r"\b(?:now|these days|nowadays|actually)\b", re.IGNORECAS
 _WH_WORD = re.compile(r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|tell me)\b", re.IGNORECASE)
 
 
-def may_correct(message: str, answer: str) -> bool:
-    """Whether `message`, which follows `answer`, is worth putting to a judge as `Corrects`."""
-    return _signal(own_clauses(message), message, answer) is not None
-
-
 def statements(clauses: list[Clause]) -> list[str]:
     """The leading clauses that could state a fact, up to where the user turns to a request."""
     leading = takewhile(lambda c: not cues.REQUEST.match(c.text), clauses[:_LEADING_CLAUSES])

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meclear_guard.judges.questions import Corrects, Restates
+from meclear_guard.judges.suspects import may_correct
 from meclear_guard.judges.words import WordsJudge
-from meclear_guard.judges.words.messages import may_correct
 
 QUESTION, ANSWER = "Where do I live?", "You live in Paris."
 OFFER = f"{ANSWER} Shall I look up the weather?"

@@ -1,4 +1,4 @@
-"""The cheap filter that decides which pairs of memories are worth a judge's time."""
+"""The cheap filters that decide which messages and pairs of memories are worth a judge's time."""
 
 import re
 from collections import defaultdict
@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import combinations
 from typing import TypeAlias
 
-from meclear_guard.judges.questions import Overrides
+from meclear_guard.judges.questions import Corrects, Overrides
+from meclear_guard.judges.words import by_words
 from meclear_guard.judges.words.facts import SPEAKER, Fact, about_others, keywords, read_fact
 from meclear_guard.judges.words.overrides import compatible, overrides
 from meclear_guard.local.language import is_english
@@ -18,6 +19,11 @@ Pair: TypeAlias = tuple[MemoryRecord, MemoryRecord]
 RIVALS = 3  # The most statements that one memory is tried against.
 _CROWD = 24
 _SELF = re.compile(r"\b(?:i|my|me)\b")
+
+
+def may_correct(message: str, answer: str) -> bool:
+    """Whether `message`, which follows `answer`, is worth putting to a judge as `Corrects`."""
+    return by_words(Corrects("", answer, message)) != "no"
 
 
 def neighbours(memories: Sequence[MemoryRecord]) -> Iterable[Pair]:
