@@ -15,7 +15,7 @@ from meclear_guard.backends.store import StoreBackend, on_store
 from meclear_guard.backends.values import read_anyway
 from meclear_guard.core import Core
 from meclear_guard.erasure import eraser
-from meclear_guard.errors import GuardWarning, LedgerError, ScopeError
+from meclear_guard.errors import GuardWarning, ScopeError
 from meclear_guard.memory import reads, writes
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps, arun, run
@@ -67,7 +67,7 @@ class GuardedStore(BaseStore):
                 if isinstance(op, SearchOp):
                     results[index] = yield from self._search(op, results[index])
                 elif isinstance(op, GetOp) and results[index]:
-                    kept = yield from self._admit([results[index]], None)
+                    kept = yield from self._sieve([results[index]], None)
                     self._announce(kept, None)
                     results[index] = results[index] if kept else None
             with surviving("a write to the store was not noted"):
@@ -77,7 +77,7 @@ class GuardedStore(BaseStore):
     def _search(self, op: SearchOp, found: list[Item]) -> Steps[list[Item]]:
         wanted, limit = op.offset + op.limit, _widened(op).limit
         while (
-            len(kept := (yield from self._admit(found, op.query))) < wanted <= limit == len(found)
+            len(kept := (yield from self._sieve(found, op.query))) < wanted <= limit == len(found)
         ):
             limit *= 4
             (found,) = yield from self._inner([op._replace(offset=0, limit=limit)])
@@ -95,7 +95,7 @@ class GuardedStore(BaseStore):
         self._announce(page, op.query)
         return [item for item, _ in page]
 
-    def _admit(
+    def _sieve(
         self, items: list[Item], query: str | None
     ) -> Steps[list[tuple[Item, MemoryRecord | None]]]:
         """The items that may be used, each with its memory if it is one."""
@@ -108,13 +108,7 @@ class GuardedStore(BaseStore):
             if scope is None:
                 continue
             memories = [self._read(item) for item in own]
-            try:
-                kept = yield from reads.admit(
-                    self._core, memories, scope, query, purpose=self._purpose
-                )
-            except LedgerError as error:
-                self._core.degrade("reading no memories", error)
-                kept = []
+            kept = yield from reads.sieve(self._core, memories, scope, query, purpose=self._purpose)
             allowed |= {(scope, memory.id): memory for memory in kept}
         return [
             (item, allowed[scope, item.key] if scope else None)

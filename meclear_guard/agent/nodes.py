@@ -37,6 +37,7 @@ from meclear_guard.errors import (
 from meclear_guard.ledger import Transaction, versions
 from meclear_guard.ledger.answers import add_aliases
 from meclear_guard.memory import reads
+from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord
 from meclear_guard.repair import results
 from meclear_guard.steps import Steps, arun, awaitable, blocking, run
@@ -133,7 +134,7 @@ class Nodes:
             )
         scope, question = self._scope(state), self._question(state)
         try:
-            kept = yield from self._core.ledger.read(scope, _still_free, keys, question)
+            kept = (yield from self._core.ledger.read(scope, gate, keys, [question])).shown
         except LedgerError as error:
             self._core.degrade("answering without memories", error)
             kept = []
@@ -161,7 +162,7 @@ class Nodes:
         else:
             given = yield from self._memories(state)
         scope, purpose = self._scope(state), self._turns.options.purpose
-        kept = reads.admit(self._core, given, scope, self._question(state), purpose=purpose)
+        kept = reads.sieve(self._core, given, scope, self._question(state), purpose=purpose)
         return (yield from self._keep(scope, kept))
 
     def _keep(self, scope: str, finding: Steps[list[MemoryRecord]]) -> Steps[Update]:
@@ -300,12 +301,6 @@ def _node(step: Callable[[Any], Steps[Any]]) -> Runnable[Any, Any]:
     # LangGraph draws a router's edges from its return type.
     blocked.__annotations__["return"] = step.__annotations__["return"].__args__[-1]
     return RunnableLambda(blocked, awaited, name=step.__name__.lstrip("_"))
-
-
-def _still_free(tx: Transaction, keys: list[str], question: str) -> list[MemoryRecord]:
-    known = versions.by_key(tx, keys)
-    there = (known[key].memory for key in keys if key in known and not known[key].erased)
-    return reads.unheld(tx, there, [question])
 
 
 def _repaired_by(tx: Transaction, repair_id: str, message: str) -> Record | None:

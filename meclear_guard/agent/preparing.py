@@ -28,8 +28,9 @@ from meclear_guard.erasure.traces import Traces
 from meclear_guard.errors import BackendError, LedgerError, UnknownIdError
 from meclear_guard.ledger import Transaction, holds, versions
 from meclear_guard.ledger import answers as answer_rows
+from meclear_guard.ledger.overview import Overview
 from meclear_guard.memory import reads
-from meclear_guard.memory.dossier import Dossier
+from meclear_guard.memory.gate import Gated, gate
 from meclear_guard.memory.screened import sift
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
@@ -73,7 +74,7 @@ class Draft:
 class _Holds:
     """What the ledger says about a request."""
 
-    free: Dossier = field(default_factory=lambda: Dossier({}))
+    free: Gated = field(default_factory=lambda: Gated({}, Overview()))
     held: list[MemoryRecord] = field(default_factory=list)
     withdrawn: list[Exchange] = field(default_factory=list)
     erased: list[Traces] = field(default_factory=list)
@@ -178,8 +179,8 @@ def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
 
 def _consult(tx: Transaction, draft: Draft, found: list[Slot]) -> _Holds:
     questions = [draft.question, draft.asked]
-    free, known = reads.vet(tx, (slot.memory for slot in found), questions)
-    if not known.any_hold:
+    free = gate(tx, (slot.memory for slot in found), questions)
+    if not free.overview.any_hold:
         return _Holds(free)
     held, withdrawn = _held(tx, draft.messages, questions), _withdrawn(tx, draft.messages)
     return _Holds(free, held, withdrawn, tasks.unreached(tx, draft.thread))
@@ -200,7 +201,7 @@ def _held(
         if (may_occur(text, everything) and (_is_telling(text) or _has_a_line(text, everything)))
         or any(retells(aside, text) for aside in asides)
     }
-    known = versions.by_key(tx, reads.hidden(tx, near, questions))
+    known = versions.by_key(tx, near - gate(tx, near, questions).passed.keys())
     return [known[key].memory for key in sorted(known)]
 
 

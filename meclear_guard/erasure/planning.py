@@ -28,7 +28,7 @@ from meclear_guard.ledger.sources import SourceRow
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.lineage import cascade, graph, tombstones
 from meclear_guard.lineage.cascade import Judged
-from meclear_guard.memory import reads
+from meclear_guard.memory.gate import completed
 from meclear_guard.memory.identify import check_ids
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps
@@ -98,7 +98,7 @@ def survey(tx: Transaction, request: ErasureRequest) -> Survey:
     """It only reads."""
     reader, stored = Fingerprinter(tx), request.stored
     every = {key: MemoryRecord(*row) for key, row in wiping.version_texts(tx).items()}
-    every |= zip(stored, reads.completed(tx, dict(stored)), strict=True)
+    every |= zip(stored, completed(tx, dict(stored)), strict=True)
     roots = [key for key in (every if request.roots is None else request.roots) if key in every]
     reasons: dict[str, Reason] = dict.fromkeys(roots, "requested")
     suspects, doubtful = set[str](), set[str]()

@@ -15,7 +15,7 @@ from meclear_guard.erasure.tasks import Work
 from meclear_guard.erasure.traces import Traces
 from meclear_guard.errors import BackendError
 from meclear_guard.ledger import Transaction, versions
-from meclear_guard.memory import reads
+from meclear_guard.memory.gate import completed
 from meclear_guard.records import MemoryRecord, as_utc
 from meclear_guard.steps import Steps, call
 
@@ -99,7 +99,7 @@ def _keep_date(core: Core, scope: str, item: Item) -> Steps[None]:
     """A row that is put again has a new time, by which it would supersede what came after it."""
 
     def note(tx: Transaction, memory: MemoryRecord) -> None:
-        versions.note(tx, reads.completed(tx, {tx.key(memory): memory}), written=True)
+        versions.note(tx, completed(tx, {tx.key(memory): memory}), written=True)
 
     backend = core.storage.backend
     assert isinstance(backend, StoreBackend)

@@ -12,13 +12,13 @@ from meclear_guard.ledger.findings import PLAIN, REPLY, FindingRow
 from meclear_guard.log import carry_on
 from meclear_guard.memory.dossier import (
     Dossier,
-    in_use,
+    fetch_versions,
     judge_name,
     record,
     rulings_for,
     with_rivals,
 )
-from meclear_guard.memory.reads import unheld, vet
+from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.audit import audit, is_plain
 from meclear_guard.screening.flags import Flag
@@ -63,7 +63,7 @@ def after_write(core: Core, memory: MemoryRecord, scope: str) -> Steps[None]:
 def sweep(
     core: Core, scope: str, limit: int | None, progress: Callable[[Sweep], object] | None
 ) -> Steps[Sweep]:
-    stored = yield from core.ledger.read(scope, unheld, (yield from core.storage.scan(scope)), [])
+    stored = (yield from core.ledger.read(scope, gate, (yield from core.storage.scan(scope)))).shown
     done = yield from core.ledger.read(scope, findings.audited, judge_name(core.judge))
     hasher = core.ledger.hasher(scope)
     waiting = [memory for memory in stored if hasher.key(memory) not in done]
@@ -95,7 +95,7 @@ def _audit(core: Core, scope: str, memory: MemoryRecord, rulings: Rulings) -> St
         if query := subject.text[:LONGEST_FACT].strip():
             near += yield from core.storage.search(query, scope, NEIGHBOURS + 1)
     by_id = {one.id: one for one in [*near, *subjects]}
-    free, _ = yield from core.ledger.read(scope, vet, by_id.values(), [])
+    free = Dossier.of((yield from core.ledger.read(scope, gate, by_id.values())))
     dossier = yield from with_rivals(core, scope, free)
     if key not in dossier.memories:
         return []
@@ -106,7 +106,7 @@ def _audit(core: Core, scope: str, memory: MemoryRecord, rulings: Rulings) -> St
         list(dossier.memories.values()),
         rulings,
         utc_now(),
-        related=list((yield from in_use(core, scope, replies)).values()),
+        related=list((yield from fetch_versions(core, scope, sorted(replies))).values()),
         known=[f for f in dossier.known if not (f.kind == "proposal" and f.id in fresh)],
         overruled=dossier.overruled,
         focus=fresh,

@@ -83,11 +83,11 @@ def usable(
 ) -> Steps[list[MemoryRecord]]:
     records = check_memories(memories)
     with quiet():
-        return (
-            yield from reads.pass_on(
-                core, records, check_scope(scope), question, k=k, purpose=purpose
-            )
+        kept = yield from reads.sieve(
+            core, records, check_scope(scope), question, k=k, purpose=purpose
         )
+    core.recent.note(scope, question, kept, purpose)
+    return kept
 
 
 def delete(core: Core, ids: Iterable[str], scope: str) -> Steps[None]:

@@ -10,9 +10,9 @@ from meclear_guard.ledger import Transaction, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED
 from meclear_guard.memory import review
 from meclear_guard.memory.audits import NEIGHBOURS
-from meclear_guard.memory.dossier import unhidden, with_rivals
+from meclear_guard.memory.dossier import Dossier, with_rivals
+from meclear_guard.memory.gate import completed, gate
 from meclear_guard.memory.identify import identify
-from meclear_guard.memory.reads import completed, vet
 from meclear_guard.memory.screened import screened, serves
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.flags import Flag
@@ -46,7 +46,7 @@ def current(
     core: Core, topic: str, scope: str, purpose: str | None, as_of: datetime | None
 ) -> Steps[Current | None]:
     found = yield from core.storage.search(topic, scope, 2 * NEIGHBOURS)
-    free, _ = yield from core.ledger.read(scope, vet, found, [topic])
+    free = Dossier.of((yield from core.ledger.read(scope, gate, found, [topic])))
     free = free.only([key for key, memory in free.memories.items() if serves(memory, purpose)])
     ranked = list(free.memories.values())
     dossier = yield from with_rivals(core, scope, free, topic)
@@ -84,7 +84,7 @@ def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
     (memory,) = yield from core.ledger.read(scope, completed, named)
     query = memory.text[:LONGEST_FACT].strip()
     near = (yield from core.storage.search(query, scope, 2 * NEIGHBOURS)) if query else []
-    free, _ = yield from core.ledger.read(scope, vet, near, [])
+    free = Dossier.of((yield from core.ledger.read(scope, gate, near)))
     dossier = yield from with_rivals(core, scope, free)
     flags: list[Flag] = []
     others = [one for one in dossier.memories.values() if one.id != id]
@@ -117,7 +117,7 @@ def _predecessors(tx: Transaction, memory: MemoryRecord) -> list[MemoryRecord]:
     """What it replaced, along the whole chain, and the texts that its id had before."""
     key = tx.key(memory)
     overwritten = {version.key for version in versions.by_id(tx, [memory.id])}
-    return list(unhidden(tx, {*_chain(tx, key), *overwritten} - {key}).values())
+    return gate(tx, {*_chain(tx, key), *overwritten} - {key}).shown
 
 
 def _chain(tx: Transaction, key: str) -> Iterator[str]:

@@ -7,10 +7,10 @@ from typing import cast
 from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, LedgerError
 from meclear_guard.judges import Judge, Question
-from meclear_guard.ledger import Transaction, events, findings, holds, versions
+from meclear_guard.ledger import Transaction, events, findings, versions
 from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
 from meclear_guard.log import carry_on
-from meclear_guard.memory.suppression import hides
+from meclear_guard.memory.gate import Gated, gate
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
@@ -29,6 +29,11 @@ class Dossier:
 
     memories: dict[str, MemoryRecord]
     rows: list[FindingRow] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, gated: Gated) -> "Dossier":
+        rows = [row for row in gated.overview.findings if row.subject in gated.passed]
+        return cls({key: one.shown for key, one in gated.passed.items()}, rows)
 
     @property
     def known(self) -> list[Flag]:
@@ -71,34 +76,28 @@ def with_rivals(
     rows, tried = dossier.rows, {"", *dossier.memories, *exclude}
     while wanted := {row.rival for row in rows if row.kind != REPLY} - tried:
         tried |= wanted
-        rivals = yield from in_use(core, scope, wanted, question)
+        rivals = yield from fetch_versions(core, scope, sorted(wanted), question)
         rows = (yield from core.ledger.glance(scope, findings.on, rivals)) if rivals else []
         dossier = Dossier(dossier.memories | rivals, dossier.rows + rows)
     return dossier
 
 
-def in_use(
+def fetch_versions(
     core: Core, scope: str, keys: Collection[str], question: str = ""
 ) -> Steps[dict[str, MemoryRecord]]:
-    """Those of the versions that no hold hides, and that the backend still has."""
-    free = (yield from core.ledger.read(scope, unhidden, keys, question)) if keys else {}
-    there = {}
-    for key, memory in sorted(free.items()):
+    """Those of the versions that pass the gate, and that the backend still has."""
+    there: dict[str, MemoryRecord] = {}
+    if not keys:
+        return there
+    for one in (yield from core.ledger.read(scope, gate, keys, [question])).passed.values():
         try:
-            stored = yield from core.storage.get(memory.id, scope)
+            stored = yield from core.storage.get(one.stored.id, scope)
         except BackendError as error:
-            carry_on(f"screening without {memory.id!r}", error)
+            carry_on(f"going on without {one.stored.id!r}", error)
             continue
-        if stored and stored.text == memory.text:
-            there[key] = memory
+        if stored and stored.text == one.stored.text:
+            there[one.key] = one.shown
     return there
-
-
-def unhidden(tx: Transaction, keys: Collection[str], question: str = "") -> dict[str, MemoryRecord]:
-    questions = [question] if question else []
-    held = {hold.subject for hold in holds.on(tx, keys) if hides(tx, hold, questions)}
-    known = versions.by_key(tx, set(keys) - held)
-    return {key: version.memory for key, version in known.items() if not version.erased}
 
 
 def record(tx: Transaction, dossier: Dossier, rows: Sequence[FindingRow]) -> None:

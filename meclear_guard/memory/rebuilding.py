@@ -16,7 +16,9 @@ from meclear_guard.ledger.versions import Version
 from meclear_guard.lineage import cascade
 from meclear_guard.lineage.setting import Setting
 from meclear_guard.log import carry_on, logger
-from meclear_guard.memory import reads, writes
+from meclear_guard.memory import writes
+from meclear_guard.memory.dossier import fetch_versions
+from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps, call
 from meclear_guard.text.fingerprints import Fingerprinter, union
@@ -53,7 +55,8 @@ def rebuild(
             if key in done or not left:
                 continue
             keys = [done.get(parent, parent) for parent in parents[key]]
-            if sound := (yield from _sound(core, scope, keys)):
+            keys = yield from core.ledger.read(scope, _oldest_first, keys)
+            if sound := list((yield from fetch_versions(core, scope, keys)).values()):
                 if current and not (yield from _is_stored(core, scope, current[key].memory)):
                     continue
                 left -= 1
@@ -82,7 +85,7 @@ def rebuild_held(
 
 def take_back(tx: Transaction, freed: Collection[str], cause: str) -> None:
     """A summary that is back in use needs no stand-in."""
-    back = set(freed) - reads.hidden(tx, freed, [])
+    back = gate(tx, freed).passed
     cascade.spread(tx, [edge.child for edge in edges.leaving(tx, back, "rebuilt")], cause)
 
 
@@ -91,8 +94,8 @@ def _survey(tx: Transaction, taken: Collection[str]) -> tuple[dict[str, list[str
     for edge in edges.entering(tx, taken, "derived", "carried"):
         parents[edge.child].append(edge.parent)
     earlier = edges.leaving(tx, parents, "rebuilt")
-    held = reads.hidden(tx, (edge.child for edge in earlier), [])
-    return parents, {edge.parent: edge.child for edge in earlier if edge.child not in held}
+    free = gate(tx, (edge.child for edge in earlier)).passed
+    return parents, {edge.parent: edge.child for edge in earlier if edge.child in free}
 
 
 def _sources_first(parents: dict[str, list[str]]) -> list[str]:
@@ -102,18 +105,9 @@ def _sources_first(parents: dict[str, list[str]]) -> list[str]:
         return list(parents)
 
 
-def _sound(core: Core, scope: str, keys: Sequence[str]) -> Steps[list[MemoryRecord]]:
-    """Those of the versions that are in use, and that the backend still has."""
-
-    def free(tx: Transaction) -> list[MemoryRecord]:
-        known = sorted(versions.by_key(tx, keys).values(), key=lambda one: one.noted_at)
-        return reads.unheld(tx, (one.memory for one in known if not one.erased), [])
-
-    sound = []
-    for memory in (yield from core.ledger.read(scope, free)):
-        if (yield from _is_stored(core, scope, memory)):
-            sound.append(memory)
-    return sound
+def _oldest_first(tx: Transaction, keys: Sequence[str]) -> list[str]:
+    known = versions.by_key(tx, keys)
+    return sorted(known, key=lambda key: known[key].noted_at)
 
 
 def _is_stored(core: Core, scope: str, memory: MemoryRecord) -> Steps[bool]:

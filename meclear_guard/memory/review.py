@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 from meclear_guard.ledger import Transaction, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
-from meclear_guard.memory.dossier import unhidden
+from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.timeline import out_of_time
@@ -79,6 +79,6 @@ def overrule(tx: Transaction, keys: Iterable[str]) -> set[str]:
 
 def _latest(tx: Transaction, keys: Collection[str]) -> dict[str, MemoryRecord]:
     """Those of the versions that are not held, and that no later text has overwritten."""
-    free = unhidden(tx, keys)
+    free = {key: one.shown for key, one in gate(tx, keys).passed.items()}
     last = {v.memory.id: v.key for v in versions.by_id(tx, (m.id for m in free.values()))}
     return {key: memory for key, memory in free.items() if last[memory.id] == key}

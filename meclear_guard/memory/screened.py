@@ -8,6 +8,7 @@ from meclear_guard.errors import LedgerError
 from meclear_guard.judges import abilities_of
 from meclear_guard.log import carry_on
 from meclear_guard.memory.dossier import Dossier, record, rulings_for, with_rivals
+from meclear_guard.memory.gate import Gated
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
 from meclear_guard.screening.flags import Screening
 from meclear_guard.screening.reading import read
@@ -21,7 +22,7 @@ def sift(
     core: Core,
     scope: str,
     question: str | None,
-    free: Dossier,
+    gated: Gated,
     k: int,
     *,
     purpose: str | None = None,
@@ -32,8 +33,9 @@ def sift(
     """The first `k` of the memories that screening lets through. A read by id has no question.
 
     What replaced a memory takes its rank. With `successors`, it does so even if it is not in
-    `free`. `exclude` holds keys of versions that are to have no say.
+    `gated`. `exclude` holds keys of versions that are to have no say.
     """
+    free = Dossier.of(gated)
     allowed = [memory for memory in free.memories.values() if serves(memory, purpose)]
     if not question or not allowed:
         return allowed[:k]

@@ -12,7 +12,8 @@ from meclear_guard.ledger import Transaction, findings, holds, listing, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.versions import Version
 from meclear_guard.log import carry_on
-from meclear_guard.memory import reads, review
+from meclear_guard.memory import review
+from meclear_guard.memory.gate import completed
 from meclear_guard.memory.review import Finding
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
@@ -88,7 +89,7 @@ def statuses(
     current = {tx.key(memory): memory for memory in stored}
     ids = {memory.id for memory in current.values()}
     rest = {version.key: version for version in seen if version.memory.id not in ids}
-    memories = dict(zip(current, reads.completed(tx, current), strict=True))
+    memories = dict(zip(current, completed(tx, current), strict=True))
     memories |= {key: version.memory for key, version in rest.items()}
     held, found = holds_by_key(tx, memories), defaultdict(list)
     for finding in review.standing(tx, findings.on(tx, memories)):

@@ -15,6 +15,7 @@ from meclear_guard.errors import BackendError
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.log import carry_on
 from meclear_guard.memory import reads
+from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps
 
@@ -117,10 +118,9 @@ class Trial:
             and renewed.get(slot.memory.id, slot.key) == slot.key
             and slot.key not in exclude
         ]
-        held = yield from core.ledger.read(
-            self.scope, reads.hidden, [slot.key for slot in frozen], [record.question]
-        )
-        slots = {slot.key: slot for slot in frozen if slot.key not in held}
+        keys = [slot.key for slot in frozen]
+        gated = yield from core.ledger.read(self.scope, gate, keys, [record.question])
+        slots = {slot.key: slot for slot in frozen if slot.key in gated.passed}
         for memory in recalled:
             slots.setdefault(renewed[memory.id], Slot.in_block(renewed[memory.id], memory))
         return Fresh(list(slots.values()), whole)
