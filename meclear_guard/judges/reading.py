@@ -1,0 +1,117 @@
+"""What a reader is given and gives back. A reader only points: `corrections` decides and cuts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple, Protocol
+
+from meclear_guard.steps import Steps
+
+Sign = Literal[
+    "none",  # plainly no correction, so it is not read
+    "possible",  # read beside the answer
+    "cue",  # read before the answer
+]
+
+
+@dataclass(frozen=True)
+class Note:
+    """A memory as a reader sees it, or the fact of an earlier correction.
+
+    Attributes:
+        shown: Whether one of the conversation's answers was shown it.
+        replaced: For an earlier correction, the claim that it denied, which may be empty. If that
+            claim was to be forgotten, `text` is empty.
+    """
+
+    id: str
+    text: str
+    said_at: datetime | None = None
+    author: str | None = None
+    shown: bool = False
+    replaced: str | None = None
+
+
+class Line(NamedTuple):
+    role: str  # "user" or "assistant": a tool's result is never passed on
+    text: str
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """A message to be read.
+
+    Attributes:
+        conversation: What led up to it, the oldest first.
+        speaker: Who said it, where several people share the scope.
+        meant: Whether the app vouches that it is a correction, as `guard.correct` does.
+    """
+
+    message: str
+    said_at: datetime
+    notes: Sequence[Note]
+    conversation: Sequence[Line] = ()
+    speaker: str | None = None
+    meant: bool = False
+
+
+class Pointer(NamedTuple):
+    """Words to delete from a note. `value` is what a JSON field is to hold in their place."""
+
+    note: str
+    quote: str
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    """One thing that a message puts right.
+
+    Attributes:
+        denied: The claim that is false, or is to be forgotten, as a sentence that stands alone.
+            It is empty if a true memory was only misread or incomplete.
+        fact: What holds now, as a sentence that stands alone. It is empty for `forget`.
+        about: Ids of notes that stay as they are, and are to be shown with the fact.
+        personal: Whether it is about the speaker, and so about nobody else's "I".
+    """
+
+    denied: str
+    fact: str
+    pointers: tuple[Pointer, ...] = ()
+    about: tuple[str, ...] = ()
+    forget: bool = False
+    personal: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a message comes to. Most come to nothing.
+
+    Attributes:
+        taken_back: Ids of the notes of earlier corrections that no longer stand.
+        unexplained: The last answer is called wrong and memory may be why, but the message does not
+            say which claim is false. Only a replay can tell.
+        failed: A call failed, or its reply was empty, cut off or unreadable. Nothing else counts.
+        calls: Calls of a chat model.
+    """
+
+    changes: tuple[Change, ...] = ()
+    taken_back: tuple[str, ...] = ()
+    unexplained: bool = False
+    failed: bool = False
+    calls: int = 0
+    tokens: int = 0
+
+
+class Reader(Protocol):
+    def sign(self, message: str, answer: str) -> Sign:
+        """How the message, which follows `answer` or an empty one, is to be read. It is instant."""
+        ...
+
+    def read(self, hearing: Hearing) -> Steps[Reading]:
+        """What the message puts right. A chat reader makes one call."""
+        ...
+
+    def locate(self, changes: Sequence[Change], notes: Sequence[Note]) -> Steps[Reading]:
+        """The same changes in order, pointing at what states or rests on `denied` in the notes."""
+        ...
