@@ -4,6 +4,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import count
 from typing import Any, TypeAlias
 
 from meclear_guard.attribution.case import Case, Subset
@@ -11,9 +12,9 @@ from meclear_guard.attribution.report import Outcome, Replay
 from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.judges import Judge, Question, ask
 from meclear_guard.judges.questions import Refutes, Repeats
-from meclear_guard.judges.rate_limits import LONGEST_WAIT, RETRIES, retry_after
+from meclear_guard.judges.rate_limits import retry_after, wait_out
 from meclear_guard.records import MemoryRecord, utc_now
-from meclear_guard.steps import Call, Steps, gather, pause
+from meclear_guard.steps import Call, Steps, gather
 
 Answerer: TypeAlias = Callable[[str, list[MemoryRecord]], Any]
 
@@ -65,20 +66,15 @@ class Replays:
 
     def make(self, subsets: Sequence[Subset]) -> Steps[None]:
         """Replay each subset afresh, all in one round, and wait out rate limits."""
-        for attempt in range(RETRIES + 1):
-            failures = yield from self._round(subsets)
-            if not failures:
+        for attempt in count():
+            if not (failures := (yield from self._round(subsets))):
                 return
-            waits = []
-            for _, error in failures:
-                if (wait := retry_after(error, attempt)) is None:
-                    raise self._failure(f"The answerer raised {type(error).__name__}.")
-                waits.append(wait)
-            late = self._deadline is not None and time.monotonic() + max(waits) >= self._deadline
-            if late or max(waits) > LONGEST_WAIT or attempt == RETRIES:
-                raise Inconclusive(f"The model is rate limited: retry in {max(waits):.0f} s.")
-            yield from pause(max(waits))
-            subsets = [subset for subset, _ in failures]
+            subsets, errors = zip(*failures, strict=True)
+            if (error := (yield from wait_out(errors, attempt, self._deadline))) is None:
+                continue
+            if (wait := retry_after(error, attempt)) is None:
+                raise self._failure(f"The answerer raised {type(error).__name__}.")
+            raise Inconclusive(f"The model is rate limited: retry in {wait:.0f} s.")
 
     def refuted(self, blamed: Subset) -> Steps[Subset]:
         """Those of the memories that the judge finds false."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cache, partial
 from importlib.resources import files
+from itertools import count
 from typing import Any, Literal
 
 from langchain_core.language_models import BaseChatModel
@@ -14,9 +15,9 @@ from langchain_core.runnables import Runnable, RunnableConfig
 
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.rate_limits import LONGEST_WAIT, RETRIES, retry_after
+from meclear_guard.judges.rate_limits import wait_out
 from meclear_guard.log import logger
-from meclear_guard.steps import Call, Steps, awaitable, blocking, call, gather, pause
+from meclear_guard.steps import Call, Steps, awaitable, blocking, call, gather
 
 _Answer = Literal["yes", "no", "unsure", "failed"]
 _ANSWERS: dict[str, _Answer] = {"yes": "yes", "no": "no", "unsure": "unsure"}
@@ -83,19 +84,16 @@ class ChatJudge:
         messages = [SystemMessage(prompt), HumanMessage(text)]
         config: RunnableConfig = {"tags": ["nostream"], "run_name": f"judge {kind}"}
         model = self._structured or self._model
-        for calls in range(1, RETRIES + 2):
+        for calls in count(1):
             try:
                 reply = yield from call(
                     partial(model.invoke, messages, config),
                     partial(model.ainvoke, messages, config),
                 )
             except Exception as error:
-                wait = retry_after(error, calls - 1)
                 if model is not self._model and _rejects_request(error):
                     model = self._model  # Many OpenAI-compatible servers refuse a schema.
-                elif wait is not None and wait <= LONGEST_WAIT and calls <= RETRIES:
-                    yield from pause(wait)
-                else:
+                elif (yield from wait_out([error], calls - 1)) is not None:
                     # The error's own text can quote the request.
                     logger().warning("judge_failed", judge=self.name, cause=type(error).__name__)
                     break
