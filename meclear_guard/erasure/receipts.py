@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from meclear_guard.records import MemoryRecord
 
@@ -94,20 +94,6 @@ class Receipt:
             "surfaces": [asdict(one) for one in self.surfaces],
             "out_of_reach": [asdict(one) for one in self.out_of_reach],
         }
-
-    @classmethod
-    def _from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return cls(
-            data["id"],
-            data["scope"],
-            datetime.fromisoformat(data["created_at"]),
-            datetime.fromisoformat(data["checked_at"]),
-            whole_scope=data["whole_scope"],
-            surfaces=tuple(Surface(**one) for one in data["surfaces"]),
-            out_of_reach=tuple(Surface(**one) for one in data["out_of_reach"]),
-            mentions=data.get("mentions", 0),
-            **{name: frozenset(data[name]) for name in _SETS},
-        )
 
     def __str__(self) -> str:
         state = "complete" if self.complete else "NOT complete"

@@ -4,12 +4,16 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from meclear_guard.erasure.receipts import Receipt
 from meclear_guard.erasure.traces import Traces
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.ledger import Transaction, erasures
 from meclear_guard.ledger.erasures import ErasureRow
 from meclear_guard.text.hashing import Hasher
+
+_read_receipt = TypeAdapter(Receipt).validate_python
 
 
 @dataclass
@@ -71,7 +75,7 @@ def load(tx: Transaction, id: str) -> Task:
     if not isinstance(id, str):
         raise InvalidInputError(f"A receipt's id must be a string, not {type(id).__name__}.")
     row = erasures.find(tx, id)
-    return Task(Receipt._from_dict(row.receipt), Work(**row.work))
+    return Task(_read_receipt(row.receipt), Work(**row.work))
 
 
 def every(tx: Transaction) -> list[Task]:
@@ -100,4 +104,4 @@ def _unfinished(tx: Transaction) -> list[Task]:
 
 
 def receipts(tx: Transaction, limit: int, offset: int = 0) -> list[Receipt]:
-    return [Receipt._from_dict(data) for data in erasures.receipts(tx, limit, offset)]
+    return [_read_receipt(data) for data in erasures.receipts(tx, limit, offset)]

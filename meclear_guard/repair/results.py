@@ -1,18 +1,20 @@
 """What a repair reports, and how the ledger keeps it."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
-from meclear_guard.attribution import Diagnosis, Replay
+from pydantic import TypeAdapter
+from pydantic_core import to_jsonable_python
+
+from meclear_guard.attribution import Diagnosis
 from meclear_guard.errors import ErasedError, InvalidInputError
 from meclear_guard.ledger import Transaction, repairs
 from meclear_guard.ledger.repairs import RepairRow
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.records import utc_now
-
-T = TypeVar("T")
 
 Action = Literal["auto", "suppress", "quarantine", "delete"]
 Status = Literal["proposed", "shadow", "applied", "unchanged", "rejected", "undone"]
@@ -90,9 +92,14 @@ class Entry:
     signal: str | None = None
 
 
+_JSON = TypeAdapter(Entry)
+
+
 def save(tx: Transaction, entry: Entry) -> None:
     r = entry.repair
-    body = {"repair": _to_json(r), "plan": _to_json(entry.plan)}
+    # Pydantic's own JSON mode would garble an id with half a surrogate pair where it is a key.
+    plain = _JSON.dump_python(entry, exclude={"signal"})
+    body = json.loads(json.dumps(plain, default=to_jsonable_python))
     repairs.save(tx, RepairRow(r.id, r.answer_id, entry.signal, r.status, body, r.created_at))
 
 
@@ -110,37 +117,4 @@ def for_signal(tx: Transaction, signal: str) -> Entry | None:
 def from_row(row: RepairRow) -> Entry:
     if row.body is None:
         raise ErasedError(f"The repair {row.id!r} concerns a memory that was erased since.")
-    data = row.body["repair"]
-    repair = _from_json(
-        Repair,
-        data,
-        diagnosis=_diagnosis(data["diagnosis"]),
-        followups=tuple(map(_diagnosis, data["followups"])),
-        created_at=row.created_at,
-    )
-    return Entry(repair, _from_json(Plan, row.body["plan"]), row.signal)
-
-
-def _diagnosis(data: dict[str, Any]) -> Diagnosis:
-    evidence = (_from_json(Replay, one, shown=tuple(one["shown"])) for one in data["evidence"])
-    return _from_json(Diagnosis, data, evidence=tuple(evidence))
-
-
-def _from_json(kind: type[T], data: dict[str, Any], **nested: Any) -> T:
-    """Every list that is not given in `nested` was a set."""
-    simple = {
-        name: frozenset(v) if isinstance(v, list) else v for name, v in (data | nested).items()
-    }
-    return kind(**simple)
-
-
-def _to_json(value: Any) -> Any:
-    if is_dataclass(value):
-        return {one.name: _to_json(getattr(value, one.name)) for one in fields(value)}
-    if isinstance(value, frozenset):
-        return sorted(value)
-    if isinstance(value, tuple):
-        return [_to_json(part) for part in value]
-    if isinstance(value, datetime):
-        return value.isoformat()
-    return dict(value) if isinstance(value, Mapping) else value
+    return _JSON.validate_python({**row.body, "signal": row.signal})
