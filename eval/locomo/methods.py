@@ -1,4 +1,16 @@
-"""The methods under test. Each gets a `Complaint`, which does not say what was planted."""
+"""The methods under test. Each gets a `Complaint`, which does not say what was planted.
+
+- `adaptive` has the right answer, and `adaptive_correction` only a user's correction. Both remove
+  all that they blame.
+- `meclear`, `meclear_8` and `meclear_4` sample 16, 8 or 4 permutations, and remove the shortest
+  prefix of the harmful set that mends the answer. Its parts `shapley`, `shapley_8`, `shapley_4`
+  and `loo` remove the whole set.
+- `contextcite` (a Lasso) and `proxyspex` (shapiq's boosted trees) fit 32 masks, and remove scores
+  above 0.05.
+- `llm` has a few-shot model score the memories with no replay, and removes scores from 0.5.
+
+All consult the same judge and share their replays, and each is charged for all that it asks.
+"""
 
 import threading
 from collections import Counter

@@ -1,4 +1,18 @@
-"""A run's settings, read from a TOML file."""
+"""A run's settings, read from a TOML file.
+
+`--profile` takes `smoke`, `local`, `paper`, or the path of a file like those in `profiles/`.
+
+Without a key, the role `memory` is "observations" (LoCoMo's own), `fault` is "seeded" (templates),
+`judge` is "words" or "local", and `embedding`, `answer` and `diagnosis` are "local". With the
+provider "openai", Mem0 extracts turn by turn, a model writes the faults, and the judge also grades.
+
+`MECLEAR_<ROLE>_MODEL`, `_BASE_URL` and `_API_KEY` set a role from the environment, as in
+`MECLEAR_ANSWER_MODEL=google/flan-t5-base`. A hosted role with no endpoint of its own uses
+`OPENAI_BASE_URL` and `OPENAI_API_KEY`.
+
+The `paper` profile needs spacy, its `en_core_web_sm`, and fastembed. It is tested only against
+mocks, and without those. Run `preflight`, `plan` and `probe` before paying for it.
+"""
 
 import os
 import tomllib
@@ -62,7 +76,18 @@ class Role(_Strict):
 
 
 class Profile(_Strict):
-    """docs/locomo.md says what each setting means."""
+    """What a run does.
+
+    Attributes:
+        conversations: Which ones; by default all.
+        sessions: How many of each one's first chat sessions.
+        top_k: Memories recalled.
+        trials: Trials that must agree.
+        cases: The most cases of each structure in a conversation.
+        attempts: Sets of faults to try on one question.
+        without_hybrid_search: Declares that Mem0 runs without spaCy and BM25.
+        workers: Calls at once, each with `retries` and a `timeout` in seconds.
+    """
 
     name: str
     seed: NonNegativeInt = 0

@@ -1,6 +1,9 @@
 """Fits the local judge's linear heads on the project's own cases, and writes `heads.json`.
 
 Thresholds come from cross-validation, in which all pairs of one memory stay in one fold.
+
+The entailment model's own "contradiction" score fires on any two pets or jobs, so a head reads a
+late layer's states instead, with the wording's cues.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""Sorts the memories that lineage does not take, and that have a distinctive word of the fact."""
+"""Sorts the memories that lineage does not take, and that have a distinctive word of the fact.
+
+The assistant's repeat of the fact is erased, unless the fact was made from it. No judge can clear
+a doubtful one. A word that more than five memories of unknown origin have makes no suspects.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,19 @@
-"""Finds an erased fact in other text, and cuts it out, from keyed hashes alone."""
+"""Finds an erased fact in other text, and cuts it out, from keyed hashes alone.
+
+A fact's distinctive words are its names, its numbers of four digits or more other than years, and
+its words that are not among some 2,000 everyday English ones.
+
+- A clause goes if it has the fact's words, was its source, ties the user to its name, or has that
+  name in a reply that was shown the fact. One that is plainly about a relative or friend stays.
+- Elsewhere a distinctive word, code or e-mail address goes, unless a memory that stays has it.
+  An answer record with one goes whole, even if the word was in the system prompt.
+- If a memory shares no passage with its one source message, all that the message states goes,
+  except what other memories came from.
+- Ids, the names of tools, nodes and channels, and what is said after the erasure stay. So do enum
+  members, which count as mentions, and lower-case keys and one-word values that are no name in
+  the fact. An integer of six digits or more that is cut becomes 0.
+- A name with another ending is not found, and encoded or compressed data is not searched.
+"""
 
 import copy
 import dataclasses

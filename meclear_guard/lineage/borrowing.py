@@ -1,7 +1,8 @@
 """Tells a memory that only rewords what its writer had read, in any language and with no model.
 
 Its names come from those memories alone, and nothing else in it comes from a message. Erasure
-takes such a memory for good, so each doubt is a no.
+takes such a memory for good, so each doubt is a no. Words cannot tell a rewording from a guess
+around the same name, so that follows too. An export keeps only that it saw the fact.
 """
 
 import re

@@ -1,4 +1,12 @@
-"""Stops a removed fact that comes back, and believes a user who really states it again."""
+"""Stops a removed fact that comes back, and believes a user who really states it again.
+
+A tombstone catches the same words in any order, case or inflection. It catches a paraphrase with a
+distinctive word of the fact only if the write has messages, and none but the fact's own explains
+it; that one is stored in quarantine.
+
+A user's message that asserts the fact is believed if it is new: by its time, else by its id, else
+by having other words than the first. With no message, the memory's role and `created_at` decide.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,19 @@
-"""The content of metrics.json, from which every table and figure is drawn."""
+"""The content of metrics.json, from which every table and figure is drawn.
+
+M is the planted set and H the blamed one. Shares run from 0 to 1.
+
+- `recall_at_m`: the share of the faults that are among the |M| highest scores.
+- `precision`, `recall`: of H against M, pooled over the cases.
+- `complete`, `exact`, `exact_removed`: H holds M, H is M, and what is removed is M.
+- `extra`, `missed`: true memories blamed, and faults not blamed, per case.
+- `recovery`: the answer is right twice after the removal.
+- `others_right`, `broke_another`: the share of the conversation's other clean questions that are
+  still right, and of cases in which one is not.
+- `calls`, `judge_calls`, `tokens`: per case. `calls` are replays, or for `llm` its own calls.
+
+Each method also has `intervals` (95% bootstrap, clustered by conversation and then question),
+`by_structure`, `by_fault`, and `adaptive_lead`, the paired difference.
+"""
 
 import math
 from collections import Counter
