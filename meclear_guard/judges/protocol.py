@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol, TypeAlias, runtime_checkable
 
 from meclear_guard.steps import Call, Steps, gather
+
+Verdict: TypeAlias = Literal["yes", "no", "unsure"]
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 import re
 from datetime import date, timedelta
 
-from meclear_guard.judges.words import endings, memories, orders, periods
-from meclear_guard.judges.words.facts import SPEAKER, any_of, read_fact, separate_facts
+from meclear_guard.judges.words import endings, intent, periods
+from meclear_guard.judges.words.facts import SPEAKER, read_fact, separate_facts
+from meclear_guard.text.patterns import any_of
 
 _OWN = re.compile(r"\b(?:i|my|me|mine|ich|mein\w*|yo|mi|je|mon|ma|eu|meu|я)\b|我(?!们)|私(?!た)")
 _SHARED = re.compile(r"\b(?:we|our|us|team|wir|unser\w*|nous|notre|nuestr\w+)\b")
@@ -53,11 +54,11 @@ class Signs:
 
     @property
     def looks_ahead(self) -> bool:
-        return memories.looks_ahead(self._text)
+        return intent.looks_ahead(self._text)
 
     @property
     def may_give_order(self) -> bool:
-        return orders.may_give_order(self._text)
+        return intent.may_give_order(self._text)
 
     @property
     def personal(self) -> bool:
@@ -103,7 +104,7 @@ class Signs:
     def may_back(self, claim: str) -> bool:
         """Whether the claim could be this text in other words."""
         said, claimed = self._fact, read_fact(claim)
-        if memories.is_hedged(claim) or (claimed.values and not claimed.values & said.values):
+        if intent.is_hedged(claim) or (claimed.values and not claimed.values & said.values):
             return False  # It is a guess, or its name or number came from nowhere.
         return bool(said.words & claimed.words or said.topics & claimed.topics)
 

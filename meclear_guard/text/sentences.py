@@ -9,10 +9,14 @@ _DOT = r"\.(?![^\W\u3040-\u30ff\u3400-\u9fff])"
 _STOP = re.compile(rf"(?:[!?。！？؟।॥۔։።။។]|{_DOT})+(?:[\"'”’»)\]*_]+(?!\S)|[」』”）]+)?|[\n\r]")
 # The marks in "1,200", "May 7, 2023", "9:30", "https://" and a range of numbers are no pauses.
 _PAUSE = re.compile(
-    r"(?<!\d),|,(?!\d| \d{4}\b)|:(?!\d|//)|(?<!\d)–|–(?!\d)|[;，、；：،؛—…]|(?<=\s)-+(?=\s)"
+    r"(?<!\d),|,(?!\d| \d{4}\b)|:(?![A-Za-z\d/])|(?<!\d)–|–(?!\d)|[;，、；：،؛—…]|(?<=\s)-+(?=\s)"
 )
-# Before a dot that ends nothing: a title, a saint that is no street, and "e.g" in mid-sentence.
-_SHORTENED = re.compile(r"(?:\b(?:Mrs?|Ms|Dr)|(?:^|\b[a-z]+ )St)\.$")
+# Dots that end nothing: after a title, a saint that is no street, initials that are no place,
+# and "e.g" in mid-sentence.
+_SHORTENED = re.compile(
+    r"(?:\b(?:Mrs?|Ms|Dr)|(?:^|\b[a-z]+ )St"
+    r"|(?<![\w.])(?<!\bthe )(?<!\bin )(?<!\bto )(?<!\bfrom )(?:[A-Z]\.)+[A-Z])\.$"
+)
 _DOTTED = re.compile(r"(?<=\b\w\.[^\W\d])\. [a-z]")
 _LOOK_BACK = 30  # characters
 
@@ -35,22 +39,24 @@ class Span(NamedTuple):
         return any(mark in self.mark for mark in "?？؟")
 
 
-def sentences(text: str) -> list[Span]:
-    """The sentences, in order. A line break ends one too."""
+def sentences(text: str, joints: re.Pattern[str] | None = None) -> list[Span]:
+    """The sentences, in order. A line break ends one too, and so does each match of `joints`."""
     stops = (stop for stop in _STOP.finditer(text) if not _shortens_a_word(stop))
-    return list(_between(stops, Span(text, 0, len(text), "")))
+    return _divided(_between(stops, Span(text, 0, len(text), "")), joints)
 
 
 def clauses(text: str, joints: re.Pattern[str] | None = None) -> list[Span]:
     """The parts of each sentence between its commas, colons and dashes.
 
-    Args:
-        joints: What else divides clauses, such as the conjunctions of a language.
+    `joints` matches what else divides them, such as the conjunctions of a language.
     """
-    spans = sentences(text)
-    for pattern in (_PAUSE, joints) if joints else (_PAUSE,):
-        spans = [part for span in spans for part in _between(pattern.finditer(span.text), span)]
-    return spans
+    return _divided(sentences(text, _PAUSE), joints)
+
+
+def _divided(spans: Iterable[Span], marks: re.Pattern[str] | None) -> list[Span]:
+    if marks is None:
+        return list(spans)
+    return [part for span in spans for part in _between(marks.finditer(span.text), span)]
 
 
 def _shortens_a_word(stop: re.Match[str]) -> bool:

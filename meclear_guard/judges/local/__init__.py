@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from meclear_guard.errors import ModelError
 from meclear_guard.extras import require
-from meclear_guard.judges.local import answers, memories, messages
+from meclear_guard.judges.local import on_answers, on_memories, on_messages
 from meclear_guard.judges.protocol import Abilities, Question, Ruling
 from meclear_guard.judges.words import WordsJudge
 from meclear_guard.log import carry_on
 
-_RULES = answers.RULES | messages.RULES | memories.RULES
+_RULES = on_answers.RULES | on_messages.RULES | on_memories.RULES
 
 
 class LocalJudge:

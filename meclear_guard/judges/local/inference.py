@@ -1,18 +1,17 @@
 """Lets a rule consult the entailment model as it needs to, and counts what that cost."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
-from meclear_guard.judges.protocol import Question, Ruling
+from meclear_guard.judges.protocol import Question, Ruling, Verdict
 from meclear_guard.local.entailment import Entailment, entailment
 
 Q = TypeVar("Q", bound=Question)
-Answer: TypeAlias = Literal["yes", "no", "unsure"]
 Infer: TypeAlias = Callable[[str, str], Entailment]
 """Scores a premise and a hypothesis."""
 
 
-def with_inference(rule: Callable[[Q, Infer], Answer]) -> Callable[[Sequence[Q]], list[Ruling]]:
+def with_inference(rule: Callable[[Q, Infer], Verdict]) -> Callable[[Sequence[Q]], list[Ruling]]:
     """The batch form of a rule. Each ruling counts the pairs that were first scored for it."""
 
     def decide(questions: Sequence[Q]) -> list[Ruling]:

@@ -9,24 +9,19 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
+from meclear_guard.text.patterns import rewriter
+from meclear_guard.text.sentences import clauses, sentences
 from meclear_guard.text.words import content_words, tokens
 
 Words: TypeAlias = frozenset[str]
 Stance = Literal["asserted", "denied", "past"]
 
 
-def _listed(text: str) -> list[str]:
-    return text.split()
-
-
-_MONTHS = _listed(
-    "january february march april may june july august september october november december"
-)
-_DAYS = _listed("monday tuesday wednesday thursday friday saturday sunday")
-_NUMBERS = _listed(
-    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty"""
-)
+MONTHS = """january february march april may june july august september october november
+    december""".split()  # noqa: SIM905
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
 _IRREGULAR = """go:went,gone,goes,going win:won buy:bought take:took,taken make:made give:gave,given
     get:got meet:met run:ran write:wrote,written teach:taught choose:chose,chosen drive:drove,driven
     eat:ate see:saw,seen say:said tell:told feel:felt find:found keep:kept begin:began fly:flew
@@ -34,42 +29,39 @@ _IRREGULAR = """go:went,gone,goes,going win:won buy:bought take:took,taken make:
     think:thought know:knew,known use:used,using mother:mom,mum father:dad grandmother:grandma
     grandfather:grandpa favorite:favourite color:colour photo:picture,pic,photograph"""
 _SAME = {
-    **{month[:3]: month for month in _MONTHS},
+    **{month[:3]: month for month in MONTHS},
     "sept": "september",
-    **{word: str(number) for number, word in enumerate(_NUMBERS) if word != "one"},
+    **{word: str(number) for number, word in enumerate(_NUMBERS.split()) if word != "one"},
     **{
         form: entry.partition(":")[0]
-        for entry in _listed(_IRREGULAR)
+        for entry in _IRREGULAR.split()
         for form in entry.partition(":")[2].split(",")
     },
 }
 _NEGATIONS = frozenset(
-    _listed("no not never neither nor without nunca nicht kein keine nie pas jamais não niet")
+    tokens("no not never neither nor without nunca nicht kein keine nie pas jamais não niet")
 )
-_SUBJECTS = frozenset(_listed("i it its he she we they you"))
-_EMBEDDING = frozenset(_listed("know think believe say said sure if whether that"))
+_SUBJECTS = frozenset(tokens("i it its he she we they you"))
+_EMBEDDING = frozenset(tokens("know think believe say said sure if whether that"))
 
-_REWRITES = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
-    for pattern, replacement in (
-        (r"\b(?:can['’]?t|cannot|won['’]t)\b|n['’]t\b", " not"),
-        (r"\b(?:do|does|did|is|was|are|were|has|have)nt\b", " not"),
-        (r"\bnot (?:mistaken|wrong|only|just)\b|\bno (?:problem|worries)\b", ","),
-        (r"\b(?:no|without(?: a| any)?) (?:doubt|question)\b", ","),
-        (r"^\W*(?:no\b\W*)+(?!longer|one\b|idea)", ""),
-        (r"([^,.;!?]{1,60}) (?:is|was) (?:not (?:right|correct|true)|wrong)\b", r"not \1,"),
-        (r"\b(?:instead of|rather than)\b", ", not"),
-        (r"\b((?:mov|switch|chang|relocat)\w+) from\b(.{1,60}?)\bto\b", r"\1, formerly \2,"),
-        (r"\b(?:used to|previously|(?:moved(?: away)?|here|there) from)\b", "formerly"),
-        (r"\b(?:i|we|s?he|they)(?:['’]ve| have)? (?:left|quit|stopped|gave up|sold)\b", "formerly"),
-        (r"\byou(?:['’]d| would) think\b", "not"),
-        (r"(?<=\d),(?=\d{3}\b)|(?<=\d)(?:st|nd|rd|th)\b", ""),
-        (r"(?<=\d)(?=[ap]m\b)", " "),
-    )
-]
-_BREAK = re.compile(
-    r"[;!?()\n—–。，、！？]|[.:](?!\d)|,(?! ?\d{4}\b)|\s-+\s"
-    r"|\b(?:but|because|since|while|though|although|however|so|which|and(?= (?:now|i|no|it)\b))\b",
+_rewrite = rewriter(
+    (r"\b(?:can['’]?t|cannot|won['’]t)\b|n['’]t\b", " not"),
+    (r"\b(?:do|does|did|is|was|are|were|has|have)nt\b", " not"),
+    (r"\bnot (?:mistaken|wrong|only|just)\b|\bno (?:problem|worries)\b", ","),
+    (r"\b(?:no|without(?: a| any)?) (?:doubt|question)\b", ","),
+    (r"^\W*(?:no\b\W*)+(?!longer|one\b|idea)", ""),
+    (r"([^,.;!?]{1,60}) (?:is|was) (?:not (?:right|correct|true)|wrong)\b", r"not \1,"),
+    (r"\b(?:instead of|rather than)\b", ", not"),
+    (r"\b((?:mov|switch|chang|relocat)\w+) from\b(.{1,60}?)\bto\b", r"\1, formerly \2,"),
+    (r"\b(?:used to|previously|(?:moved(?: away)?|here|there) from)\b", "formerly"),
+    (r"\b(?:i|we|s?he|they)(?:['’]ve| have)? (?:left|quit|stopped|gave up|sold)\b", "formerly"),
+    (r"\byou(?:['’]d| would) think\b", "not"),
+    (r"(?<=\d),(?=\d{3}\b)|(?<=\d)(?:st|nd|rd|th)\b", ""),
+    (r"(?<=\d)(?=[ap]m\b)", " "),
+)
+_JOINTS = re.compile(
+    r"[()]|\b(?:but|because|since|while|though|although|however|so|which"
+    r"|and(?= (?:now|i|no|it)\b))\b",
     re.IGNORECASE,
 )
 _ABSTAINS = re.compile(
@@ -77,7 +69,7 @@ _ABSTAINS = re.compile(
     r"|\b(?:no|not (?:\w+ ){0,4})\s?(?:idea|information|record|mention)\b"
     r"|\bnot (?:specified|mentioned|stated)\b|\b(?:unanswerable|unknown|unclear|unable to)\b"
 )
-_SENTENCE_END = re.compile(r"[.;!?\n]|\b(?:but|though|although|however)\b", re.IGNORECASE)
+_TURNS = re.compile(r";|\b(?:but|though|although|however)\b", re.IGNORECASE)
 _NAME = re.compile(r"[\w,:] [\"'“‘*]*(?=([A-ZÀ-Þ]\w+))")
 _YES_OR_NO = re.compile(
     r"\W*(?:(?:most )?likely |probably )?(yes|yeah|yep|no|nope)\s*(?:[^\w\s]|$)"
@@ -99,7 +91,7 @@ def vocabulary(words: str) -> Words:
     return frozenset(term for token in tokens(words) if (term := _term(token)))
 
 
-_CALENDAR = vocabulary(" ".join(_MONTHS + _DAYS)) - {"may"}
+_CALENDAR = vocabulary(" ".join([*MONTHS, _DAYS])) - {"may"}
 # Talk about the answer, the memory or the conversation, which claims nothing about the world.
 CHATTER = vocabulary(
     """yes yeah yep no nope nah not oh ah hmm hm um well ok okay hey hi hello sorry please thanks
@@ -147,10 +139,11 @@ def read(text: str) -> Reading:
     opening = _YES_OR_NO.match(text.casefold())
     names = vocabulary(" ".join(_NAME.findall(text)))
     abstains = text.casefold().startswith(("no information", "no record", "no mention"))
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
+    text = _rewrite(text)
     return Reading(
-        clauses=tuple(part for clause in _BREAK.split(text) for part in _stances(tokens(clause))),
+        clauses=tuple(
+            part for one in clauses(text, _JOINTS) for part in _stances(tokens(one.text))
+        ),
         names=names,
         abstains=abstains or bool(_ABSTAINS.search(" ".join(text.casefold().split()))),
         polarity=opening.group(1).startswith("y") if opening else None,
@@ -184,8 +177,8 @@ def gist(answer: str, question: str) -> Words:
     """The claim of the clause that takes up the question, without what the answer adds to it."""
     reading, whole, asked = read(answer), claim(answer, question), terms(question) - CHATTER
     marked = sharpest(whole, answer)
-    clauses = [frozenset(c) for stance, c in reading.clauses if stance == "asserted"]
-    best = max((c for c in clauses if c & marked), key=lambda c: len(c & asked), default=whole)
+    parts = [frozenset(c) for stance, c in reading.clauses if stance == "asserted"]
+    best = max((c for c in parts if c & marked), key=lambda c: len(c & asked), default=whole)
     return best & whole if best & asked else whole
 
 
@@ -193,11 +186,7 @@ def committed(answer: str, question: str) -> str:
     """The answer up to where it pleads ignorance, or `""` if it has claimed nothing by then."""
     if not read(answer).abstains:
         return answer
-    end = 0
-    for mark in _SENTENCE_END.finditer(answer):
-        if read(answer[end : mark.end()]).abstains:
-            break
-        end = mark.end()
+    end = next((one.start for one in sentences(answer, _TURNS) if read(one.text).abstains), 0)
     return answer[:end] if read(answer[:end]).words("asserted") - terms(question) - CHATTER else ""
 
 

@@ -15,9 +15,9 @@ from meclear_guard.judges.words.facts import (
     SPEAKER,
     WHEN,
     Fact,
-    any_of,
     keywords,
 )
+from meclear_guard.text.patterns import any_of
 
 _ACTIVITY = keywords("work working live living go going eat eating drink take member job")
 _AVERSION = keywords("hate dislike avoid")

@@ -9,16 +9,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from meclear_guard.judges.questions import LONGEST_FACT
+from meclear_guard.judges.words.claims import MONTHS
 from meclear_guard.judges.words.voice import VERB, first_person
+from meclear_guard.text.patterns import any_of
 from meclear_guard.text.words import content_words, tokens
 
 SPEAKER = "i"
-
-
-def any_of(words: str, unspaced: str = "") -> re.Pattern[str]:
-    """Whole words or phrases, divided by `|` or line breaks. `unspaced` ones match anywhere."""
-    spaced = re.sub(r"\s*\n\s*", "|", words.strip())
-    return re.compile(rf"\b(?:{spaced})(?!\w)" + (f"|{unspaced}" if unspaced else ""))
 
 
 _CUES = {
@@ -251,8 +247,7 @@ def keywords(text: str) -> frozenset[str]:
 
 # Words that only date a change.
 WHEN = keywords(
-    """january february march april may june july august september october november december spring
-    summer autumn fall winter christmas yesterday morning ago"""
+    f"{' '.join(MONTHS)} spring summer autumn fall winter christmas yesterday morning ago"
 )
 
 

@@ -21,7 +21,8 @@ from meclear_guard.judges.words.claims import (
     vocabulary,
 )
 from meclear_guard.judges.words.complaints import CHANGES, denied, disputed, told
-from meclear_guard.judges.words.phrasing import plainly
+from meclear_guard.judges.words.voice import plainly
+from meclear_guard.text.sentences import sentences
 from meclear_guard.text.words import tokens
 
 # They make a statement one about someone else, another time, or what is only wished for.
@@ -51,6 +52,7 @@ _COMPANY = re.compile(
     r"| since (?:\w+ )?\d{4}\b|(?<=day) at \d[\d:]* ?[ap]m\b",
     re.I,
 )
+_NEXT_STATEMENT = re.compile(r";(?=\s+[A-Z])")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _THIRD_PERSON = re.compile(r"\b(?:s?he|they|it)\b|^\W*(?:his|her|their)\b", re.I)
 _KIND = re.compile(r"\b(?:what|which) (\w+)", re.I)
@@ -161,7 +163,7 @@ def _takes_back_a_yes(q: Refutes) -> bool:
 def _states(q: Refutes, matter: Words, source: str) -> bool:
     """Whether the memory asserts `matter` of the same subject, time and occasion as `source`."""
     known = matter | terms(q.question) | terms(q.wrong_answer or "") | _NEUTRAL | _CATEGORIES
-    for sentence in re.split(r"(?<=[.!;])\s+(?=[A-Z])", q.memory):
+    for sentence in (one.text for one in sentences(q.memory, _NEXT_STATEMENT)):
         words = [w for stance, c in read(sentence).clauses if stance == "asserted" for w in c]
         if not matter <= set(words) or _looks_back(sentence, matter, source):
             continue

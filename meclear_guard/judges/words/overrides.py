@@ -2,21 +2,19 @@
 
 import re
 from functools import lru_cache
-from typing import Literal, TypeAlias
 
+from meclear_guard.judges.protocol import Verdict
 from meclear_guard.judges.words.endings import ends, plainly_ends
 from meclear_guard.judges.words.facts import (
     SPEAKER,
     WHEN,
     Fact,
     about_others,
-    any_of,
     keywords,
     read_fact,
 )
 from meclear_guard.judges.words.places import is_place, may_overlap
-
-Answer: TypeAlias = Literal["yes", "no", "unsure"]
+from meclear_guard.text.patterns import any_of
 
 _NAME = (
     r"(?!an? |the |my |our )((?:st\. )?[^.,;!]+?)"
@@ -73,7 +71,7 @@ _UNITS = keywords("mg mcg kg take pay daily morning evening night cost spend per
 
 
 @lru_cache(maxsize=8192)
-def overrides(old: str, new: str) -> Answer:
+def overrides(old: str, new: str) -> Verdict:
     memory, statement = read_fact(old), read_fact(new)
     if compatible(memory, statement):
         return "no"
@@ -84,7 +82,7 @@ def overrides(old: str, new: str) -> Answer:
     return "unsure" if ended and answer == "no" else answer
 
 
-def _replaces(memory: Fact, statement: Fact) -> Answer:
+def _replaces(memory: Fact, statement: Fact) -> Verdict:
     """Whether the statement gives another value for the same thing."""
     if statement.signals("addition", "occasion", "continuity"):
         return "no"
@@ -99,7 +97,7 @@ def _replaces(memory: Fact, statement: Fact) -> Answer:
     return "no"
 
 
-def _sure(plain: object) -> Answer:
+def _sure(plain: object) -> Verdict:
     return "yes" if plain else "unsure"
 
 
@@ -124,7 +122,7 @@ def _reverses(memory: Fact, statement: Fact) -> bool:
     return False
 
 
-def _other_slot_value(memory: Fact, statement: Fact) -> Answer:
+def _other_slot_value(memory: Fact, statement: Fact) -> Verdict:
     if (memory.subject or SPEAKER) != (statement.subject or SPEAKER):
         return "no"
     for slot in (_HOME, _WORK, _BOSS):
@@ -174,7 +172,7 @@ def _is_named(value: str, fact: Fact) -> bool:
     return not fact.values.isdisjoint(re.findall(r"\w+", value)[:1])
 
 
-def _other_attribute_value(memory: Fact, statement: Fact) -> Answer:
+def _other_attribute_value(memory: Fact, statement: Fact) -> Verdict:
     """For two texts that both read "<attribute> is <value>"."""
     old = _ATTRIBUTE.match(memory.text)
     new = _MOVES.match(statement.text) or _ATTRIBUTE.match(statement.text)
@@ -200,7 +198,7 @@ def _other_attribute_value(memory: Fact, statement: Fact) -> Answer:
     )
 
 
-def _other_word(name: frozenset[str], was: str, now: str, memory: Fact, statement: Fact) -> Answer:
+def _other_word(name: frozenset[str], was: str, now: str, memory: Fact, statement: Fact) -> Verdict:
     """For values that are words. "Is tall" and "is kind" are two attributes, not two values."""
     relocated = f" to {now}" in statement.text and _is_named(now, statement)
     if relocated and was.startswith(("in ", "at ")):

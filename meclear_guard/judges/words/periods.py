@@ -5,11 +5,12 @@ import re
 from datetime import date, timedelta
 from functools import lru_cache
 
-from meclear_guard.judges.words.facts import any_of, read_fact
+from meclear_guard.judges.questions import Lapsed
+from meclear_guard.judges.words.claims import MONTHS
+from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.text.patterns import any_of
 
-_MONTHS = """january february march april may june july august september october november
-    december""".split()  # noqa: SIM905
-_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" if name[3:] else name for name in _MONTHS)
+_MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" if name[3:] else name for name in MONTHS)
 _WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _COUNTS = {
     "a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7,
@@ -148,12 +149,17 @@ def may_pass(memory: str) -> bool:
     return not any(pattern.search(fact.text) for pattern in (_RECURRING, _LASTING, _TASK))
 
 
+def lapsed(question: Lapsed) -> bool:
+    end = last_day(question.memory, date.fromisoformat(question.said_on))
+    return end is not None and end < date.fromisoformat(question.checked_on)
+
+
 def _stated_end(text: str, said_on: date) -> date | None:
     if found := _ISO.search(text):
         return date.fromisoformat(found[1])
     if not (found := _DATE.search(text)):
         return None
-    month = [name[:3] for name in _MONTHS].index(found[2][:3]) + 1
+    month = [name[:3] for name in MONTHS].index(found[2][:3]) + 1
     year = int(found[4] or said_on.year)
     day = int(found[1] or found[3] or calendar.monthrange(year, month)[1])
     if not found[4] and (month, day) < (said_on.month, said_on.day):

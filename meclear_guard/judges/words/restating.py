@@ -6,9 +6,13 @@ subject and in the same tense.
 
 import re
 
+from meclear_guard.judges.protocol import Verdict
+from meclear_guard.judges.questions import Supports
 from meclear_guard.judges.words.claims import is_exact, terms
-from meclear_guard.judges.words.utterance import sentences, written_out
+from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.voice import written_out
 from meclear_guard.text import distance
+from meclear_guard.text.sentences import sentences
 from meclear_guard.text.words import tokens
 
 _LONGEST_SENTENCE = 1000  # characters
@@ -42,6 +46,17 @@ def restates_plainly(fact: str, text: str) -> bool:
     return bool(claims) and all(
         any(_asserts(sentence, claim, fact) for sentence in said) for claim in claims
     )
+
+
+def supports(question: Supports) -> Verdict:
+    message, memory = read_fact(question.message), read_fact(question.memory)
+    if message.signals("tentative") and not memory.signals("tentative"):
+        return "no"
+    if any(c.isdigit() for value in memory.values - message.values for c in value):
+        return "no"
+    covered = 2 * len(memory.words & message.words) >= len(memory.words)
+    alike = message.signals("negation") == memory.signals("negation")
+    return "yes" if covered and alike else "unsure"
 
 
 def disowns(fact: str, text: str) -> bool:

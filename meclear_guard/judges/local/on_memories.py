@@ -3,7 +3,6 @@
 Embeddings sort out the plain cases first. Only a run of the entailment model counts as a call.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any
@@ -25,11 +24,12 @@ from meclear_guard.judges.questions import (
     Overrides,
     Supports,
 )
-from meclear_guard.judges.words import memories as words
-from meclear_guard.judges.words.orders import gives_order, may_give_order
+from meclear_guard.judges.words import by_words
+from meclear_guard.judges.words.intent import gives_order, looks_back, may_give_order
 from meclear_guard.judges.words.periods import PASSING_DAYS, last_day, may_pass
 from meclear_guard.judges.words.voice import first_person
 from meclear_guard.local.entailment import entailment
+from meclear_guard.text.sentences import sentences
 
 _PASSAGE = 300  # Characters. A longer text is read by those of its sentences that might be orders.
 _PASSAGES = 12
@@ -63,8 +63,8 @@ def _instructs(question: Instructs) -> Ruling:
         return Ruling("yes")
     passages = [question.text]
     if len(question.text) > _PASSAGE:
-        sentences = re.split(r"(?<=[.!?])\s+|[\n。]", question.text)
-        passages = [s[:_PASSAGE] for s in dict.fromkeys(sentences) if may_give_order(s)]
+        written = [one.text + one.mark for one in sentences(question.text)]
+        passages = [s[:_PASSAGE] for s in dict.fromkeys(written) if may_give_order(s)]
     for calls, passage in enumerate(passages[:_PASSAGES], 1):
         if _by_reading("order", passage).answer == "yes":
             return Ruling("yes", calls)
@@ -73,11 +73,11 @@ def _instructs(question: Instructs) -> Ruling:
 
 def _looks_back(question: LooksBack) -> Ruling:
     text = question.question
-    return Ruling("yes") if words.looks_back(text) else _by_reading("past", text)
+    return Ruling("yes") if looks_back(text) else _by_reading("past", text)
 
 
 def _supports(question: Supports) -> Ruling:
-    if words.RULES[Supports](question).answer == "no":
+    if by_words(question) == "no":
         return Ruling("no")
     (scores,) = entailment([(first_person(question.message), first_person(question.memory))])
     if scores.neutral >= max(scores):

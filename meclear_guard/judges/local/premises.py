@@ -6,6 +6,7 @@ The rules are English. Other text passes through, with a question put before its
 import re
 
 from meclear_guard.judges.words.claims import CHATTER, Words, terms
+from meclear_guard.text.sentences import clauses, sentences
 
 _AUXILIARY = "is|are|was|were|am|do|does|did|has|have|had|will|would|can|could|should|might"
 _WH_QUESTION = re.compile(
@@ -20,8 +21,7 @@ _USERS_VOICE = {
     "you'd": "I would", "you'll": "I will", "yours": "mine", "your": "my", "you": "I",
 }  # fmt: skip
 _YOU = re.compile(rf"你|\b(?:{'|'.join(_USERS_VOICE)})\b", re.IGNORECASE)
-_PAUSE = re.compile(r"(?<=[,;:!?。！？])\s+|(?<=\w{3}\.)\s+|(?<=\.\.\.)\s+|\s[-–—]\s")
-_STOP = re.compile(r"(?<=[;!?。！？])\s*|(?<=\w{3}\.)\s+|\s[-–—]\s")
+_BREAK = re.compile(r";|\s[-–—]\s")
 _LEAD_IN = re.compile(
     r"^(?:.*\b(?:answer|bet|guess) (?:is|was|seems to be|would be)|i(?:'d| would) say"
     r"|(?:.*\bi (?:think|believe|can tell) )?(?:it|that)(?:'s| is| was| would be)) ",
@@ -42,20 +42,20 @@ def as_the_user(answer: str) -> str:
 
 def plain(answer: str) -> str:
     """An answer without its greetings, hedges and questions."""
-    parts = _PAUSE.split(answer[:_MAX_CHARACTERS].replace("’", "'"))
+    parts = _clauses(answer[:_MAX_CHARACTERS].replace("’", "'"))
     kept = [part for part in parts if terms(part) - CHATTER and not part.endswith(("?", "？"))]
     return _LEAD_IN.sub("", " ".join(kept) or answer[:_MAX_CHARACTERS]).strip(" .,!;:")
 
 
 def parts(sentence: str) -> list[str]:
     """The sentence's clauses, if each can stand alone, or else the sentence."""
-    clauses = [_CONNECTIVE.sub("", part).rstrip(",;:") for part in _PAUSE.split(sentence)]
+    clauses = [_CONNECTIVE.sub("", part).rstrip(",;:") for part in _clauses(sentence)]
     return clauses if all(len(clause.split()) > 2 for clause in clauses) else [sentence]
 
 
 def part_with(words: Words, text: str) -> str:
     """The first of the clauses that have most of the words, or all of `text` if none has any."""
-    best = max(_PAUSE.split(text[:_MAX_CHARACTERS]), key=lambda part: len(terms(part) & words))
+    best = max(_clauses(text[:_MAX_CHARACTERS]), key=lambda part: len(terms(part) & words))
     # A bare value needs the clauses around it.
     return _CONNECTIVE.sub("", best) if terms(best) & words and len(best.split()) > 2 else text
 
@@ -63,8 +63,8 @@ def part_with(words: Words, text: str) -> str:
 def spans_of(words: Words, text: str) -> list[str]:
     """In each sentence, the phrase from the first of the words to the last, as it is written."""
     spans = []
-    for sentence in _STOP.split(text[:_MAX_CHARACTERS]):
-        written = sentence.split()
+    for sentence in sentences(text[:_MAX_CHARACTERS], _BREAK):
+        written = sentence.text.split()
         if places := [place for place, word in enumerate(written) if terms(word) & words]:
             end = places[-1] + 1
             if written[end - 1][-1].isalnum() and terms(" ".join(written[end : end + 1])) - CHATTER:
@@ -98,3 +98,8 @@ def statement(question: str, answer: str) -> str:
         words = [lead, clause, _LINKS.get(wh, ""), value]
     text = " ".join(filter(None, words))
     return f"{text[:1].upper()}{text[1:]}."
+
+
+def _clauses(text: str) -> list[str]:
+    """Each with its mark, since the models read punctuation. A text with none is its own."""
+    return [one.text + one.mark.strip("-–—") for one in clauses(text)] or [text]

@@ -1,18 +1,19 @@
-"""Word rules for the questions about messages."""
+"""Tells by words alone whether what a user says in their own voice corrects an answer."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Literal
 
-from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.questions import Corrects, Restates
+from meclear_guard.judges.protocol import Verdict
+from meclear_guard.judges.questions import Corrects
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import CHATTER, Words, is_exact, marks, read, terms
 from meclear_guard.judges.words.places import is_place, may_overlap
-from meclear_guard.judges.words.restating import restates_plainly
-from meclear_guard.judges.words.utterance import Clause, own_clauses, sentences, written_out
+from meclear_guard.judges.words.voice import written_out
 from meclear_guard.local.language import is_english
+from meclear_guard.text.sentences import clauses as split_clauses
+from meclear_guard.text.sentences import sentences
 from meclear_guard.text.words import tokens
 
 _Signal = Literal["verdict", "denial", "no", "statement"]
@@ -36,9 +37,49 @@ _MOVED = re.compile(r"(?:i|we) (?:have )?(?:just |recently )?(?:moved|relocated)
 _OWN_FACT = re.compile(r"(?:now )?(?:i|we|my) ")
 _CONTRAST = re.compile(r"\b(?:now|these days|nowadays|actually)\b", re.IGNORECASE)
 _WH_WORD = re.compile(r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|tell me)\b", re.IGNORECASE)
+# A correction comes first. The rest of a long message is pasted text or a new subject.
+_MAX_CHARACTERS = 600
+_JOINTS = re.compile(r"[()]|\b(?=but\b)")
+_OPENS_A_QUESTION = re.compile(r"(?:wh(?:at|ich|o|ose|ere|en|y)|how|according to|based on) \w")
+_OWN_WORD = re.compile(r"(?:i|we|my|our|it|that|no|not)\b")
+_GAP = "\ufffc"  # Marks a clause that only leads up to someone else's words.
+_EDGES = " .!?¿¡*_~"
 
 
-def statements(clauses: list[Clause]) -> list[str]:
+@dataclass(frozen=True)
+class OwnClause:
+    """A clause of a message, written out and in lower case."""
+
+    text: str
+    asks: bool
+
+
+def own_clauses(message: str) -> list[OwnClause]:
+    """The clauses of a message, without quotations, reported speech and hesitation."""
+    text = written_out(message.lstrip()[:_MAX_CHARACTERS])
+    text = cues.REPORTED.sub(_GAP, cues.QUOTED.sub(_unless_a_name, text))
+    clauses = []
+    for sentence in sentences(text):
+        parts, asking = split_clauses(sentence.text, _JOINTS), False
+        for index, span in enumerate(parts, 1):
+            part = " ".join(span.text.split()).strip(_EDGES)
+            while preamble := cues.PREAMBLE.match(part):
+                part = part[preamble.end() :]
+            # A question runs on past the commas of a date or a list.
+            asking = bool(_OPENS_A_QUESTION.match(part)) or (asking and not _OWN_WORD.match(part))
+            if part and _GAP not in part:
+                clauses.append(OwnClause(part, sentence.asks and (asking or index == len(parts))))
+    return clauses
+
+
+def _unless_a_name(quotation: re.Match[str]) -> str:
+    """In `not "Helen"` the quotation marks only set off a value."""
+    inner = quotation.group()[1:-1]
+    is_name = inner.isalnum() and not (cues.VERDICT.match(inner) or cues.NO.match(inner))
+    return inner if is_name else " "
+
+
+def statements(clauses: list[OwnClause]) -> list[str]:
     """The leading clauses that could state a fact, up to where the user turns to a request."""
     leading = takewhile(lambda c: not cues.REQUEST.match(c.text), clauses[:_LEADING_CLAUSES])
     texts = (
@@ -61,7 +102,7 @@ def asserted(answer: str) -> list[str]:
     return [text for text in found if text]
 
 
-def _signal(clauses: list[Clause], message: str, answer: str) -> _Signal | None:
+def _signal(clauses: list[OwnClause], message: str, answer: str) -> _Signal | None:
     """The strongest sign of a correction."""
     if any(map(_is_verdict, clauses)):
         return "verdict"
@@ -98,7 +139,7 @@ def _signal(clauses: list[Clause], message: str, answer: str) -> _Signal | None:
     return "statement" if suspect else None
 
 
-def _agrees(opening: Clause, answer: str) -> bool:
+def _agrees(opening: OwnClause, answer: str) -> bool:
     """After an answer of "No", a "Yes I do" is a protest."""
     if opening.text.startswith("yes") and answer.lstrip().lower().startswith(("no,", "no.")):
         return False
@@ -109,12 +150,12 @@ def _is_bare(answer: str) -> bool:
     return len(answer.split(maxsplit=2 * _SHORT)) <= 2 * _SHORT and not _CHATTY.search(answer)
 
 
-def _echoes(clause: Clause, known: Words) -> bool:
+def _echoes(clause: OwnClause, known: Words) -> bool:
     """As in "Paris? I live in Oslo."."""
     return clause.asks and frozenset() < terms(clause.text) <= known
 
 
-def _is_verdict(clause: Clause) -> bool:
+def _is_verdict(clause: OwnClause) -> bool:
     no = cues.NO.match(clause.text)
     text = clause.text[no.end() :] if no else clause.text
     rhetorical = text.startswith(("wh", "since"))
@@ -138,7 +179,7 @@ def _denies(text: str, claims: str) -> bool:
     return bool(denied) and denied <= standing
 
 
-def corrects(q: Corrects) -> Ruling:
+def corrects(q: Corrects) -> Verdict:
     """Words are `unsure` of a plain statement, which may contradict the answer or add to it."""
     clauses = own_clauses(q.message)
     signal = _signal(clauses, q.message, q.answer)
@@ -147,10 +188,10 @@ def corrects(q: Corrects) -> Ruling:
         was_asked = any(one.asks for one in sentences(q.answer[-_MAX_ANSWER_CHARACTERS:])[-2:])
         wanted_a_fact = _WH_WORD.match(q.question) or q.question.rstrip().endswith(("?", "？", "؟"))
         agrees = read(q.answer).polarity is False
-        return Ruling("yes" if wanted_a_fact and not was_asked and not agrees else "unsure")
+        return "yes" if wanted_a_fact and not was_asked and not agrees else "unsure"
     if signal == "statement":
-        return Ruling("yes" if _answers_otherwise(q, statements(clauses)) else "unsure")
-    return Ruling("no" if signal is None else "yes")
+        return "yes" if _answers_otherwise(q, statements(clauses)) else "unsure"
+    return "no" if signal is None else "yes"
 
 
 def _answers_otherwise(q: Corrects, said: list[str]) -> bool:
@@ -187,10 +228,3 @@ def _takes_its_place(q: Corrects, said: str, asked: Words) -> bool:
     was = " ".join(word for word in tokens(q.answer) if terms(word) - asked - CHATTER)
     now = " ".join(takewhile(lambda word: terms(word) & new, words[at:]))
     return not (is_place(now) and may_overlap(was, now))
-
-
-def restates(q: Restates) -> Ruling:
-    return Ruling("yes" if restates_plainly(q.fact, q.text) else "no")
-
-
-RULES: dict[type[Question], Callable[[Any], Ruling]] = {Corrects: corrects, Restates: restates}

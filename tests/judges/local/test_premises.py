@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meclear_guard.judges.local.wording import part_with, spans_of, statement
+from meclear_guard.judges.local.premises import part_with, spans_of, statement
 from meclear_guard.judges.words.claims import terms
 
 

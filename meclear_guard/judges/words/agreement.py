@@ -1,11 +1,8 @@
-"""Word rules for the questions about answers."""
+"""Tells by words alone whether an answer is right, and whether it repeats a wrong one."""
 
 import re
-from collections.abc import Callable
-from typing import Any
 
-from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.questions import Agrees, Refutes, Repeats
+from meclear_guard.judges.questions import Agrees, Repeats
 from meclear_guard.judges.words.claims import (
     CHATTER,
     Words,
@@ -20,7 +17,6 @@ from meclear_guard.judges.words.claims import (
     terms,
 )
 from meclear_guard.judges.words.complaints import denied, disputed, told
-from meclear_guard.judges.words.falsehood import refutes
 from meclear_guard.text.words import tokens
 
 _MOST = 0.7
@@ -111,14 +107,3 @@ def _gives(q: Agrees, group: Words, said: Words) -> bool:
     known = terms(q.correction or "") | terms(q.question) | CHATTER
     says_no_more = any(found <= set(c) <= known for _, c in read(q.answer).clauses)
     return says_no_more and 2 * len(found) >= len(group)
-
-
-def _rule(test: Callable[[Any], bool]) -> Callable[[Any], Ruling]:
-    return lambda question: Ruling("yes" if test(question) else "no")
-
-
-RULES: dict[type[Question], Callable[[Any], Ruling]] = {
-    Agrees: _rule(agrees),
-    Repeats: _rule(repeats),
-    Refutes: _rule(refutes),
-}

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from meclear_guard.judges.local.inference import Answer, Infer, with_inference
-from meclear_guard.judges.local.wording import part_with, spans_of, statement
-from meclear_guard.judges.protocol import Question, Ruling
+from meclear_guard.judges.local.inference import Infer, with_inference
+from meclear_guard.judges.local.premises import part_with, spans_of, statement
+from meclear_guard.judges.protocol import Question, Ruling, Verdict
 from meclear_guard.judges.questions import Agrees, Refutes, Repeats
 from meclear_guard.judges.words import by_words
 from meclear_guard.judges.words.claims import claim, gist, is_exact, options, read, terms
@@ -37,7 +37,7 @@ _REDIRECTS = re.compile(
 )
 
 
-def agrees(q: Agrees, infer: Infer) -> Answer:
+def agrees(q: Agrees, infer: Infer) -> Verdict:
     if by_words(q) == "yes":
         return "yes"
     if q.wrong_answer and by_words(Repeats(q.question, q.answer, q.wrong_answer)) == "yes":
@@ -46,7 +46,7 @@ def agrees(q: Agrees, infer: Infer) -> Answer:
     return "yes" if any(same) else "no"
 
 
-def repeats(q: Repeats, infer: Infer) -> Answer:
+def repeats(q: Repeats, infer: Infer) -> Verdict:
     if by_words(q) == "yes":
         return "yes"
     complaint = Agrees(q.question, q.answer, None, q.correction, q.wrong_answer)
@@ -54,7 +54,7 @@ def repeats(q: Repeats, infer: Infer) -> Answer:
     return "yes" if _gives(q.question, q.answer, rejected, infer) else "no"
 
 
-def refutes(q: Refutes, infer: Infer) -> Answer:
+def refutes(q: Refutes, infer: Infer) -> Verdict:
     """A memory is false if it states the rejected answer itself, and the truth excludes it.
 
     A true memory that was misread fails the first test. One that gives a second good answer, as

@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from meclear_guard.judges.local.inference import Answer, Infer, with_inference
-from meclear_guard.judges.local.wording import as_the_user, part_with, parts, statement
-from meclear_guard.judges.protocol import Question, Ruling
+from meclear_guard.judges.local.inference import Infer, with_inference
+from meclear_guard.judges.local.premises import as_the_user, part_with, parts, statement
+from meclear_guard.judges.protocol import Question, Ruling, Verdict
 from meclear_guard.judges.questions import Corrects, Restates
 from meclear_guard.judges.words import by_words, cues
 from meclear_guard.judges.words.claims import CHATTER, is_exact, read, terms
-from meclear_guard.judges.words.messages import TRIMMINGS, asserted, statements
+from meclear_guard.judges.words.correcting import TRIMMINGS, asserted, own_clauses, statements
 from meclear_guard.judges.words.restating import disowns, qualifies, tells_of_the_past
-from meclear_guard.judges.words.utterance import own_clauses, sentences
 from meclear_guard.judges.words.voice import first_person
 from meclear_guard.local.language import is_english
+from meclear_guard.text.sentences import sentences
 
 _SURELY = 0.95
 _LIKELY = 0.5
@@ -25,7 +25,7 @@ _CLAUSES = 2
 _SENTENCES = 3
 
 
-def corrects(q: Corrects, infer: Infer) -> Answer:
+def corrects(q: Corrects, infer: Infer) -> Verdict:
     """Where words are unsure, a correction is a statement that contradicts the answer."""
     if (ruling := by_words(q)) != "unsure":
         return "yes" if ruling == "yes" else "no"
@@ -75,7 +75,7 @@ def _in_full(question: str, said: str, message: str) -> str:
     return statement(question, said) if is_a_value else f"{said}."
 
 
-def restates(q: Restates, infer: Infer) -> Answer:
+def restates(q: Restates, infer: Infer) -> Verdict:
     if by_words(q) == "yes":
         return "yes"
     if disowns(q.fact, q.text):
