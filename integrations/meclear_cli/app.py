@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from meclear_cli import (
+from meclear_cli.commands import (
     checkup,
     demo,
     diagnose,
@@ -15,7 +15,6 @@ from meclear_cli import (
     serving,
     steering,
     transfer,
-    worker,
 )
 from meclear_cli.failures import reporting
 
@@ -46,7 +45,7 @@ _add("Repair", steering.repair, steering.approve, steering.reject, steering.undo
 _add("Review", looking.review, steering.quarantine, steering.restore, steering.sweep)
 _add("Erase", erasing.erase, erasing.receipts, erasing.verify)
 _add("Move", transfer.export, transfer.import_)
-_add("Serve", serving.serve, serving.mcp, worker.worker)
+_add("Serve", serving.serve, serving.mcp, serving.worker)
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from meclear_cli.files import located, read_json
 from meclear_cli.rows import FIELDS, read_row
 from meclear_guard import InvalidInputError, MemoryRecord
-from meclear_guard.records import check_memories, check_text
+from meclear_guard.integration import check_text
 
 _REQUIRED = ("question", "memories", "wrong_answer")
 _OPTIONAL = ("correction", "reference", "judge", "method", "max_replays", "timeout", "seed")
@@ -24,7 +24,7 @@ def read_case(path: Path) -> dict[str, Any]:
         # A case may come from someone else, who must not say where the user's key is sent.
         if case.get("judge") not in (None, "words", "local"):
             raise InvalidInputError('judge must be "words" or "local". Name a model with --judge.')
-        case["memories"] = check_memories(_memory(n, row) for n, row in enumerate(rows, 1))
+        case["memories"] = [_memory(n, row) for n, row in enumerate(rows, 1)]
     return case
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from dateutil import parser
 
 from meclear_guard import InvalidInputError
-from meclear_guard.records import as_utc
+from meclear_guard.integration import as_utc
 from meclear_server.files import read_text
 
 _SPACE = re.compile(r"\s*")

@@ -12,7 +12,7 @@ from meclear_cli.output import out, plain, say, table
 
 if TYPE_CHECKING:
     from meclear_guard import Answer, MemoryRecord, Receipt
-    from meclear_server.evidence import Case
+    from meclear_server.evidence import Evidence
 
 _LONGEST_CELL = 300
 _COLOURS = {
@@ -69,7 +69,7 @@ def print_answer(answer: "Answer") -> None:
         print_records(answer.memories)
 
 
-def print_repair(case: "Case") -> None:
+def print_repair(case: "Evidence") -> None:
     from meclear_guard import MemoryRecord
 
     repair, answer = case.repair, case.answer

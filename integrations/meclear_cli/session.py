@@ -25,13 +25,12 @@ class Session:
     def guard(self) -> "MemoryGuard":
         return self.service.guard
 
-    def printed(self, view: str, result: Any, *, paged: bool = False) -> bool:
+    def printed(self, result: object) -> bool:
         """Under `--json`, print the result as the HTTP API would give it."""
         if self.as_json:
             from meclear_server import views
 
-            shape = getattr(views, view)
-            print_json((views.Page[shape] if paged else shape).of(result))  # type: ignore[valid-type]
+            print_json(views.of(result))
         return self.as_json
 
     def whole_ids(self, given: Iterable[str]) -> list[str]:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from meclear_guard import MemoryRecord
-from meclear_guard.steps import Steps, awaitable, blocking, call
+from meclear_guard.integration import Steps, awaitable, blocking, call
 from meclear_mem0 import rows
-from meclear_mem0.link import Link
+from meclear_mem0.link import GuardLink
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import Ids, ids_in, scope_of
 
@@ -24,7 +24,7 @@ class Mem0Backend(ABC):
     default_top_k: int
     max_top_k: int
 
-    def __init__(self, client: Any, link: Link) -> None:
+    def __init__(self, client: Any, link: GuardLink) -> None:
         self.client = client
         self.link = link
         self.is_async = inspect.iscoroutinefunction(inspect.unwrap(client.search))

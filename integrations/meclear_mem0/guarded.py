@@ -7,14 +7,12 @@ import threading
 from typing import Any, Self
 
 from meclear_guard import InvalidInputError, MemoryGuard
-from meclear_guard.answers.replaying import ModelChoice
-from meclear_guard.judges import JudgeChoice
-from meclear_guard.steps import awaitable, blocking
+from meclear_guard.integration import JudgeChoice, ModelChoice, awaitable, blocking
 from meclear_mem0.calls.common import Calls
 from meclear_mem0.calls.hosted import HostedCalls
 from meclear_mem0.calls.oss import OssCalls
 from meclear_mem0.hosted import HostedBackend
-from meclear_mem0.link import Link
+from meclear_mem0.link import GuardLink
 from meclear_mem0.oss import OssBackend
 
 
@@ -44,7 +42,7 @@ class GuardedMemory:
         judge: JudgeChoice = None,
         purpose: str | None = None,
     ) -> None:
-        calls = _calls(client, Link(lambda: self.guard, purpose))
+        calls = _calls(client, GuardLink(lambda: self.guard, purpose))
         backend = calls._backend
         vars(self)["__wrapped__"] = client
         self._arguments = {"memory": backend, "ledger": ledger, "model": model, "judge": judge}
@@ -109,7 +107,7 @@ class GuardedMemory:
         self._guard = guard
 
 
-def _calls(client: Any, link: Link) -> Calls[Any]:
+def _calls(client: Any, link: GuardLink) -> Calls[Any]:
     # By name, since importing Mem0 takes seconds and has side effects.
     kinds = {k.__name__ for k in type(client).__mro__ if k.__module__.startswith("mem0.")}
     version = getattr(sys.modules.get("mem0"), "__version__", "")

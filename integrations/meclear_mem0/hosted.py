@@ -8,12 +8,19 @@ from typing import Any
 from urllib.parse import quote
 
 from meclear_guard import BackendError, MemoryRecord, Surface, Traces
-from meclear_guard.agent.turn import surviving
-from meclear_guard.extras import require
-from meclear_guard.steps import Call, Steps, awaitable, blocking, gather, pause
+from meclear_guard.integration import (
+    Call,
+    Steps,
+    awaitable,
+    blocking,
+    gather,
+    pause,
+    require,
+    surviving,
+)
 from meclear_mem0 import rows
 from meclear_mem0.backend import Mem0Backend
-from meclear_mem0.link import Link
+from meclear_mem0.link import GuardLink
 from meclear_mem0.pending import PendingAdd, PendingAdds
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import KEYS, Ids
@@ -30,7 +37,7 @@ class HostedBackend(Mem0Backend):
     default_top_k = 10
     max_top_k = 1000
 
-    def __init__(self, client: Any, link: Link) -> None:
+    def __init__(self, client: Any, link: GuardLink) -> None:
         super().__init__(client, link)
         self.pending = PendingAdds()
 

@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from meclear_guard import MemoryGuard, MemoryRecord, Source
-from meclear_guard.agent.turn import surviving
-from meclear_guard.steps import Steps, call
+from meclear_guard.integration import Steps, call, surviving
 from meclear_mem0 import rows
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import Ids, belongs, scope_of
 
 
-class Link:
+class GuardLink:
     def __init__(self, guard: Callable[[], MemoryGuard], purpose: str | None) -> None:
         self._guard = guard
         self._purpose = purpose

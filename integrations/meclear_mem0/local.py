@@ -14,7 +14,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatResult
 
 from meclear_guard import BackendError, LocalEmbeddings, ModelError
-from meclear_guard.extras import require
+from meclear_guard.integration import require
 from meclear_mem0 import vectors
 
 

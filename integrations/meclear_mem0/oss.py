@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from meclear_guard import MemoryRecord, ScopeError, Surface, Traces
-from meclear_guard.steps import Steps
+from meclear_guard.integration import Steps
 from meclear_mem0 import rows, vectors
 from meclear_mem0.backend import Mem0Backend
 from meclear_mem0.leftovers import Leftovers
-from meclear_mem0.link import Link
+from meclear_mem0.link import GuardLink
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import KEYS, Ids
 
@@ -25,7 +25,7 @@ class OssBackend(Mem0Backend):
     default_top_k = 20
     max_top_k = 2**28
 
-    def __init__(self, client: Any, link: Link) -> None:
+    def __init__(self, client: Any, link: GuardLink) -> None:
         super().__init__(client, link)
         vectors.protect(client.vector_store)
 

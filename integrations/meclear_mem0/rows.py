@@ -8,9 +8,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
-from meclear_guard import Source
-from meclear_guard.errors import BackendError, InvalidInputError
-from meclear_guard.records import MemoryRecord, as_utc, extra_fields
+from meclear_guard import BackendError, InvalidInputError, MemoryRecord, Source
+from meclear_guard.integration import as_utc, extra_fields
 
 Row: TypeAlias = dict[str, Any]
 

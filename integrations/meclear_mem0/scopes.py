@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, TypeAlias
 
 from meclear_guard import ScopeError
-from meclear_guard.records import check_scope
+from meclear_guard.integration import check_scope
 
 Ids: TypeAlias = dict[str, str]
 

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 
 from meclear_guard import GuardError, ScopeError
-from meclear_guard.records import check_scope
+from meclear_guard.integration import check_scope
 from meclear_server.settings import DEFAULT_SCOPE, EVERY_SCOPE, Settings, Token
 
 SESSION_SECONDS = 12 * 3600

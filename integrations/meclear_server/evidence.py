@@ -36,7 +36,7 @@ class Column(NamedTuple):
     times: int
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     id: str
     text: str
     blame: bool
@@ -47,7 +47,7 @@ class Row(NamedTuple):
 class Grid:
     """Memories by replays. Sorted so that a guilty row is full under one outcome only."""
 
-    rows: list[Row]
+    rows: list[GridRow]
     columns: list[Column]
 
     @classmethod
@@ -55,7 +55,7 @@ class Grid:
         times = Counter(diagnosis.evidence)
         replays = sorted(times, key=lambda one: (_OUTCOMES.index(one.outcome), -len(one.shown)))
         rows = [
-            Row(id, texts.get(id, ""), id in diagnosis.blamed, id in diagnosis.refuted)
+            GridRow(id, texts.get(id, ""), id in diagnosis.blamed, id in diagnosis.refuted)
             for id in _shown(diagnosis)
         ]
         return cls(
@@ -78,7 +78,7 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Case:
+class Evidence:
     """A repair with the texts that its ids stand for. `answer` is `None` if erased or expired."""
 
     repair: "Repair"
@@ -86,7 +86,7 @@ class Case:
     texts: dict[str, str]
 
     @classmethod
-    def load(cls, guard: "MemoryGuard", repair: "Repair", scope: str) -> "Case":
+    def load(cls, guard: "MemoryGuard", repair: "Repair", scope: str) -> "Evidence":
         answer = None
         with suppress(ErasedError, ExpiredError, UnknownIdError):
             answer = guard.get_answer(repair.answer_id, scope=scope)

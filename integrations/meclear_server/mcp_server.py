@@ -1,10 +1,12 @@
 """The guard as MCP tools. No tool takes a scope: the settings or the token fix it."""
 
 import functools
+import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any, ParamSpec
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -14,8 +16,20 @@ from pydantic import Field
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from meclear_guard import GuardError, InvalidInputError
-from meclear_guard.records import Role
+from meclear_guard import (
+    Current,
+    ErasurePlan,
+    GuardError,
+    InvalidInputError,
+    MemoryRecord,
+    MemoryStatus,
+    Receipt,
+    Repair,
+    Stats,
+    Sweep,
+    Trust,
+)
+from meclear_guard.integration import Role
 from meclear_server import access, views
 from meclear_server.gate import Gate
 from meclear_server.limits import Count, Name, Names, Offset, Text
@@ -24,7 +38,6 @@ from meclear_server.service import Service
 from meclear_server.settings import DEFAULT_SCOPE
 
 P = ParamSpec("P")
-T = TypeVar("T")
 
 _INSTRUCTIONS = (
     "Long-term memory for one user. Call recall before you answer from memory, and remember when "
@@ -36,21 +49,25 @@ _CHANGES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_wo
 _DESTROYS = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 
 
-class Recalled(views.View):
-    memories: list[views.Memory]
+@dataclass(frozen=True)
+class Recollection:
+    memories: list[MemoryRecord]
 
 
-class Standing(views.View):
-    current: views.Current | None
+@dataclass(frozen=True)
+class OnTopic:
+    current: Current | None
 
 
+@dataclass(frozen=True, kw_only=True)
 class Report(views.Repaired):
     note: str
 
 
-class Erasing(views.View):
-    plan: views.ErasurePlan | None = None
-    receipt: views.Receipt | None = None
+@dataclass(frozen=True)
+class Erasing:
+    plan: ErasurePlan | None = None
+    receipt: Receipt | None = None
 
 
 class Tools:
@@ -67,7 +84,7 @@ class Tools:
         derived_from: Annotated[Names, Field(description="Ids that it was made from.")] = [],  # noqa: B006
         valid_from: datetime | None = None,
         valid_to: datetime | None = None,
-    ) -> views.MemoryStatus:
+    ) -> MemoryStatus:
         """Store one fact, as a sentence that makes sense alone. Your own guess has the role
         "assistant", and what a tool or a page said has "tool" or "document"."""
         guard, scope = self._service.guard, self._scope(ctx)
@@ -79,26 +96,26 @@ class Tools:
             valid_from=valid_from,
             valid_to=valid_to,
         )
-        return views.MemoryStatus.of(guard.get_memory(memory.id, scope=scope))
+        return guard.get_memory(memory.id, scope=scope)
 
     def recall(
         self, ctx: Context, query: Text, k: Count = 5, as_of: datetime | None = None
-    ) -> Recalled:
+    ) -> Recollection:
         """The memories nearest to the query, without the stale and the quarantined ones."""
         found = self._service.guard.recall(query, scope=self._scope(ctx), k=k, as_of=as_of)
-        return Recalled.of({"memories": found})
+        return Recollection(found)
 
-    def current(self, ctx: Context, topic: Text) -> Standing:
+    def current(self, ctx: Context, topic: Text) -> OnTopic:
         """The memory nearest to a topic as it stands now, what it replaced, by whom and when."""
-        return Standing.of({"current": self._service.guard.current(topic, scope=self._scope(ctx))})
+        return OnTopic(self._service.guard.current(topic, scope=self._scope(ctx)))
 
-    def reliability(self, ctx: Context, id: Name) -> views.Trust:
+    def reliability(self, ctx: Context, id: Name) -> Trust:
         """How far a memory can be trusted, from 0 to 1, with the reasons."""
-        return views.Trust.of(self._service.guard.trust(id, scope=self._scope(ctx)))
+        return self._service.guard.trust(id, scope=self._scope(ctx))
 
-    def memory_stats(self, ctx: Context) -> views.Stats:
+    def memory_stats(self, ctx: Context) -> Stats:
         """Counts of memories by state, of answers, and of repairs by status."""
-        return views.Stats.of(self._service.guard.stats(scope=self._scope(ctx)))
+        return self._service.guard.stats(scope=self._scope(ctx))
 
     def review_flagged(self, ctx: Context, limit: Count = 20, offset: Offset = 0) -> views.Review:
         """The flagged memories, each with the reason and its rival, and the proposed repairs.
@@ -108,15 +125,15 @@ class Tools:
     def quarantine(self, ctx: Context, ids: Names) -> views.Changed:
         """Take memories out of use, with all that was derived from them. Restore reverses it."""
         taken = self._service.guard.quarantine(ids, scope=self._scope(ctx))
-        return views.Changed.of({"ids": taken})
+        return views.Changed(taken)
 
     def restore(self, ctx: Context, ids: Names) -> views.Changed:
         """Put quarantined or flagged memories back in use. Only do it if the user says so."""
-        return views.Changed.of({"ids": self._service.guard.restore(ids, scope=self._scope(ctx))})
+        return views.Changed(self._service.guard.restore(ids, scope=self._scope(ctx)))
 
-    def audit_sweep(self, ctx: Context, limit: Count = 100) -> views.Sweep:
+    def audit_sweep(self, ctx: Context, limit: Count = 100) -> Sweep:
         """Audit memories that were never audited. Call it again until it is complete."""
-        return views.Sweep.of(self._service.guard.sweep(scope=self._scope(ctx), limit=limit))
+        return self._service.guard.sweep(scope=self._scope(ctx), limit=limit)
 
     def report_wrong_answer(
         self,
@@ -144,19 +161,19 @@ class Tools:
             note += (
                 " It did not make your mistake. If the user names a false memory, quarantine it."
             )
-        return Report.of(dict(repair) | {"note": note})
+        return Report(**vars(repair), note=note)
 
-    def undo(self, ctx: Context, repair_id: Name) -> views.Repair:
+    def undo(self, ctx: Context, repair_id: Name) -> Repair:
         """Take back a repair that report_wrong_answer made."""
-        return views.Repair.of(self._service.guard.undo(repair_id, scope=self._scope(ctx)))
+        return self._service.guard.undo(repair_id, scope=self._scope(ctx))
 
     def erase(self, ctx: Context, ids: Names, confirm: bool = False) -> Erasing:
         """Erase memories, and what grew from them, for good. Without confirm it only gives the
         plan: show that to the user, and confirm only if they agree."""
         guard, scope = self._service.guard, self._scope(ctx)
         if confirm:
-            return Erasing.of({"receipt": guard.erase(ids, scope=scope)})
-        return Erasing.of({"plan": guard.plan_erasure(ids, scope=scope)})
+            return Erasing(receipt=guard.erase(ids, scope=scope))
+        return Erasing(plan=guard.plan_erasure(ids, scope=scope))
 
     def _scope(self, ctx: Context) -> str:
         settings = self._service.settings
@@ -176,7 +193,7 @@ def create_server(service: Service, *, allow_erase: bool = False) -> MCPServer:
     def offer(annotations: ToolAnnotations, *tools: Callable[..., Any]) -> None:
         for tool in tools:
             description = " ".join((tool.__doc__ or "").split())
-            server.add_tool(_explained(tool), description=description, annotations=annotations)
+            server.add_tool(_served(tool), description=description, annotations=annotations)
 
     t = Tools(service)
     offer(_READS, t.recall, t.current, t.reliability, t.memory_stats, t.review_flagged)
@@ -200,15 +217,20 @@ def http_app(server: MCPServer, service: Service) -> ASGIApp:
     return Gate(authorized, service.settings)
 
 
-def _explained(tool: Callable[P, T]) -> Callable[P, T]:
+def _served(tool: Callable[P, object]) -> Callable[P, views.View]:
+    """The tool with its result as a view, and its failures explained."""
+
     @functools.wraps(tool)
-    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+    def run(*args: P.args, **kwargs: P.kwargs) -> views.View:
         try:
-            return tool(*args, **kwargs)
+            return views.of(tool(*args, **kwargs))
         except GuardError as error:
             raise ToolError(str(error)) from None
         except Exception as error:
             log_crash(error)
             raise ToolError("The server failed. Its log says where.") from None
 
+    signature = inspect.signature(tool)
+    shown = views.shape(signature.return_annotation)
+    vars(run)["__signature__"] = signature.replace(return_annotation=shown)
     return run

@@ -2,16 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from meclear_guard import GuardError, InvalidInputError, MemoryRecord, ModelError
+from meclear_guard import GuardError, InvalidInputError, ModelError
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-    from meclear_guard.judges import JudgeChoice
+    from meclear_guard.integration import JudgeChoice
 
 _SPEC = re.compile(r"local(?::(?P<local>\S+))?|openai:(?P<name>\S+?)(?:@(?P<url>https?://\S+))?")
 
@@ -48,15 +48,6 @@ def judge(spec: str | None) -> "JudgeChoice":
     if not _SPEC.fullmatch(spec.strip()):
         raise InvalidInputError(f"{spec!r} names no judge. Use words, local or openai:NAME.")
     return "local" if spec.strip() == "local" else chat_model(spec)
-
-
-def answer_from(model: "BaseChatModel", question: str, memories: Sequence[MemoryRecord]) -> object:
-    """Ask as the middleware would, for a replay whose own request was never recorded."""
-    from langchain_core.messages import HumanMessage
-
-    from meclear_guard.answers import block
-
-    return model.invoke(block.attach([HumanMessage(question)], list(map(block.line, memories))))
 
 
 @contextmanager

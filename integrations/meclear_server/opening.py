@@ -6,7 +6,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -18,9 +18,7 @@ from meclear_guard import (
     MemoryGuard,
     ModelError,
 )
-from meclear_guard.extras import require
-from meclear_guard.home import default_file
-from meclear_guard.ledger import Ledger, listing
+from meclear_guard.integration import default_file, knows_memories, require
 from meclear_server import models
 from meclear_server.settings import Settings
 
@@ -118,14 +116,11 @@ def _open_memory(settings: Settings, stack: ExitStack) -> Any:
 
 def _check_default_store(url: str | None) -> None:
     """An empty store in place of the agent's would list nothing, and pass any erasure as clean."""
-    if default_file("memories.db").exists():
-        return
-    with closing(Ledger(url)) as ledger, ledger.reading() as db:
-        if listing.has_memories(db):
-            raise BackendError(
-                "The ledger knows memories that are not in the default store. Say where they are "
-                "with the memory setting."
-            )
+    if not default_file("memories.db").exists() and knows_memories(url):
+        raise BackendError(
+            "The ledger knows memories that are not in the default store. Say where they are "
+            "with the memory setting."
+        )
 
 
 def _open_mem0(config: dict[str, Any] | None, folder: str, stack: ExitStack) -> Any:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import meclear_guard as library
 from meclear_guard import BudgetError, MemoryRecord, ModelError, ModelMismatchError
+from meclear_guard.integration import prompt
 from meclear_server import models
 from meclear_server.settings import Settings
 
@@ -66,7 +67,7 @@ class Service:
 
     @property
     def model_name(self) -> str:
-        from meclear_guard.answers.replaying import model_name
+        from meclear_guard.integration import model_name
 
         return model_name(self.model)
 
@@ -117,8 +118,8 @@ class Service:
                 f"prove nothing. Set the model setting to openai:{error.recorded} or "
                 f"local:{error.recorded}, or name a guard that has the model."
             ) from error
-        whose = {"replayed_by": answer.model or self.model_name, "stand_in": not answer.model}
-        return views.Repaired.of(vars(repair) | whose)
+        by = answer.model or self.model_name
+        return views.Repaired(**vars(repair), replayed_by=by, stand_in=not answer.model)
 
     def approve(self, repair_id: str, scope: str) -> "library.Repair":
         repair = self.guard.get_repair(repair_id, scope=scope)
@@ -135,7 +136,8 @@ class Service:
         self.ledger_alone = reason
 
     def _stand_in(self, question: str, memories: Sequence[MemoryRecord]) -> object:
-        return models.answer_from(self.model, question, memories)
+        """For a replay whose own request was never recorded."""
+        return self.model.invoke(prompt(question, memories))
 
     def _count_repair(self, scope: str) -> None:
         """Counted at the start, so that a burst of requests cannot pass before the first ends."""

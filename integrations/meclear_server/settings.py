@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from meclear_guard import InvalidInputError
-from meclear_guard.records import check_scope
+from meclear_guard.integration import check_scope
 from meclear_server.files import read_text
 
 FILE_NAME = "meclear.toml"

@@ -1,27 +1,64 @@
-"""What the command line's JSON, the HTTP API and the MCP tools say, in the same words."""
+"""What the command line's JSON, the HTTP API and the MCP tools say, in the same words.
 
-from datetime import datetime
-from typing import Any, Generic, Self, TypeVar
+Each shape is derived from the dataclass that the library returns.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from collections.abc import Mapping
+from dataclasses import dataclass, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, TypeAlias, TypeVar, Union, get_args, get_origin, get_type_hints
 
-import meclear_guard as library
-from meclear_guard.attribution.report import Outcome, Structure, Verdict
-from meclear_guard.memory.states import State
-from meclear_guard.records import Role
-from meclear_guard.repair.results import Status
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, create_model, field_validator
+
+from meclear_guard import (
+    Diagnosis,
+    Finding,
+    Lineage,
+    MemoryGuard,
+    MemoryRecord,
+    Page,
+    Receipt,
+    Repair,
+    Sweep,
+)
 
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Changed:
+    ids: Annotated[frozenset[str], Field(description="The memories whose state changed.")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repaired(Repair):
+    replayed_by: Annotated[str, Field(description="The model that the replays ran on.")]
+    stand_in: Annotated[
+        bool, Field(description="Whether that is not the model that gave the answer.")
+    ]
+
+
+@dataclass(frozen=True)
+class Review:
+    flagged: Page[Finding]
+    proposed: Page[Repair]
+
+
+# Where the JSON differs from the dataclass.
+_NAMES = {MemoryRecord: "Memory"}
+_PROPERTIES = {Receipt: {"complete": bool}, Sweep: {"complete": bool}}
+_LEFT_OUT = {
+    Diagnosis: {"answer", "scores", "replays", "judge_calls", "tokens", "rounds", "method", "seed"},
+    Lineage.Node: {"role", "known"},
+    Receipt: {"scope"},
+    Repair: {"action", "rebuilt"},
+    Sweep: {"judge_calls"},
+}
+
+
 class View(BaseModel):
-    """Reads its fields from the library's record of the same name."""
-
     model_config = ConfigDict(from_attributes=True)
-
-    @classmethod
-    def of(cls, record: Any) -> Self:
-        return cls.model_validate(record)
 
     @field_validator("*", mode="before")
     @classmethod
@@ -31,185 +68,50 @@ class View(BaseModel):
         return sorted(value) if isinstance(value, frozenset) else value
 
 
-class Page(View, Generic[T]):
-    items: list[T]
-    total: int
+def shape(kind: Any) -> Any:
+    """The type with a `View` for each dataclass in it, and a list for each tuple or set."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return Annotated[shape(parts[0]), *parts[1:]]
+    if origin in (Union, UnionType):
+        return Union[*map(shape, parts)]
+    if origin in (list, tuple, frozenset):
+        return list[shape(parts[0])]  # type: ignore[misc]
+    if origin is Mapping:
+        return dict[str, shape(parts[1])]  # type: ignore[misc]
+    return _view(kind) if is_dataclass(origin or kind) else kind
 
 
-class Memory(View):
-    id: str
-    text: str
-    created_at: datetime | None
-    role: Role
-    derived_from: list[str]
-    valid_from: datetime | None
-    valid_to: datetime | None
-    purposes: list[str]
-    author: str | None
-    channel: str | None
-    reply_to: str | None
+@cache
+def _view(kind: Any) -> type[View]:
+    if get_origin(kind) is Page:
+        item = shape(*get_args(kind))
+        return create_model(f"Page[{item.__name__}]", __base__=View, items=list[item], total=int)  # type: ignore[valid-type]
+    hints = get_type_hints(kind, include_extras=True) | _PROPERTIES.get(kind, {})
+    left_out = {name for base in kind.__mro__ for name in _LEFT_OUT.get(base, ())}
+    fields = {name: shape(hint) for name, hint in hints.items() if name not in left_out}
+    return create_model(_NAMES.get(kind, kind.__name__), __base__=View, **fields)
 
 
-class MemoryStatus(View):
-    memory: Memory
-    state: State
-    causes: list[str]
-    until: datetime | None
+# A route that returns `Shown[Repair]` returns a `Repair`, and its client gets the view of one.
+Shown: TypeAlias = Annotated[
+    T, GetPydanticSchema(lambda kind, handler: handler.generate_schema(shape(kind)))
+]
 
 
-class Changed(View):
-    ids: list[str] = Field(description="The memories whose state changed.")
+def of(result: Any) -> View:
+    """The view of a result."""
+    kind: Any = type(result)
+    if kind is Page:  # An empty one reads the same whatever its items would be.
+        kind = kind[type(result.items[0]) if result.items else MemoryRecord]
+    return _view(kind).model_validate(result)
 
 
-class Answer(View):
-    id: str
-    question: str
-    text: str
-    memories: list[Memory]
-    thread: str | None
-    model: str | None
-    created_at: datetime
+def paged(items: list[T], limit: int, offset: int) -> Page[T]:
+    return Page(tuple(items[offset : offset + limit]), len(items))
 
 
-class Replay(View):
-    shown: list[str]
-    answer: str | None
-    outcome: Outcome
-
-
-class Diagnosis(View):
-    verdict: Verdict
-    cleared: list[str]
-    blamed: list[str]
-    refuted: list[str]
-    structure: Structure | None
-    confidence: float
-    evidence: list[Replay]
-    reason: str | None
-
-
-class Repair(View):
-    id: str
-    answer_id: str
-    status: Status
-    correction: str | None
-    reference: str | None
-    diagnosis: Diagnosis
-    followups: list[Diagnosis]
-    quarantined: list[str]
-    suppressed: list[str]
-    deleted: list[str]
-    receipt: str | None
-    stored: str | None
-    answer: str | None
-    verified: bool
-    replays: int
-    created_at: datetime
-
-
-class Repaired(Repair):
-    replayed_by: str = Field(description="The model that the replays ran on.")
-    stand_in: bool = Field(description="Whether that is not the model that gave the answer.")
-
-
-class Finding(View):
-    memory: Memory
-    kind: str
-    reason: str
-    rival: Memory | None
-    withheld: bool
-    found_at: datetime
-
-
-class Review(View):
-    flagged: Page[Finding]
-    proposed: Page[Repair]
-
-
-class Current(View):
-    memory: Memory
-    replaced: list[Memory]
-    changed_by: str
-    changed_at: datetime | None
-    rivals: list[Memory]
-
-
-class Trust(View):
-    score: float
-    reasons: list[str]
-
-
-class Sweep(View):
-    total: int
-    audited: int
-    unchecked: int
-    flagged: list[str]
-    complete: bool
-
-
-class Stats(View):
-    memories: dict[str, int]
-    answers: int
-    repairs: dict[str, int]
-
-
-class Node(View):
-    key: str
-    kind: str
-    id: str | None
-    text: str | None
-    state: str
-    created_at: datetime | None
-
-
-class Link(View):
-    parent: str
-    child: str
-    kind: str
-
-
-class Lineage(View):
-    id: str
-    root: str
-    known: bool
-    nodes: list[Node]
-    links: list[Link]
-
-
-class ErasurePlan(View):
-    memories: list[Memory]
-    reasons: dict[str, str]
-    kept: list[Memory]
-    answers: list[str]
-    threads: list[str]
-
-
-class Surface(View):
-    name: str
-    status: str
-    detail: str
-
-
-class Receipt(View):
-    id: str
-    created_at: datetime
-    checked_at: datetime
-    complete: bool
-    erased: list[str]
-    kept: list[str]
-    rebuilt: list[str]
-    whole_scope: bool
-    surfaces: list[Surface]
-    out_of_reach: list[Surface]
-    mentions: int
-
-
-def paged(items: list[T], limit: int, offset: int) -> "library.Page[T]":
-    return library.Page(tuple(items[offset : offset + limit]), len(items))
-
-
-def review(guard: "library.MemoryGuard", scope: str, limit: int, offset: int) -> Review:
+def review(guard: MemoryGuard, scope: str, limit: int, offset: int) -> Review:
     """What waits for a person's decision."""
     proposed = guard.list_repairs(scope=scope, status="proposed", limit=limit, offset=offset)
-    flagged = paged(guard.flagged(scope=scope), limit, offset)
-    return Review.of({"flagged": flagged, "proposed": proposed})
+    return Review(paged(guard.flagged(scope=scope), limit, offset), proposed)

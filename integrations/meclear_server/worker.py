@@ -11,9 +11,8 @@ import psycopg
 from procrastinate.exceptions import ConnectorException
 from procrastinate.worker import Worker
 
-from meclear_guard import GuardError, InvalidInputError, MemoryGuard, UnknownIdError
-from meclear_guard.guard.operations import attempt_job
-from meclear_guard.ledger import queue
+from meclear_guard import GuardError, MemoryGuard, UnknownIdError
+from meclear_guard.integration import JobQueue
 from meclear_server.logs import log
 
 _RESUME_SECONDS = 300
@@ -41,16 +40,10 @@ def work(guard: MemoryGuard, *, concurrency: int = 4, takeover: float = 30) -> N
         concurrency: The most jobs at once. Those of one scope never run together.
         takeover: The seconds of silence after which another worker's job is taken over.
     """
-    ledger = guard._core.ledger
-    if ledger.is_sqlite:
-        raise InvalidInputError(
-            "A SQLite ledger needs no worker: its jobs run as they are queued. For workers, set "
-            "ledger to a postgresql:// URL."
-        )
-    queue.install(ledger)
+    shift = _Shift(guard, concurrency, takeover)
     # psycopg cannot use Windows' default loop.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        runner.run(_Shift(guard, concurrency, takeover).serve())
+        runner.run(shift.serve())
 
 
 class _NotYet(Exception):
@@ -73,15 +66,15 @@ class _Shift:
         self._guard, self._takeover = guard, takeover
         self._running: set[int | None] = set()
         self._stopping = False
-        url = guard._core.ledger.engine.url.set(drivername="postgresql")
+        self._jobs = jobs = JobQueue(guard)
         connector = procrastinate.PsycopgConnector(
-            conninfo=url.render_as_string(hide_password=False),
-            kwargs={"options": f"-c search_path={queue.SCHEMA}"},
+            conninfo=jobs.url,
+            kwargs={"options": f"-c search_path={jobs.schema}"},
             min_size=1,
             max_size=4,
         )
         self._app = procrastinate.App(connector=connector)
-        self._app.task(name=queue.TASK, pass_context=True, retry=_Backoff(takeover / 10))(self._do)
+        self._app.task(name=jobs.task, pass_context=True, retry=_Backoff(takeover / 10))(self._do)
         self._worker: Any = Worker(
             self._app,
             concurrency=concurrency,
@@ -121,7 +114,7 @@ class _Shift:
         self._running.add(context.job.id)
         try:
             with suppress(UnknownIdError):  # as after the ledger was restored from a backup
-                if attempt_job(self._guard, id, scope).status == "queued":
+                if self._jobs.attempt(id, scope).status == "queued":
                     raise _NotYet
         finally:
             self._running.discard(context.job.id)

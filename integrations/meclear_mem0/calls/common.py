@@ -2,8 +2,7 @@
 
 from typing import Any, Generic, TypeVar
 
-from meclear_guard.agent.turn import surviving
-from meclear_guard.steps import Steps
+from meclear_guard.integration import Steps, surviving
 from meclear_mem0 import rows
 from meclear_mem0.backend import Mem0Backend
 from meclear_mem0.rows import Row

@@ -3,9 +3,7 @@
 from typing import Any
 
 from meclear_guard import ScopeError
-from meclear_guard.agent.turn import surviving
-from meclear_guard.extras import require
-from meclear_guard.steps import Steps
+from meclear_guard.integration import Steps, require, surviving
 from meclear_mem0 import rows
 from meclear_mem0.calls.common import Calls, without
 from meclear_mem0.hosted import HostedBackend, pending_event

@@ -3,8 +3,7 @@
 import contextvars
 from typing import Any
 
-from meclear_guard.agent.turn import surviving
-from meclear_guard.steps import Steps, call, run
+from meclear_guard.integration import Steps, blocking, call, surviving
 from meclear_mem0 import rows, vectors
 from meclear_mem0.calls.common import Calls, without
 from meclear_mem0.oss import OssBackend
@@ -31,7 +30,7 @@ class OssCalls(Calls[OssBackend]):
                 {**p.payload, "id": str(p.id), "memory": p.payload.get("data", "")} for p in points
             ]
             # In a context of its own: the app's model is not shown these.
-            seen[:] = contextvars.copy_context().run(run, self._link.usable(found, [ids]))
+            seen[:] = contextvars.copy_context().run(blocking(self._link.usable), found, [ids])
             shown = {row["id"] for row in seen}
             return [point for point in points if str(point.id) in shown]
 

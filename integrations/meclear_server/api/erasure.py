@@ -5,9 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from meclear_server import views
+from meclear_guard import (
+    ErasurePlan,
+    Page,
+    Receipt,
+)
 from meclear_server.api.asking import Body, Guard, InScope, Paging
 from meclear_server.limits import Name, Names
+from meclear_server.views import Shown
 
 router = APIRouter(tags=["erasure"])
 
@@ -17,28 +22,28 @@ class Erasure(Body):
 
 
 @router.post("/erase/plan")
-def plan_erasure(body: Erasure, scope: InScope, guard: Guard) -> views.ErasurePlan:
+def plan_erasure(body: Erasure, scope: InScope, guard: Guard) -> Shown[ErasurePlan]:
     """What `/erase` would remove. Nothing is changed."""
-    return views.ErasurePlan.of(guard.plan_erasure(body.ids, scope=scope))
+    return guard.plan_erasure(body.ids, scope=scope)
 
 
 @router.post("/erase")
-def erase(body: Erasure, scope: InScope, guard: Guard) -> views.Receipt:
+def erase(body: Erasure, scope: InScope, guard: Guard) -> Shown[Receipt]:
     """Remove memories, and what grew from them, from every surface. It cannot be undone."""
-    return views.Receipt.of(guard.erase(body.ids, scope=scope))
+    return guard.erase(body.ids, scope=scope)
 
 
 @router.get("/receipts")
-def list_receipts(scope: InScope, guard: Guard, paging: Paging) -> views.Page[views.Receipt]:
-    return views.Page[views.Receipt].of(guard.list_receipts(scope=scope, **paging))
+def list_receipts(scope: InScope, guard: Guard, paging: Paging) -> Shown[Page[Receipt]]:
+    return guard.list_receipts(scope=scope, **paging)
 
 
 @router.get("/receipts/{id}")
-def get_receipt(id: Name, scope: InScope, guard: Guard) -> views.Receipt:
-    return views.Receipt.of(guard.get_receipt(id, scope=scope))
+def get_receipt(id: Name, scope: InScope, guard: Guard) -> Shown[Receipt]:
+    return guard.get_receipt(id, scope=scope)
 
 
 @router.post("/receipts/{id}/verify")
-def verify(id: Name, scope: InScope, guard: Guard) -> views.Receipt:
+def verify(id: Name, scope: InScope, guard: Guard) -> Shown[Receipt]:
     """Look at every surface again. It erases nothing."""
-    return views.Receipt.of(guard.verify(id, scope=scope))
+    return guard.verify(id, scope=scope)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from pydantic import AliasChoices, Field
 
 from meclear_guard import ErasedError
-from meclear_guard.records import Role, check_text
+from meclear_guard.integration import Role, check_text
 from meclear_server import views
 from meclear_server.api.asking import Access, Body, Guard, NamedScope
 from meclear_server.limits import MAX_ITEMS, Count, Name, Names, Text
@@ -49,7 +49,7 @@ class Addition(Owner):
     infer: Literal[False] = Field(False, description="Each message is stored as it is.")
 
 
-class Search(Owner):
+class SearchRequest(Owner):
     query: Text
     filters: Owner | None = None
     top_k: Count = Field(5, validation_alias=AliasChoices("top_k", "limit"))
@@ -109,14 +109,14 @@ def add_memories(
 
 
 @router.post("/search")
-def search(body: Search, access: Access, guard: Guard, named: NamedScope = None) -> Results:
+def search(body: SearchRequest, access: Access, guard: Guard, named: NamedScope = None) -> Results:
     """The nearest memories that a model may be shown, best first."""
     scope = access.scope(named, body.owner, (body.filters or Owner()).owner)
     found = guard.recall(
         body.query, scope=scope, k=body.top_k, purpose=body.purpose, as_of=body.as_of
     )
     rows = (vars(memory) | {"memory": memory.text, "user_id": scope} for memory in found)
-    return Results.of({"results": list(rows)})
+    return Results.model_validate({"results": list(rows)})
 
 
 @router.delete("/memories/{id}")

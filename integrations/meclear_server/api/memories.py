@@ -4,10 +4,20 @@ from datetime import datetime
 
 from fastapi import APIRouter
 
-from meclear_guard.memory.states import State
+from meclear_guard import (
+    Current,
+    Lineage,
+    MemoryStatus,
+    Page,
+    Stats,
+    Sweep,
+    Trust,
+)
+from meclear_guard.integration import State
 from meclear_server import views
 from meclear_server.api.asking import Body, Guard, InScope, Paging
 from meclear_server.limits import Count, Name, Names
+from meclear_server.views import Shown
 
 router = APIRouter(tags=["memories"])
 
@@ -16,7 +26,7 @@ class Ids(Body):
     ids: Names
 
 
-class Batch(Body):
+class SweepRequest(Body):
     limit: Count = 100
 
 
@@ -27,27 +37,26 @@ def list_memories(
     paging: Paging,
     state: State | None = None,
     contains: Name | None = None,
-) -> views.Page[views.MemoryStatus]:
+) -> Shown[Page[MemoryStatus]]:
     """Every memory with its state, the newest first."""
-    found = guard.list_memories(scope=scope, state=state, contains=contains, **paging)
-    return views.Page[views.MemoryStatus].of(found)
+    return guard.list_memories(scope=scope, state=state, contains=contains, **paging)
 
 
 @router.get("/memories/{id}")
-def get_memory(id: Name, scope: InScope, guard: Guard) -> views.MemoryStatus:
-    return views.MemoryStatus.of(guard.get_memory(id, scope=scope))
+def get_memory(id: Name, scope: InScope, guard: Guard) -> Shown[MemoryStatus]:
+    return guard.get_memory(id, scope=scope)
 
 
 @router.get("/memories/{id}/lineage")
-def get_lineage(id: Name, scope: InScope, guard: Guard) -> views.Lineage:
+def get_lineage(id: Name, scope: InScope, guard: Guard) -> Shown[Lineage]:
     """What it came from, and what came from it."""
-    return views.Lineage.of(guard.lineage(id, scope=scope))
+    return guard.lineage(id, scope=scope)
 
 
 @router.get("/memories/{id}/trust")
-def get_trust(id: Name, scope: InScope, guard: Guard) -> views.Trust:
+def get_trust(id: Name, scope: InScope, guard: Guard) -> Shown[Trust]:
     """How far it can be relied on, from 0 to 1, with the reasons."""
-    return views.Trust.of(guard.trust(id, scope=scope))
+    return guard.trust(id, scope=scope)
 
 
 @router.get("/current")
@@ -57,36 +66,35 @@ def current(
     guard: Guard,
     purpose: Name | None = None,
     as_of: datetime | None = None,
-) -> views.Current | None:
+) -> Shown[Current | None]:
     """What holds on a topic, what it replaced, who changed it and when."""
-    found = guard.current(topic, scope=scope, purpose=purpose, as_of=as_of)
-    return views.Current.of(found) if found else None
+    return guard.current(topic, scope=scope, purpose=purpose, as_of=as_of)
 
 
 @router.get("/stats")
-def stats(scope: InScope, guard: Guard) -> views.Stats:
-    return views.Stats.of(guard.stats(scope=scope))
+def stats(scope: InScope, guard: Guard) -> Shown[Stats]:
+    return guard.stats(scope=scope)
 
 
 @router.get("/review", tags=["review"])
-def review(scope: InScope, guard: Guard, paging: Paging) -> views.Review:
+def review(scope: InScope, guard: Guard, paging: Paging) -> Shown[views.Review]:
     """The flagged memories and the proposed repairs."""
     return views.review(guard, scope, **paging)
 
 
 @router.post("/quarantine", tags=["review"])
-def quarantine(body: Ids, scope: InScope, guard: Guard) -> views.Changed:
+def quarantine(body: Ids, scope: InScope, guard: Guard) -> Shown[views.Changed]:
     """Take memories out of use, with all that was derived from them."""
-    return views.Changed.of({"ids": guard.quarantine(body.ids, scope=scope)})
+    return views.Changed(guard.quarantine(body.ids, scope=scope))
 
 
 @router.post("/restore", tags=["review"])
-def restore(body: Ids, scope: InScope, guard: Guard) -> views.Changed:
+def restore(body: Ids, scope: InScope, guard: Guard) -> Shown[views.Changed]:
     """Put memories back in use. It overrules screening's findings on them for good."""
-    return views.Changed.of({"ids": guard.restore(body.ids, scope=scope)})
+    return views.Changed(guard.restore(body.ids, scope=scope))
 
 
 @router.post("/sweep", tags=["review"])
-def sweep(scope: InScope, guard: Guard, body: Batch | None = None) -> views.Sweep:
+def sweep(scope: InScope, guard: Guard, body: SweepRequest | None = None) -> Shown[Sweep]:
     """Audit up to `limit` memories that were never audited. Repeat it until `complete`."""
-    return views.Sweep.of(guard.sweep(scope=scope, limit=(body or Batch()).limit))
+    return guard.sweep(scope=scope, limit=(body or SweepRequest()).limit)

@@ -5,22 +5,28 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from meclear_guard.repair.results import Status
+from meclear_guard import (
+    Answer,
+    Page,
+    Repair,
+)
+from meclear_guard.integration import Status
 from meclear_server import views
 from meclear_server.api.asking import Access, Body, Guard, InScope, NamedScope, Paging, Served
 from meclear_server.limits import Count, Name, Text
+from meclear_server.views import Shown
 
 router = APIRouter(tags=["repairs"])
 
 
-class Question(Body):
+class AnswerRequest(Body):
     question: Text
     user_id: Name | None = None
     k: Count = 5
     purpose: Name | None = None
 
 
-class Complaint(Body):
+class RepairRequest(Body):
     answer_id: Name = Field(description="An answer's id, or a chat completion's.")
     correction: Text | None = Field(None, description="What the user said.")
     reference: Text | None = Field(None, description="The right answer.")
@@ -31,26 +37,26 @@ class Complaint(Body):
 
 @router.post("/answer")
 def answer(
-    body: Question, access: Access, service: Served, named: NamedScope = None
-) -> views.Answer:
+    body: AnswerRequest, access: Access, service: Served, named: NamedScope = None
+) -> Shown[Answer]:
     """Answer from guarded memory with the server's model, and record the answer."""
     scope = access.scope(named, body.user_id)
-    return views.Answer.of(service.answer(body.question, scope, k=body.k, purpose=body.purpose))
+    return service.answer(body.question, scope, k=body.k, purpose=body.purpose)
 
 
 @router.get("/answers")
-def list_answers(scope: InScope, guard: Guard, paging: Paging) -> views.Page[views.Answer]:
-    return views.Page[views.Answer].of(guard.list_answers(scope=scope, **paging))
+def list_answers(scope: InScope, guard: Guard, paging: Paging) -> Shown[Page[Answer]]:
+    return guard.list_answers(scope=scope, **paging)
 
 
 @router.get("/answers/{id}")
-def get_answer(id: Name, scope: InScope, guard: Guard) -> views.Answer:
+def get_answer(id: Name, scope: InScope, guard: Guard) -> Shown[Answer]:
     """An answer, with the memories that its model was shown."""
-    return views.Answer.of(guard.get_answer(id, scope=scope))
+    return guard.get_answer(id, scope=scope)
 
 
 @router.post("/repairs")
-def repair(body: Complaint, scope: InScope, service: Served) -> views.Repaired:
+def repair(body: RepairRequest, scope: InScope, service: Served) -> Shown[views.Repaired]:
     """Find the memories that made an answer wrong, take them out of use, and answer again."""
     return service.repair(scope=scope, **dict(body))
 
@@ -58,26 +64,26 @@ def repair(body: Complaint, scope: InScope, service: Served) -> views.Repaired:
 @router.get("/repairs")
 def list_repairs(
     scope: InScope, guard: Guard, paging: Paging, status: Status | None = None
-) -> views.Page[views.Repair]:
-    return views.Page[views.Repair].of(guard.list_repairs(scope=scope, status=status, **paging))
+) -> Shown[Page[Repair]]:
+    return guard.list_repairs(scope=scope, status=status, **paging)
 
 
 @router.get("/repairs/{id}")
-def get_repair(id: Name, scope: InScope, guard: Guard) -> views.Repair:
-    return views.Repair.of(guard.get_repair(id, scope=scope))
+def get_repair(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
+    return guard.get_repair(id, scope=scope)
 
 
 @router.post("/repairs/{id}/approve")
-def approve(id: Name, scope: InScope, service: Served) -> views.Repair:
-    return views.Repair.of(service.approve(id, scope))
+def approve(id: Name, scope: InScope, service: Served) -> Shown[Repair]:
+    return service.approve(id, scope)
 
 
 @router.post("/repairs/{id}/reject")
-def reject(id: Name, scope: InScope, guard: Guard) -> views.Repair:
-    return views.Repair.of(guard.reject(id, scope=scope))
+def reject(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
+    return guard.reject(id, scope=scope)
 
 
 @router.post("/repairs/{id}/undo")
-def undo(id: Name, scope: InScope, guard: Guard) -> views.Repair:
+def undo(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
     """Lift this repair's holds, and no others."""
-    return views.Repair.of(guard.undo(id, scope=scope))
+    return guard.undo(id, scope=scope)

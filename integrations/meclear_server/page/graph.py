@@ -29,7 +29,7 @@ class Arrow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Graph:
+class Drawing:
     boxes: list[Box]
     arrows: list[Arrow]
     width: int
@@ -37,7 +37,7 @@ class Graph:
     left_out: int
 
     @classmethod
-    def of(cls, lineage: Lineage) -> "Graph":
+    def of(cls, lineage: Lineage) -> "Drawing":
         nodes = {node.key: node for node in lineage.nodes}
         levels = _levels(lineage)
         rows = [

@@ -6,11 +6,11 @@ from typing import Literal, get_args
 from fastapi import APIRouter, Response
 
 from meclear_guard import BackendError, UnknownIdError
-from meclear_guard.memory.states import GONE, State
+from meclear_guard.integration import State
 from meclear_server import views
-from meclear_server.evidence import Case
+from meclear_server.evidence import Evidence
 from meclear_server.limits import Name, Offset, Text
-from meclear_server.page.graph import Graph
+from meclear_server.page.graph import Drawing
 from meclear_server.page.visit import PAGE_SIZE, Visiting
 
 router = APIRouter()
@@ -24,7 +24,7 @@ def inbox(v: Visiting, offset: Offset = 0, flagged_offset: Offset = 0) -> Respon
     return v.show(
         "inbox",
         proposed=proposed,
-        cases=[Case.load(v.guard, repair, v.scope) for repair in proposed],
+        cases=[Evidence.load(v.guard, repair, v.scope) for repair in proposed],
         flagged=views.paged(v.guard.flagged(scope=v.scope), PAGE_SIZE, flagged_offset),
         offset=offset,
         flagged_offset=flagged_offset,
@@ -49,12 +49,12 @@ def memories(
 @router.get("/memory")
 def memory(v: Visiting, id: Text) -> Response:
     status, trust = v.guard.get_memory(id, scope=v.scope), None
-    if status.state not in GONE:
+    if status.state not in ("deleted", "erased"):
         with suppress(BackendError):
             trust = v.guard.trust(id, scope=v.scope)
     lineage = v.guard.lineage(id, scope=v.scope)
     return v.show(
-        "memory", status=status, trust=trust, known=lineage.known, graph=Graph.of(lineage)
+        "memory", status=status, trust=trust, known=lineage.known, graph=Drawing.of(lineage)
     )
 
 
@@ -71,7 +71,7 @@ def answers(v: Visiting, offset: Offset = 0) -> Response:
 def answer(v: Visiting, id: Text) -> Response:
     found = v.guard.get_answer(id, scope=v.scope)
     repairs = v.guard.list_repairs(scope=v.scope, answer_id=found.id, limit=PAGE_SIZE)
-    cases, states = [Case.load(v.guard, repair, v.scope) for repair in repairs], {}
+    cases, states = [Evidence.load(v.guard, repair, v.scope) for repair in repairs], {}
     for one in found.memories:
         with suppress(UnknownIdError):
             now = v.guard.get_memory(one.id, scope=v.scope)
@@ -82,14 +82,14 @@ def answer(v: Visiting, id: Text) -> Response:
 @router.get("/repairs")
 def repairs(v: Visiting, offset: Offset = 0) -> Response:
     page = v.guard.list_repairs(scope=v.scope, limit=PAGE_SIZE, offset=offset)
-    cases = [Case.load(v.guard, repair, v.scope) for repair in page]
+    cases = [Evidence.load(v.guard, repair, v.scope) for repair in page]
     return v.show("repairs", page=page, offset=offset, cases=cases)
 
 
 @router.get("/repair")
 def repair(v: Visiting, id: Text) -> Response:
     found = v.guard.get_repair(id, scope=v.scope)
-    return v.show("repair", case=Case.load(v.guard, found, v.scope))
+    return v.show("repair", case=Evidence.load(v.guard, found, v.scope))
 
 
 @router.get("/erase")

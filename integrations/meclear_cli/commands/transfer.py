@@ -15,7 +15,7 @@ _OWNERS = ("scope", "user_id", "agent_id", "run_id", "app_id")
 _STATE_FIELDS = ("state", "holds", "findings", "links")
 
 
-class _Row(NamedTuple):
+class _FileRow(NamedTuple):
     place: str
     owner: str | None
     fields: dict[str, Any]
@@ -48,7 +48,7 @@ def import_(
 ) -> None:
     """Read memories from a file: all of them, or none."""
     from meclear_guard import InvalidInputError
-    from meclear_guard.memory.transfer import RowError
+    from meclear_guard.integration import RowError
 
     rows = _read(file)
     owners = sorted({row.owner for row in rows if row.owner})
@@ -82,7 +82,7 @@ def import_(
     return note("`meclear-guard sweep` audits them.") if result.added else None
 
 
-def _read(file: Path) -> list[_Row]:
+def _read(file: Path) -> list[_FileRow]:
     """Each row in the library's words. What is left out of them is said."""
     from meclear_cli.files import located
     from meclear_cli.rows import FIELDS, is_mem0, read_row
@@ -94,7 +94,7 @@ def _read(file: Path) -> list[_Row]:
             if not isinstance(given, dict):
                 raise InvalidInputError("a row must be a JSON object.")
             owners = (str(given[name]) for name in _OWNERS if given.get(name) not in (None, ""))
-            rows.append(_Row(place, next(owners, None), read_row(given)))
+            rows.append(_FileRow(place, next(owners, None), read_row(given)))
         if not is_mem0(given):
             dropped |= given.keys() - {*FIELDS, *_STATE_FIELDS, *_OWNERS}
             continue

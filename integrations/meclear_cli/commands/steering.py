@@ -33,7 +33,7 @@ def remember(
             sources = s.whole_ids(derived_from or ())
             memory = s.guard.remember(text, scope=s.scope, role=role, derived_from=sources)
         status = s.guard.get_memory(memory.id, scope=s.scope)
-    if not s.printed("MemoryStatus", status):
+    if not s.printed(status):
         say(short(memory.id), "  ", tinted(status.state), "  ", ", ".join(status.causes))
 
 
@@ -47,7 +47,7 @@ def ask(
     """Answer from guarded memory, and record the answer."""
     with opened(settings, scope, as_json, with_models=True, model=model) as s, working("Answering"):
         answer = s.service.answer(question, s.scope)
-    if not s.printed("Answer", answer):
+    if not s.printed(answer):
         printing.print_answer(answer)
 
 
@@ -79,12 +79,11 @@ def repair(
                 reference=reference,
                 action=action,
             )
-        result = s.guard.get_repair(done.id, scope=s.scope)
-        if not s.printed("Repaired", done):
-            _print(s, result)
+        if not s.printed(done):
+            _print(s, done)
     if done.stand_in:
         note(f"The app made this model call itself, so the replays ran on {done.replayed_by}.")
-    _exit_unless_mended(result)
+    _exit_unless_mended(done)
 
 
 def approve(
@@ -98,7 +97,7 @@ def approve(
     with opened(settings, scope, as_json, with_models=True, model=model) as s:
         with working("Applying the repair"):
             result = s.service.approve(s.repair_id(repair_id), s.scope)
-        if not s.printed("Repair", result):
+        if not s.printed(result):
             _print(s, result)
     _exit_unless_mended(result)
 
@@ -109,7 +108,7 @@ def reject(
     """Close a proposed repair without applying it."""
     with opened(settings, scope, as_json) as s:
         result = s.guard.reject(s.repair_id(repair_id), scope=s.scope)
-    if not s.printed("Repair", result):
+    if not s.printed(result):
         say(short(result.id), "  ", tinted(result.status))
 
 
@@ -119,7 +118,7 @@ def undo(
     """Take back a repair."""
     with opened(settings, scope, as_json) as s:
         result = s.guard.undo(s.repair_id(repair_id), scope=s.scope)
-        if not s.printed("Repair", result):
+        if not s.printed(result):
             say(short(result.id), "  ", tinted(result.status))
             _print_states(
                 s, result.quarantined | result.suppressed | set(filter(None, [result.stored]))
@@ -131,11 +130,12 @@ def quarantine(
 ) -> None:
     """Take memories out of use, with all that was derived from them."""
     from meclear_guard import ModelError
+    from meclear_server.views import Changed
 
     def take(with_models: bool) -> None:
         with opened(settings, scope, as_json, with_models=with_models) as s:
             taken = s.guard.quarantine(s.whole_ids(ids), scope=s.scope)
-            if not s.printed("Changed", {"ids": taken}):
+            if not s.printed(Changed(taken)):
                 _print_states(s, taken)
 
     try:
@@ -149,9 +149,11 @@ def restore(
     ids: MemoryIds, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
 ) -> None:
     """Put memories back in use, and overrule what screening found."""
+    from meclear_server.views import Changed
+
     with opened(settings, scope, as_json) as s:
         freed = s.guard.restore(s.whole_ids(ids), scope=s.scope)
-        if not s.printed("Changed", {"ids": freed}):
+        if not s.printed(Changed(freed)):
             _print_states(s, freed)
             if not freed:
                 note("Nothing was held.")
@@ -170,7 +172,7 @@ def sweep(
             limit=limit,
             progress=lambda so_far: advance(so_far.audited, so_far.total),
         )
-    if not s.printed("Sweep", result):
+    if not s.printed(result):
         say(f"Audited {result.audited} of {result.total}, and flagged {len(result.flagged)}.")
     if result.unchecked:
         note(f"The judge failed on {result.unchecked}. The next sweep tries them again.", "yellow")
@@ -179,9 +181,9 @@ def sweep(
 
 
 def _print(s: Session, result: "Repair") -> None:
-    from meclear_server.evidence import Case
+    from meclear_server.evidence import Evidence
 
-    printing.print_repair(Case.load(s.guard, result, s.scope))
+    printing.print_repair(Evidence.load(s.guard, result, s.scope))
 
 
 def _print_states(s: Session, ids: frozenset[str]) -> None:

@@ -1,7 +1,6 @@
 """`meclear-guard diagnose`: finds the guilty memories of a case in a file. It stores nothing."""
 
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +29,7 @@ def diagnose(
     """
     import meclear_guard
     from meclear_cli.cases import read_case
+    from meclear_guard.integration import prompt
     from meclear_server import models
     from meclear_server.settings import load_settings
 
@@ -38,7 +38,9 @@ def diagnose(
     chat = models.chat_model(loaded.model)
     arguments["judge"] = models.judge(loaded.judge) or chat
     with working("Replaying"):
-        diagnosis = meclear_guard.diagnose(answerer=partial(models.answer_from, chat), **arguments)
+        diagnosis = meclear_guard.diagnose(
+            answerer=lambda question, shown: chat.invoke(prompt(question, shown)), **arguments
+        )
 
     memories = arguments["memories"]
     if as_json:

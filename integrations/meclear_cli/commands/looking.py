@@ -36,7 +36,7 @@ def list_(
         page = s.guard.list_memories(
             scope=s.scope, state=state, contains=contains, limit=limit, offset=offset
         )
-    if s.printed("MemoryStatus", page, paged=True):
+    if s.printed(page):
         return
     rows = (
         (
@@ -69,7 +69,7 @@ def search(
             query, scope=s.scope, k=limit, purpose=purpose, as_of=read_date(as_of)
         )
     page = Page(tuple(found), len(found))
-    if not s.printed("Memory", page, paged=True):
+    if not s.printed(page):
         printing.print_records(found)
         s.note_rest(page, 0, "usable memories")
 
@@ -101,7 +101,7 @@ def answers(
     """List the recorded answers, the newest first."""
     with opened(settings, scope, as_json) as s:
         page = s.guard.list_answers(scope=s.scope, thread=thread, limit=limit, offset=offset)
-    if not s.printed("Answer", page, paged=True):
+    if not s.printed(page):
         rows = (
             (short(a.id), day(a.created_at), clipped(a.question), clipped(a.text)) for a in page
         )
@@ -119,7 +119,7 @@ def repairs(
     """List the repairs, the newest first."""
     with opened(settings, scope, as_json) as s:
         page = s.guard.list_repairs(scope=s.scope, limit=limit, offset=offset)
-    if not s.printed("Repair", page, paged=True):
+    if not s.printed(page):
         rows = (
             (
                 short(r.id),
@@ -146,7 +146,7 @@ def review(
 
     with opened(settings, scope, as_json) as s:
         found = views.review(s.guard, s.scope, limit, offset)
-    if s.printed("Review", found):
+    if s.printed(found):
         return
     for one in found.flagged.items:
         facts(
@@ -176,7 +176,7 @@ def stats(scope: Scope = None, as_json: Json = False, settings: SettingsFile = N
     """Count a scope's memories, answers and repairs."""
     with opened(settings, scope, as_json) as s:
         found = s.guard.stats(scope=s.scope)
-    if not s.printed("Stats", found):
+    if not s.printed(found):
         memories, mended = (
             ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "0"
             for counts in (found.memories, found.repairs)
@@ -205,22 +205,22 @@ def scopes(
 
 
 def _show_repair(s: Session, id: str) -> None:
-    from meclear_server.evidence import Case
+    from meclear_server.evidence import Evidence
 
     repair = s.guard.get_repair(id, scope=s.scope)
-    if not s.printed("Repair", repair):
-        printing.print_repair(Case.load(s.guard, repair, s.scope))
+    if not s.printed(repair):
+        printing.print_repair(Evidence.load(s.guard, repair, s.scope))
 
 
 def _show_answer(s: Session, id: str) -> None:
-    from meclear_server.evidence import Case
+    from meclear_server.evidence import Evidence
 
     answer = s.guard.get_answer(s.answer_id(id), scope=s.scope)
-    if not s.printed("Answer", answer):
+    if not s.printed(answer):
         printing.print_answer(answer)
         for repair in s.guard.list_repairs(scope=s.scope, answer_id=answer.id):
             say()
-            printing.print_repair(Case.load(s.guard, repair, s.scope))
+            printing.print_repair(Evidence.load(s.guard, repair, s.scope))
 
 
 def _show_memory(s: Session, id: str) -> None:
@@ -230,9 +230,7 @@ def _show_memory(s: Session, id: str) -> None:
     (id,) = s.whole_ids([id])
     status, lineage = s.guard.get_memory(id, scope=s.scope), s.guard.lineage(id, scope=s.scope)
     if s.as_json:
-        return print_json(
-            dict(views.MemoryStatus.of(status)) | {"lineage": views.Lineage.of(lineage)}
-        )
+        return print_json(dict(views.of(status)) | {"lineage": views.of(lineage)})
     memory, causes = status.memory, shorten(", ".join(status.causes))
     facts(
         ("Memory", plain(memory.text, "bold")),

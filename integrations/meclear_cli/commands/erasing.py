@@ -41,7 +41,7 @@ def erase(
         if not (plan.memories or plan.answers or plan.threads):
             note(f"The scope {s.scope!r} has nothing to erase. Is it spelt right?", "yellow")
         if dry_run:
-            s.printed("ErasurePlan", plan)
+            s.printed(plan)
             return
         if not (yes or _confirmed(s.scope)):
             note("Nothing was erased.")
@@ -63,7 +63,7 @@ def receipts(
     """List the receipts of erasures, the newest first."""
     with opened(settings, scope, as_json) as s:
         page = s.guard.list_receipts(scope=s.scope, limit=limit, offset=offset)
-    if not s.printed("Receipt", page, paged=True):
+    if not s.printed(page):
         rows = (
             (short(r.id), day(r.created_at), len(r.erased), "yes" if r.complete else "NO")
             for r in page
@@ -98,7 +98,7 @@ def _confirmed(scope: str) -> bool:
 
 
 def _report(s: Session, receipt: "Receipt") -> None:
-    if not s.printed("Receipt", receipt):
+    if not s.printed(receipt):
         printing.print_receipt(receipt)
     if not receipt.complete:
         raise typer.Exit(Exit.NOT_PASSED)
