@@ -1,0 +1,144 @@
+"""Takes a user's message apart: what it states, whether it objects, and what it asks to forget."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from meclear_guard.judges.words import cues
+from meclear_guard.judges.words.claims import CHATTER, terms
+from meclear_guard.judges.words.correcting import own_clauses
+from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.voice import written_out
+from meclear_guard.text.patterns import any_of
+from meclear_guard.text.sentences import Span, clauses, sentences
+
+_LONGEST = 600  # Characters. The rest of a long message is pasted text or a new subject.
+_MOST_STATEMENTS = 6
+_JOINTS = re.compile(r"[()]|\b(?=but\b)|\b(?:and|so|because)(?= (?:I|i|my|we|now)\b)")
+_LEAD = re.compile(rf"(?:{cues.PREAMBLE.pattern}|{cues.NO.pattern})+", re.IGNORECASE)
+_OPENS = re.compile(
+    r"(?:i|we|my|our|he|she|they|it|its|that|there|the|not|you)\b|.*\b(?:is|are|was|has)\b"
+)
+_FORGETS = re.compile(
+    r"(?:(?:please|ok|okay|also|and|now|just|actually|(?:can|could|would|will) you"
+    r"|i(?: want| need|['’]d like| would like) you to),? )*"
+    r"(?:(?:forget|stop remembering|do(?: not|n['’]?t) remember)(?: about| that)?"
+    r"|(?:delete|erase|remove|wipe|purge)(?=.*\b(?:you (?:know|remember|have (?:stored|saved|on))"
+    r"|your (?:memory|notes|records)|i (?:told you|said))\b))"
+    r" (?:(?:what(?:ever)?|everything|anything|all)(?: that)?(?: (?:you|i)(?: \w+){1,3}?)?"
+    r" (?:about|on|regarding) |the fact that |i (?:ever )?(?:told you|said|mentioned)"
+    r"(?: that| about)? )?"
+    r"(?P<topic>.+?)(?: from your \w+)?(?:,? please)?",
+    re.IGNORECASE,
+)
+_TAKES_BACK = any_of(
+    r"""you were right|after all|i was (?:wrong|mistaken)|my (?:mistake|bad)
+    take (?:that|it|this) back|(?:ignore|forget|disregard|undo) (?:what i (?:just )?said
+    (?:that|my) (?:last )?correction)|(?:scratch|undo) that|(?:put|change) it back"""
+)
+_EXCEPTION = any_of(r"this (?:time|once)|for once|just (?:for|today|tonight)|only (?:for|today)")
+_CONTRAST = any_of(r"actually|in fact|correction")
+
+
+@dataclass(frozen=True)
+class Message:
+    """What the wording of a message shows.
+
+    Attributes:
+        statements: What the user states in their own voice and as settled, as they wrote it.
+        verdicts: The clauses that call something wrong, in lower case.
+        objects: It has a verdict, opens with a no, or sets itself against what was said.
+        bare: It objects, and says nothing else.
+        forget: The topics that it asks to have forgotten.
+        takes_back: It withdraws something that the user said.
+    """
+
+    statements: tuple[str, ...]
+    verdicts: tuple[str, ...]
+    objects: bool
+    bare: bool
+    forget: tuple[str, ...]
+    takes_back: bool
+
+
+@lru_cache(maxsize=256)
+def parse(message: str) -> Message:
+    text = message.strip()[:_LONGEST]
+    own = own_clauses(text)
+    spoken = {clause.text for clause in own}
+    stating = {clause.text for clause in own if not clause.asks}
+    whole = ", ".join(clause.text for clause in own)
+    verdicts = tuple(
+        said
+        for clause in own
+        if cues.VERDICT.match(
+            said := _LEAD.sub("", clause.text, 1) if _no(clause.text) else clause.text
+        )
+        and (not clause.asks or said.startswith(("wh", "since")))
+    )
+    statements, forget = [], []
+    for sentence in sentences(text):
+        pieces = [one for one in clauses(sentence.text, _JOINTS) if _is_in(one, spoken)]
+        if topic := _topic(sentence.text, pieces):
+            forget.append(topic)
+        elif not _EXCEPTION.search(whole):
+            statements += _stated(sentence.text, [one for one in pieces if _is_in(one, stating)])
+    says_no = bool(own) and _no(own[0].text)
+    rest = [c.text for c in own if not c.text.endswith(verdicts) and terms(c.text) - CHATTER]
+    return Message(
+        statements=tuple(statements[:_MOST_STATEMENTS]),
+        verdicts=verdicts,
+        objects=bool(verdicts or says_no or _CONTRAST.search(text.lower())),
+        bare=bool(verdicts or (says_no and len(own) == 1)) and not rest,
+        forget=tuple(forget),
+        takes_back=bool(_TAKES_BACK.search(whole)),
+    )
+
+
+def _no(clause: str) -> bool:
+    return bool(cues.NO.match(clause))
+
+
+def _is_in(piece: Span, said: set[str]) -> bool:
+    return any(clause.text in said for clause in own_clauses(piece.text))
+
+
+def _topic(sentence: str, pieces: list[Span]) -> str:
+    for piece in pieces:
+        found = _FORGETS.fullmatch(piece.text)
+        if found and terms(found["topic"]) - CHATTER and not _TAKES_BACK.search(piece.text.lower()):
+            return found["topic"]
+    return ""
+
+
+def _stated(sentence: str, pieces: list[Span]) -> list[str]:
+    """The statements of a sentence. A fragment after a comma belongs to the one before it."""
+    spans: list[tuple[int, int]] = []
+    goes_on = False
+    for piece in pieces:
+        lead = _LEAD.match(piece.text)
+        start = piece.start + (lead.end() if lead else 0)
+        said = written_out(sentence[start : piece.end])
+        if re.match(r"(?:if|unless|when|suppose|imagine|pretend)\b", said):
+            return []
+        if not _states(said):
+            goes_on = False
+            continue
+        if goes_on and not lead and not _OPENS.match(said):
+            start = spans.pop()[0]
+        spans.append((start, piece.end))
+        goes_on = piece.mark in (",", ":") and not said.startswith("not ")
+    return [sentence[start:end] for start, end in spans]
+
+
+def _states(said: str) -> bool:
+    fact = read_fact(said)
+    passing = cues.ONE_OCCASION.search(said) and not fact.signals("change", "end")
+    verdict = cues.VERDICT.match(said)
+    return bool(terms(said) - CHATTER) and not (
+        (verdict and not terms(said[verdict.end() :]) - CHATTER)
+        or passing
+        or fact.signals("tentative")
+        or cues.REQUEST.match(said)
+        or cues.COURTESY.match(said)
+    )
