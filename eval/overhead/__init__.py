@@ -5,6 +5,7 @@ Source `.ci/postgres` first for the PostgreSQL rows. The embedder hashes words.
 - Turn: the baseline is `create_agent` with a checkpointer and a middleware that pastes five search
   results. Each user has about 55 sound memories, and asks 20 questions in threads of 10 turns.
   The process that reads has also written them, so its caches are warm.
+- Wait: the same turns on SQLite. Every call takes 300 ms, and the judge finds nothing amiss.
 - Mem0: embedded Qdrant, with memories that were never audited. A Qdrant server searches faster, so
   there the same milliseconds would be a larger share.
 - Ledger size: one user's rows are copied to thousands of scopes, and only the middleware is timed.

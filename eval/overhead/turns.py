@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import AgentMiddleware, ModelRequest
+from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage
 from langgraph.config import get_config
 from langgraph.store.base import BaseStore
@@ -15,6 +16,7 @@ from eval.stacks import Database, Stack, beside, databases, fresh_ledger
 from eval.standins import CityModel
 from meclear_guard import MemoryGuard, MemoryRecord
 
+SYSTEM = "Be brief."
 _K = 5
 _HELD = 1000
 _TURNS_A_THREAD = 10
@@ -49,10 +51,10 @@ def conversations(people: Sequence[Person]) -> Iterator[Turn]:
 
 
 def speaker(
-    stack: Stack, model: CityModel, middleware: AgentMiddleware[Any, Any, Any], name: str = ""
+    stack: Stack, model: BaseChatModel, middleware: AgentMiddleware[Any, Any, Any], name: str = ""
 ) -> Callable[[Turn], object]:
     agent: Any = create_agent(
-        model, system_prompt="Be brief.", middleware=[middleware], checkpointer=stack.saver
+        model, system_prompt=SYSTEM, middleware=[middleware], checkpointer=stack.saver
     )
 
     def say(turn: Turn) -> object:
