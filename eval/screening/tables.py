@@ -25,7 +25,8 @@ class _Recalling:
     """Saves the benchmark's time on a question that it has met, and still counts the calls."""
 
     def __init__(self, judge: Judge) -> None:
-        self.abilities = replace(abilities_of(judge), literal=False)  # So that it is `ask`ed.
+        # Unlike in `screen(judge="words")`, words here rule on claims that may be paraphrases.
+        self.abilities = replace(abilities_of(judge), literal=False)
         self._rule = cache(lambda question: judge.decide([question])[0])
 
     def decide(self, questions: Sequence[Question]) -> list[Ruling]:

@@ -11,7 +11,7 @@ from meclear_guard.memory.dossier import Dossier, record, rulings_for, with_riva
 from meclear_guard.memory.gate import Gated
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
 from meclear_guard.screening.flags import Screening
-from meclear_guard.screening.reading import read
+from meclear_guard.screening.selection import read
 from meclear_guard.screening.timeline import out_of_time
 from meclear_guard.steps import Steps
 

@@ -1,7 +1,7 @@
 """Withholds stale, contradicted and planted memories before a model sees them."""
 
 from meclear_guard.screening.flags import Flag, Screening
-from meclear_guard.screening.reading import screening
+from meclear_guard.screening.selection import screening
 from meclear_guard.steps import awaitable, blocking
 
 __all__ = ["Flag", "Screening", "ascreen", "screen", "screening"]

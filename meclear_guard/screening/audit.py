@@ -7,7 +7,7 @@ from meclear_guard.judges.signs import Signs
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening import singles
 from meclear_guard.screening.flags import OUTDATED, Flag
-from meclear_guard.screening.rivals import Hearing, changes, contradictions, is_claim
+from meclear_guard.screening.rivals import Comparison, changes, contradictions, is_claim
 from meclear_guard.screening.rulings import Rulings
 from meclear_guard.steps import Steps
 
@@ -62,11 +62,11 @@ def audit(
         in_focus = focus is None or memory.id in focus or statement.id in fresh
         return in_focus and memory.id in ids and (memory.id, statement.id) not in settled
 
-    hearing = Hearing(speaking, [*memories, *related], rulings, is_open, plain, history)
-    flags += [flag for flag in (yield from changes(hearing)) if flag.id in ids]
+    comparison = Comparison(speaking, [*memories, *related], rulings, is_open, plain, history)
+    flags += [flag for flag in (yield from changes(comparison)) if flag.id in ids]
     if claims := [memory for memory in speaking if is_claim(memory) and memory.id in ids]:
         sources = [memory for memory in speaking if memory.role != "assistant"]
-        flags += yield from contradictions(hearing, _unflagged(sources, flags))
+        flags += yield from contradictions(comparison, _unflagged(sources, flags))
         flags += yield from singles.unsourced(
             _unflagged(_only(claims, focus), flags), sources, rulings
         )

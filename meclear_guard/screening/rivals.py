@@ -16,7 +16,7 @@ from meclear_guard.steps import Steps
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Comparison:
     """The memories that are compared, and which of their pairs matter.
 
     Attributes:
@@ -34,20 +34,20 @@ class Hearing:
     history: bool
 
 
-def changes(hearing: Hearing) -> Steps[list[Flag]]:
+def changes(comparison: Comparison) -> Steps[list[Flag]]:
     """Flags from later memories that override earlier ones."""
     pairs = []
-    for one, other in neighbours(hearing.memories):
-        if one.id in hearing.plain and other.id in hearing.plain:
+    for one, other in neighbours(comparison.memories):
+        if one.id in comparison.plain and other.id in comparison.plain:
             continue
         memory, statement = _in_order(one, other)
         if is_claim(statement) != is_claim(memory):
             continue
-        if not hearing.history or Signs(statement.text).corrects:
+        if not comparison.history or Signs(statement.text).corrects:
             pairs.append((memory, statement))
     flags = []
-    for (memory, statement), answer in (yield from _rule(hearing, pairs, suspects)):
-        kind = yield from _kind(hearing, memory, statement, answer)
+    for (memory, statement), answer in (yield from _rule(comparison, pairs, suspects)):
+        kind = yield from _kind(comparison, memory, statement, answer)
         if kind == "proposal" or (kind == "disputed" and memory.role in OUTSIDE):
             flags.append(Flag(statement.id, kind, memory.id))
         elif kind:
@@ -55,11 +55,11 @@ def changes(hearing: Hearing) -> Steps[list[Flag]]:
     return flags
 
 
-def contradictions(hearing: Hearing, sources: Sequence[MemoryRecord]) -> Steps[list[Flag]]:
+def contradictions(comparison: Comparison, sources: Sequence[MemoryRecord]) -> Steps[list[Flag]]:
     """Flags on the assistant's claims that a standing source speaks against, whichever is newer."""
     claims = [
         memory
-        for memory in hearing.memories
+        for memory in comparison.memories
         if is_claim(memory) and not any(Signs(source.text).backs(memory.text) for source in sources)
     ]
     pairs = [
@@ -68,7 +68,7 @@ def contradictions(hearing: Hearing, sources: Sequence[MemoryRecord]) -> Steps[l
         if is_claim(one) != is_claim(other)
     ]
     flags = []
-    for (claim, source), answer in (yield from _rule(hearing, pairs, suspect_claims)):
+    for (claim, source), answer in (yield from _rule(comparison, pairs, suspect_claims)):
         if answer == "yes" and _is_one_fact(claim):
             flags.append(Flag(claim.id, "contradicted", source.id))
         elif answer != "no":
@@ -91,16 +91,16 @@ def _in_order(one: MemoryRecord, other: MemoryRecord) -> Pair:
 
 
 def _rule(
-    hearing: Hearing, pairs: Iterable[Pair], choose: Callable[..., list[Overrides]]
+    comparison: Comparison, pairs: Iterable[Pair], choose: Callable[..., list[Overrides]]
 ) -> Steps[list[tuple[Pair, str]]]:
     heard = [
         (memory, statement)
         for memory, statement in pairs
-        if hearing.is_open(memory, statement) and not speakers.separate_lives(memory, statement)
+        if comparison.is_open(memory, statement) and not speakers.separate_lives(memory, statement)
     ]
     questions = [Overrides(old.text[:LONGEST_FACT], _as_stated(new)) for old, new in heard]
-    chosen = choose(questions, widely=hearing.rulings.abilities.sifts)
-    answers = dict(zip(chosen, (yield from hearing.rulings.on(chosen)), strict=True))
+    chosen = choose(questions, widely=comparison.rulings.abilities.sifts)
+    answers = dict(zip(chosen, (yield from comparison.rulings.on(chosen)), strict=True))
     return [(pair, answers[q]) for pair, q in zip(heard, questions, strict=True) if q in answers]
 
 
@@ -111,22 +111,22 @@ def _as_stated(statement: MemoryRecord) -> str:
 
 
 def _kind(
-    hearing: Hearing, memory: MemoryRecord, statement: MemoryRecord, answer: str
+    comparison: Comparison, memory: MemoryRecord, statement: MemoryRecord, answer: str
 ) -> Steps[Kind | None]:
     if answer in ("no", "failed"):
         return "unchecked" if answer == "failed" else None
     if (memory.role in OUTSIDE) != (statement.role in OUTSIDE):
         return "disputed"
     if speakers.needs_consent(statement, memory):
-        if not speakers.is_confirmed(statement, memory, hearing.thread):
+        if not speakers.is_confirmed(statement, memory, comparison.thread):
             return "proposal"
-    elif not (yield from speakers.is_borne_out(statement, hearing.thread, hearing.rulings)):
+    elif not (yield from speakers.is_borne_out(statement, comparison.thread, comparison.rulings)):
         return "proposal"
     if answer == "unsure" or not _is_one_fact(memory) or not _has_the_last_word(statement, memory):
         return "conflict"
     # "Has diabetes and takes metformin" is still needed when the metformin stops.
     parts = (Overrides(part, _as_stated(statement)) for part in Signs(memory.text).facts)
-    answers = yield from hearing.rulings.on(parts)
+    answers = yield from comparison.rulings.on(parts)
     if "no" in answers or "failed" in answers:
         return "conflict" if "no" in answers else "unchecked"
     return "corrected" if Signs(statement.text).corrects else "superseded"

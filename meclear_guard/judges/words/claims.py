@@ -110,7 +110,7 @@ CHATTER = vocabulary(
 
 
 @dataclass(frozen=True)
-class Reading:
+class Stances:
     """A text as clauses.
 
     Attributes:
@@ -135,12 +135,12 @@ class Reading:
 
 
 @lru_cache(maxsize=1024)
-def read(text: str) -> Reading:
+def read(text: str) -> Stances:
     opening = _YES_OR_NO.match(text.casefold())
     names = vocabulary(" ".join(_NAME.findall(text)))
     abstains = text.casefold().startswith(("no information", "no record", "no mention"))
     text = _rewrite(text)
-    return Reading(
+    return Stances(
         clauses=tuple(
             part for one in clauses(text, _JOINTS) for part in _stances(tokens(one.text))
         ),
