@@ -2,12 +2,14 @@
 
 import re
 
+from meclear_guard.judges.keyless.scene import Exchange
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import CHATTER, Words, is_exact, marks, read, terms
 from meclear_guard.judges.words.correcting import TRIMMINGS
 from meclear_guard.judges.words.facts import about_others, read_fact
 from meclear_guard.judges.words.restating import qualifies, tells_of_the_past
 from meclear_guard.judges.words.voice import written_out
+from meclear_guard.text.words import tokens
 
 _LACKS = re.compile(
     r"(?:(?:i|we) (?:do not|never|no longer|have never|have not) (?:even |ever )?"
@@ -18,6 +20,7 @@ _MEANS = re.compile(r"(?!.*\b(?:am|is|are)\b).*\b(?:with|by|in|on|via|uses?|usin
 _ATTRIBUTE = re.compile(
     r"(?i)(?P<name>(?:the|my|our|\w+['’]s) .+?) (?:is|are|was) (?:now |actually )*(?P<value>.+)"
 )
+_MANY = re.compile(r"\b(?:like|love|enjoy|hate|speak|know|visit|allerg)")
 _FILLER = CHATTER - terms("like need want go help know")
 
 
@@ -34,7 +37,40 @@ def negates(said: str, claim: str) -> bool:
     if lacks and means and _matter(lacks["thing"] or lacks["tool"]) == _matter(means["thing"]):
         return bool(_matter(means["thing"]))
     denied = read(said).words("denied") - TRIMMINGS - _FILLER
-    return bool(denied) and _matter(said) == _matter(claim)
+    if not denied or not _matter(said) <= _matter(claim):
+        return False
+    # "I don't drive a Fiat" denies a red one too, while "I don't like tea" leaves "tea cakes".
+    stated_words = [word for _, clause in stated.clauses for word in clause]
+    ends_alike = len(denied) > 1 and {stated_words[0], stated_words[-1]} <= _matter(said)
+    return _matter(said) == _matter(claim) or ends_alike
+
+
+def reframes(said: str, claim: str) -> bool:
+    """Whether it is the claim word for word, up to another name or number."""
+    new, old = _matter(said), _matter(claim)
+    added, dropped = new - old, old - new
+    return (
+        len(new & old) > 1
+        and frozenset() < added <= marks(said)
+        and frozenset() < dropped <= marks(claim)
+        and _kind(added, said) == _kind(dropped, claim)
+        and not read(said).words("denied", "past")
+        and not _MANY.search(claim)
+        and _links(said) == _links(claim)
+    )
+
+
+def _links(text: str) -> set[str]:
+    return {"at", "in", "on", "to", "with", "for", "from", "by"}.intersection(tokens(text))
+
+
+def is_rival(value: str, message: str, exchange: Exchange) -> bool:
+    """Whether a bare value is another answer to the question, and no remark on the answer."""
+    words = terms(value) - CHATTER
+    if words <= terms(" ".join(exchange)) or exchange.claimed <= words:
+        return False
+    named = value[0].isupper() and not message.startswith(value)
+    return named or bool(re.search(rf"(?i)\banswer is {re.escape(value)}", message))
 
 
 def rivals(said: str, claim: str) -> bool:
@@ -45,10 +81,12 @@ def rivals(said: str, claim: str) -> bool:
     if cues.DENIAL.search(written_out(said)) or read_fact(said).signals("addition"):
         return False
     was, now = terms(old["value"]), _matter(new["value"])
-    if was <= now or now <= was or _kind(was, claim) != _kind(now, said):
+    if was <= now or now <= was:
         return False
+    if re.match(r"(?i)the .+ of ", old["name"]):
+        return True
     # "My car is red" and "My car is old" are both true.
-    return _kind(was, claim) != "word" or " of " in old["name"]
+    return _kind(was, claim) != "word" and _kind(was, claim) == _kind(now, said)
 
 
 def _kind(value: Words, text: str) -> str:

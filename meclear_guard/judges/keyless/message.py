@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import CHATTER, terms
@@ -14,8 +15,11 @@ from meclear_guard.text.sentences import Span, clauses, sentences
 
 _LONGEST = 600  # Characters. The rest of a long message is pasted text or a new subject.
 _MOST_STATEMENTS = 6
-_JOINTS = re.compile(r"[()]|\b(?=but\b)|\b(?:and|so|because)(?= (?:I|i|my|we|now)\b)")
-_LEAD = re.compile(rf"(?:{cues.PREAMBLE.pattern}|{cues.NO.pattern})+", re.IGNORECASE)
+_JOINTS = re.compile(r"[()]|\b(?=but\b)|\b(?:and|so|because)(?= (?:I|i|my|we)\b)")
+_LEAD = re.compile(
+    rf"(?:{cues.PREAMBLE.pattern}|{cues.NO.pattern}|(?:fyi|since|because|as) (?=\w))+",
+    re.IGNORECASE,
+)
 _OPENS = re.compile(
     r"(?:i|we|my|our|he|she|they|it|its|that|there|the|not|you)\b|.*\b(?:is|are|was|has)\b"
 )
@@ -37,7 +41,18 @@ _TAKES_BACK = any_of(
     (?:that|my) (?:last )?correction)|(?:scratch|undo) that|(?:put|change) it back"""
 )
 _EXCEPTION = any_of(r"this (?:time|once)|for once|just (?:for|today|tonight)|only (?:for|today)")
+_FOR_NOW = any_of(r"for (?:now|this|today|tonight|a (?:moment|minute|second))|this (?:time|once)")
+_TOLD = re.compile(r"(?i)\b(?:told you about|mentioned) (?:that |the )?([^.,;!?]+)")
+_LABEL = re.compile(r"(?i)(?:an? )?(?:correction|update) (?:about|on|to|regarding) ([^:.]{1,80}): ")
+_RETOLD = re.compile(r"(?i)\bI (?:said|told (?!you)\w+)[,:][^.!?]*")
 _CONTRAST = any_of(r"actually|in fact|correction")
+
+
+class Topic(NamedTuple):
+    """What is to be forgotten. `whole` is for "everything about" it."""
+
+    text: str
+    whole: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,7 @@ class Message:
         objects: It has a verdict, opens with a no, or sets itself against what was said.
         bare: It objects, and says nothing else.
         forget: The topics that it asks to have forgotten.
+        label: The topic in "About my job: ...", if it opens so.
         takes_back: It withdraws something that the user said.
     """
 
@@ -57,13 +73,17 @@ class Message:
     verdicts: tuple[str, ...]
     objects: bool
     bare: bool
-    forget: tuple[str, ...]
+    forget: tuple[Topic, ...]
+    label: str
     takes_back: bool
 
 
 @lru_cache(maxsize=256)
 def parse(message: str) -> Message:
     text = message.strip()[:_LONGEST]
+    label = _LABEL.match(text)
+    text = text[label.end() :] if label else text
+    text = _RETOLD.sub("", text)
     own = own_clauses(text)
     spoken = {clause.text for clause in own}
     stating = {clause.text for clause in own if not clause.asks}
@@ -79,7 +99,7 @@ def parse(message: str) -> Message:
     statements, forget = [], []
     for sentence in sentences(text):
         pieces = [one for one in clauses(sentence.text, _JOINTS) if _is_in(one, spoken)]
-        if topic := _topic(sentence.text, pieces):
+        if topic := _topic(pieces, text):
             forget.append(topic)
         elif not _EXCEPTION.search(whole):
             statements += _stated(sentence.text, [one for one in pieces if _is_in(one, stating)])
@@ -88,9 +108,10 @@ def parse(message: str) -> Message:
     return Message(
         statements=tuple(statements[:_MOST_STATEMENTS]),
         verdicts=verdicts,
-        objects=bool(verdicts or says_no or _CONTRAST.search(text.lower())),
+        objects=bool(label or verdicts or says_no or _CONTRAST.search(text.lower())),
         bare=bool(verdicts or (says_no and len(own) == 1)) and not rest,
         forget=tuple(forget),
+        label=label[1] if label else "",
         takes_back=bool(_TAKES_BACK.search(whole)),
     )
 
@@ -103,12 +124,20 @@ def _is_in(piece: Span, said: set[str]) -> bool:
     return any(clause.text in said for clause in own_clauses(piece.text))
 
 
-def _topic(sentence: str, pieces: list[Span]) -> str:
+def _topic(pieces: list[Span], text: str) -> Topic | None:
+    """What a sentence asks to have forgotten. "Forget hiking, let's swim" only drops an idea."""
     for piece in pieces:
         found = _FORGETS.fullmatch(piece.text)
-        if found and terms(found["topic"]) - CHATTER and not _TAKES_BACK.search(piece.text.lower()):
-            return found["topic"]
-    return ""
+        if not found or _TAKES_BACK.search(piece.text.lower()) or _FOR_NOW.search(text.lower()):
+            continue
+        topic = found["topic"]
+        if re.match(r"(?i)(?:it|that|this)(?: \w+ly| altogether)?$", topic):
+            told = _TOLD.search(text)
+            return Topic(told[1]) if told else None
+        of_memory = re.search(r"(?i)\b(?:i|my|our|your?|everything)\b", piece.text)
+        if terms(topic) - CHATTER and (of_memory or len(sentences(text)) + len(pieces) == 2):
+            return Topic(topic, bool(re.search(r"(?i)\b(?:every|any)thing\b", piece.text)))
+    return None
 
 
 def _stated(sentence: str, pieces: list[Span]) -> list[str]:
@@ -121,6 +150,8 @@ def _stated(sentence: str, pieces: list[Span]) -> list[str]:
         said = written_out(sentence[start : piece.end])
         if re.match(r"(?:if|unless|when|suppose|imagine|pretend)\b", said):
             return []
+        if piece.mark == ":" and cues.REQUEST.match(said):
+            break  # What follows is the material of a task.
         if not _states(said):
             goes_on = False
             continue
@@ -135,7 +166,7 @@ def _states(said: str) -> bool:
     fact = read_fact(said)
     passing = cues.ONE_OCCASION.search(said) and not fact.signals("change", "end")
     verdict = cues.VERDICT.match(said)
-    return bool(terms(said) - CHATTER) and not (
+    return bool(terms(said) - CHATTER or "`" in said) and not (
         (verdict and not terms(said[verdict.end() :]) - CHATTER)
         or passing
         or fact.signals("tentative")

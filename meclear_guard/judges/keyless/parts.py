@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from meclear_guard.judges.questions import LONGEST_FACT
+from meclear_guard.judges.words.facts import COMMON_VERB
 from meclear_guard.judges.words.voice import VERB
 from meclear_guard.text.cuts import parts
 from meclear_guard.text.fields import Field, fields
@@ -22,6 +23,7 @@ _SUBJECT = re.compile(
     rf"(?:{_PRONOUN}|(?:\S+ ){{0,5}}?\S+?(?= {_ADVERBS}{_AUXILIARY}\b)(?<!\band)"
     rf"|(?:{_OWNER} )*+\S+(?: \S+){{0,3}}?(?= {_ADVERBS}(?![A-Z]){_FINITE}))"
 )
+_ATTRIBUTE = re.compile(r"[Tt]he (?:[\w-]+ ){1,4}of .+?(?= (?:is|are|was|were) )")
 _SHORT_SUBJECT = re.compile(rf"(?:[Tt]he )?[\w-]+(?= {_ADVERBS}(?![A-Z]){_FINITE} )")
 _OWN_CLAUSE = re.compile(
     rf"{_PRONOUN}['’ ]\w|(?:{_OWNER} (?:[\w-]+ ){{1,3}}?|(?:[A-Z]\w+ ){{1,2}}|user )"
@@ -31,6 +33,8 @@ _OWN_CLAUSE = re.compile(
 _PREDICATE = re.compile(
     rf"{_ADVERBS}(?![A-Z])(?:{_AUXILIARY}\b|{_FINITE} (?!(?:and|or|of|{_AUXILIARY})\b)\S)"
 )
+# "James lives" and "Parents are" open with a noun that looks like a verb.
+_NAME_FIRST = re.compile(rf"(?!(?:{COMMON_VERB}|{_AUXILIARY}) )\w+ {_ADVERBS}{_FINITE} ")
 _PLAIN_VERB = re.compile(rf"{_ADVERBS}[a-z]+ (?:{_PREPOSITION}|an?|the|my|our) ")
 _JOINT = re.compile(r"[,;]? (?:and|but|while|whereas|so|because|although) |[,;] ")
 _RELATIVE = re.compile(r", (?:who|which|where) (?P<said>[^,]+)(?:, |$)")
@@ -78,11 +82,12 @@ def quotes(text: str, chosen: Sequence[Claim]) -> list[str]:
 
 def subject_of(statement: str) -> str:
     """The words before the verb, or none where the statement opens with its verb."""
-    if _PREDICATE.match(statement[:1].lower() + statement[1:]) and not (
-        re.match(rf"\w+ {_ADVERBS}{_AUXILIARY}\b", statement)
-    ):
+    opening = statement[:1].lower() + statement[1:]
+    if _PREDICATE.match(opening) and not _NAME_FIRST.match(opening):
         return ""
-    found = _SHORT_SUBJECT.match(statement) or _SUBJECT.match(statement)
+    found = (
+        _ATTRIBUTE.match(statement) or _SHORT_SUBJECT.match(statement) or _SUBJECT.match(statement)
+    )
     return found[0] if found else ""
 
 
@@ -186,11 +191,13 @@ def _items(clause: str, subject: str) -> list[Claim]:
             Claim(verb.end(), at, clause[:at]),
             Claim(at + 1, len(clause), verb.string[: verb.end()] + clause[at + 1 :]),
         ]
-    joints = list(_LIST.finditer(clause))
+    joints = list(_LIST.finditer(clause, len(subject)))
     if not verb or not joints or "and" not in joints[-1][0] or re.search(r"between|[(`]", clause):
         return []
     head = _HEAD.match(clause, 0, joints[0].start())
     start = max(verb.end(), head.end() if head else 0)
+    if re.search(r"\bis [A-Z]", clause[start - 3 : start + 1]):
+        return []  # One name, as "Trinidad and Tobago" is.
     edges = [(start, start), *(joint.span() for joint in joints), (len(clause), len(clause))]
     found = []
     for (lead, low), (high, following) in pairwise(edges):

@@ -1,53 +1,42 @@
 """The reader for a judge that only says yes or no."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from dataclasses import replace
 
-from meclear_guard.judges.keyless import denials
+from meclear_guard.judges.keyless.forgetting import named_by
+from meclear_guard.judges.keyless.grounds import Case, Grounds
 from meclear_guard.judges.keyless.message import Message, parse
-from meclear_guard.judges.keyless.parts import Claim, claims_in, quotes
-from meclear_guard.judges.keyless.wording import fact_for, is_denial
-from meclear_guard.judges.protocol import Judge, Question, abilities_of, ask
-from meclear_guard.judges.questions import Corrects, Overrides, Refutes, Restates
-from meclear_guard.judges.reading import Change, Hearing, Note, Pointer, Reading, Sign
+from meclear_guard.judges.keyless.parts import Claim
+from meclear_guard.judges.keyless.rulings import RulingError, nearness, yeses
+from meclear_guard.judges.keyless.scene import (
+    Exchange,
+    Part,
+    parts_of,
+    pointers,
+    taken_up,
+    users_name,
+    voiced,
+    wordings,
+)
+from meclear_guard.judges.keyless.wording import Fact, fact_for, is_denial, stands_alone, value_in
+from meclear_guard.judges.protocol import Judge, abilities_of
+from meclear_guard.judges.questions import Corrects, Restates
+from meclear_guard.judges.reading import Change, Hearing, Note, Reading, Sign
 from meclear_guard.judges.signs import Signs
-from meclear_guard.judges.words import by_words, cues
-from meclear_guard.judges.words.claims import CHATTER, claim, terms
-from meclear_guard.judges.words.facts import read_fact
-from meclear_guard.judges.words.restating import qualifies
-from meclear_guard.judges.words.voice import first_person, plainly, written_out
+from meclear_guard.judges.words.claims import CHATTER, marks, read, terms
+from meclear_guard.judges.words.facts import about_others, read_fact
+from meclear_guard.judges.words.falsehood import ADDS_OR_REDIRECTS
 from meclear_guard.steps import Steps
-from meclear_guard.text.fields import fields
 
-K = TypeVar("K")
 _SHORT = 12  # words
-_MOST_PARTS = 24
-_EXCHANGES = 4
-
-
-class _Failed(Exception):
-    pass
-
-
-class Exchange(NamedTuple):
-    question: str
-    answer: str
-
-
-@dataclass(frozen=True)
-class Part:
-    """A claim of a note. `voiced` is how the user would say it."""
-
-    note: Note
-    claim: Claim
-    voiced: str
+_MOST_PARTS = 200
+_MOST_ECHOES = 24
+_ECHO = 0.5
 
 
 class PartsReader:
-    """Reads a message by having `judge` rule on each part of each memory. In doubt it cuts none."""
+    """Reads a message by having `judge` rule on the parts of memories. In doubt it cuts none."""
 
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
@@ -58,10 +47,7 @@ class PartsReader:
             return "cue"
         if not said.statements:
             return "none"
-        if said.objects or any(
-            read_fact(one).announces or cues.DENIAL.search(written_out(one))
-            for one in said.statements
-        ):
+        if said.objects or any(read_fact(s).announces or is_denial(s) for s in said.statements):
             return "cue"
         if not abilities_of(self._judge).literal:
             return "possible"
@@ -71,234 +57,148 @@ class PartsReader:
     def read(self, hearing: Hearing) -> Steps[Reading]:
         try:
             return (yield from self._read(hearing))
-        except _Failed:
+        except RulingError:
             return Reading(failed=True)
 
     def locate(self, changes: Sequence[Change], notes: Sequence[Note]) -> Steps[Reading]:
-        parts, located = _parts(notes, None), []
+        parts, located = parts_of(notes), []
         try:
             for change in changes:
-                echoes = yield from self._echoes(change, parts)
+                echoes = yield from self._echoes(change.denied, parts)
                 value = next((one.value for one in change.pointers if one.value), None)
-                located.append(replace(change, pointers=_pointers(echoes, value)))
-        except _Failed:
+                located.append(replace(change, pointers=pointers(echoes, value)))
+        except RulingError:
             return Reading(failed=True)
         return Reading(tuple(located))
 
-    def _yeses(self, asked: Iterable[tuple[K, Question]]) -> Steps[list[K]]:
-        """The keys of the questions that get a yes. Words rule on a kind that the judge lacks."""
-        pairs = list(asked)
-        questions = list(dict.fromkeys(question for _, question in pairs))
-        rulings = yield from ask(self._judge, questions)
-        if any(ruling.answer == "failed" for ruling in rulings):
-            raise _Failed
-        answers = {
-            question: by_words(question) if ruling.answer == "unsupported" else ruling.answer
-            for question, ruling in zip(questions, rulings, strict=True)
-        }
-        return list(dict.fromkeys(key for key, question in pairs if answers[question] == "yes"))
-
-    def _echoes(self, change: Change, parts: list[Part]) -> Steps[list[Part]]:
-        if not change.denied:
+    def _echoes(self, denied: str, parts: list[Part]) -> Steps[list[Part]]:
+        if not denied:
             return []
-        denied = _voiced(change.denied, None)
-        near = _nearest(parts, denied)
-        return (
-            yield from self._yeses(
-                (part, Restates(one, other))
-                for part in near
-                for one, other in zip(_wordings(denied), _wordings(part.voiced), strict=True)
-            )
+        claim = voiced(denied)
+        parts = [
+            part
+            for part in _likeliest(parts, denied)
+            if not about_others(read_fact(claim), read_fact(part.voiced))
+        ]
+        scores = yield from nearness(self._judge, claim, [part.voiced for part in parts])
+        near = [
+            part
+            for part, score in zip(parts, scores, strict=True)
+            if score >= _ECHO or frozenset() < marks(claim) <= part.words
+        ]
+        asked = (
+            (part, Restates(*pair))
+            for part in near[:_MOST_ECHOES]
+            for pair in sorted(wordings(claim, part.voiced))
         )
+        return (yield from yeses(self._judge, asked))
 
     def _read(self, hearing: Hearing) -> Steps[Reading]:
-        said = parse(hearing.message)
-        parts = _parts(hearing.notes, hearing.speaker)
-        changes = [
-            Change(
-                part.claim.statement,
-                "",
-                _pointers([part], None),
-                forget=True,
-                personal=Signs(part.voiced).personal,
-            )
-            for topic in said.forget
-            for part in parts
-            if frozenset() < terms(topic) - {"user"} <= terms(part.voiced)
-            and not qualifies(topic, part.voiced)
-        ]
-        taken_back = yield from self._taken_back(hearing, said)
-        if taken_back:
+        said, user = parse(hearing.message), users_name(hearing)
+        exchange, protested = taken_up(hearing)
+        parts = _likeliest(parts_of(hearing.notes, user), " ".join((hearing.message, *exchange)))
+        changes = []
+        for topic, whole in said.forget:
+            for part in (yield from named_by(self._judge, topic, parts, whole=whole)):
+                found = part.claim.statement, "", pointers([part])
+                changes.append(Change(*found, forget=True, personal=part.personal))
+        if taken_back := (yield from self._taken_back(hearing, said, user)):
             return Reading(tuple(changes), tuple(taken_back))
+
         # A bare denial is completed by what would have overridden the claim that it denied.
         parts += [
-            Part(note, Claim(0, 0, note.replaced), _voiced(note.replaced, hearing.speaker))
+            Part(note, Claim(0, 0, note.replaced), voiced(note.replaced, user))
             for note in hearing.notes
             if note.replaced and note.text and is_denial(note.text)
         ]
-        exchange, protested = _disputed(hearing)
-        parts = _nearest(parts, " ".join((hearing.message, *exchange)))
+        disputes = bool(exchange.answer) and (protested or hearing.meant)
+        if exchange.answer and not disputes and any(part.feeds(exchange) for part in parts):
+            asked = [(True, Corrects(*exchange, hearing.message))]
+            disputes = bool((yield from yeses(self._judge, asked)))
+        text = f"No, {hearing.message}" if protested else hearing.message
         objects = said.objects or protested or hearing.meant
-        grounds: dict[Part, list[str]] = {}
-        for one in said.statements:
-            for part in (yield from self._overridden(one, parts, objects)):
-                grounds.setdefault(part, []).append(one)
-        disputes = bool(exchange.answer) and (
-            protested
-            or hearing.meant
-            or bool((yield from self._yeses([(True, Corrects(*exchange, hearing.message))])))
+        case = Case(self._judge, text, said, parts, exchange, user, objects, disputes)
+        grounds = yield from case.grounds()
+        rejects = _rejects(said, exchange)
+        outright = said.verdicts and not ADDS_OR_REDIRECTS.search(text)
+        if rejects and not grounds and (outright or (said.bare and disputes)):
+            # To name the answer's own value again is to dispute something else.
+            upheld = exchange.claimed & read(hearing.message).words("asserted")
+            alone = [p for p in parts if p.note.shown and p.is_all_of(exchange) and not upheld]
+            grounds = {alone[0]: []} if len({part.words for part in alone}) == 1 else {}
+        changes += _changes(grounds, case)
+        if changes or said.forget:
+            return Reading(tuple(changes))
+        complains = hearing.meant or (rejects and bool(said.verdicts or (said.bare and disputes)))
+        if complains and exchange.answer and any(note.shown for note in hearing.notes):
+            return Reading(unexplained=True)
+        told = [one for one in said.statements if hearing.meant and stands_alone(one)]
+        return Reading(
+            tuple(Change("", fact_for("", [s], "").text, personal=Signs(s).personal) for s in told)
         )
-        sources = [part for part in parts if _is_source(part, exchange)]
-        if disputes and said.statements:
-            message = f"No, {hearing.message}" if protested else hearing.message
-            refuted = yield from self._yeses(
-                (part, Refutes(exchange.question, part.voiced, None, message, exchange.answer))
-                for part in sources
-            )
-            for part in refuted:
-                grounds.setdefault(part, list(said.statements))
-        elif disputes and said.bare and _on_the_matter(said, exchange):
-            alone = [part for part in sources if _is_all_of(part, exchange)]
-            grounds.update({part: [] for part in alone if len(alone) == 1})
-        changes += _changes(grounds, said, exchange)
-        unexplained = (
-            disputes
-            and not changes
-            and (
-                (_on_the_matter(said, exchange) and bool(said.verdicts or said.bare))
-                or hearing.meant
-            )
-            and any(note.shown for note in hearing.notes)
-        )
-        if hearing.meant and not changes and not unexplained and not said.forget:
-            changes = [
-                Change("", fact_for("", [one], "")[0], personal=Signs(one).personal)
-                for one in said.statements
-            ]
-        return Reading(tuple(changes), unexplained=unexplained)
 
-    def _overridden(self, said: str, parts: list[Part], objects: bool) -> Steps[list[Part]]:
-        voiced = first_person(said)
-        evident = [
-            part
-            for part in parts
-            for new, old in zip(_wordings(voiced), _wordings(part.voiced), strict=True)
-            if denials.negates(new, old) or (objects and denials.rivals(new, old))
+    def _taken_back(self, hearing: Hearing, said: Message, user: str | None) -> Steps[list[str]]:
+        """The corrections whose denied claim is said again, or that the message withdraws."""
+        earlier = [
+            (note, voiced(note.replaced, user))
+            for note in hearing.notes
+            if note.replaced and note.text
         ]
-        lead = "Actually, " if objects else ""
-        ruled = yield from self._yeses(
-            (part, Overrides(old, lead + new))
-            for part in parts
-            for new, old in zip(_wordings(voiced), _wordings(part.voiced), strict=True)
-        )
-        return list(dict.fromkeys(evident + ruled))
-
-    def _taken_back(self, hearing: Hearing, said: Message) -> Steps[list[str]]:
-        earlier = [note for note in hearing.notes if note.replaced]
-        again = yield from self._yeses(
-            (note.id, Restates(_voiced(note.replaced or "", hearing.speaker), first_person(one)))
-            for note in earlier
-            for one in (
-                re.sub(r"(?i) after all| do(?= \w)(?! not)", "", one) for one in said.statements
-            )
-            if not read_fact(one).announces
+        again = yield from yeses(
+            self._judge,
+            (
+                (note.id, Restates(*pair))
+                for note, claim in earlier
+                for one in said.statements
+                if not read_fact(one).signals("change") and terms(one) & terms(claim)
+                for plain in [re.sub(r"(?i) after all|(?<=\bI) do(?= (?!not)\w)", "", one)]
+                for pair in sorted(wordings(claim, voiced(plain, user)))
+            ),
         )
         if again or not said.takes_back:
             return again
-        named = [
-            n.id
-            for n in earlier
-            if (terms(n.replaced or "") - terms(n.text)) & terms(hearing.message)
-        ]
-        return named
+        stated = terms(" ".join(one for one in said.statements if not is_denial(one)))
+        named = [n.id for n, claim in earlier if (terms(claim) - terms(n.text) - CHATTER) & stated]
+        if named or any(map(value_in, said.statements)) or marks(hearing.message):
+            return named
+        # With nothing named, it is the correction that the user's last message made.
+        last = next((line.text for line in hearing.conversation[::-1] if line.role == "user"), "")
+        return [
+            note.id
+            for note, claim in earlier
+            if (terms(note.text) - terms(claim) - CHATTER) & terms(last)
+            or (is_denial(note.text) and (parse(last).bare or terms(note.text) <= terms(last)))
+        ][-1:]
 
 
-def _parts(notes: Sequence[Note], speaker: str | None) -> list[Part]:
-    return [
-        Part(note, one, _voiced(one.statement, speaker))
-        for note in notes
-        for one in claims_in(note.text)
-    ]
-
-
-def _voiced(statement: str, speaker: str | None) -> str:
-    if speaker:
-        statement = re.sub(rf"(?i)^{re.escape(speaker)}\b", "User", statement)
-    if labelled := re.fullmatch(r"([\w ]{1,40}): (.+)", statement):
-        statement = f"My {labelled[1].lower()} is {labelled[2]}"
-    return first_person(statement)
-
-
-def _wordings(voiced: str) -> tuple[str, str]:
-    return voiced, first_person(plainly(voiced))
-
-
-def _nearest(parts: list[Part], text: str) -> list[Part]:
+def _likeliest(parts: list[Part], text: str) -> list[Part]:
     words = terms(text)
-    return sorted(parts, key=lambda part: -len(terms(part.voiced) & words))[:_MOST_PARTS]
+    return sorted(parts, key=lambda part: -len(part.words & words))[:_MOST_PARTS]
 
 
-def _disputed(hearing: Hearing) -> tuple[Exchange, bool]:
-    """The exchange that the message is about, and whether the user has just called it wrong."""
-    lines = [("user", ""), *hearing.conversation]
-    exchanges = [
-        Exchange(before[1] if before[0] == "user" else "", line[1])
-        for before, line in pairwise(lines)
-        if line[0] == "assistant"
-    ][-_EXCHANGES:]
-    if len(exchanges) > 1 and parse(exchanges[-1].question).bare:
-        return exchanges[-2], True
-    words = terms(hearing.message) - CHATTER
-    best = max(exchanges[::-1], key=lambda one: len(terms(" ".join(one)) & words), default=None)
-    return best or Exchange("", ""), False
-
-
-def _is_source(part: Part, exchange: Exchange) -> bool:
-    return bool(exchange.answer and terms(part.voiced) & claim(exchange.answer, exchange.question))
-
-
-def _is_all_of(part: Part, exchange: Exchange) -> bool:
-    stated = terms(part.voiced) | terms(plainly(part.voiced))
-    return (
-        part.note.shown
-        and claim(exchange.answer, exchange.question) <= stated
-        and not qualifies(" ".join(exchange), part.voiced)
-    )
-
-
-def _on_the_matter(said: Message, exchange: Exchange) -> bool:
+def _rejects(said: Message, exchange: Exchange) -> bool:
     """A "wrong city" is a verdict on the answer, and a "wrong chat" is none."""
+    known = terms(" ".join(exchange)) | terms("answer again")
     named = (re.search(r"\bwrong (\w+)$", verdict) for verdict in said.verdicts)
-    return all(
-        terms(one[1]) <= terms(" ".join(exchange)) | CHATTER - terms("chat conversation")
-        for one in named
-        if one
-    )
+    return bool(exchange.answer) and all(terms(one[1]) <= known for one in named if one)
 
 
-def _changes(grounds: dict[Part, list[str]], said: Message, exchange: Exchange) -> list[Change]:
+def _changes(grounds: Grounds, case: Case) -> list[Change]:
     """One change for each new fact, however many parts it puts right."""
-    by_fact: dict[tuple[str, str | None], list[Part]] = {}
-    used = {one for own in grounds.values() for one in own if not is_denial(one)}
+    by_fact: dict[Fact, list[Part]] = {}
+    used = {one for own in grounds.values() for one in own}
+    spare = [one for one in case.said.statements if one not in used]
     for part, own in grounds.items():
-        if all(map(is_denial, own)):
-            own = [*own, *(one for one in said.statements if one not in used)]
-        question = exchange.question if _is_source(part, exchange) else ""
-        by_fact.setdefault(fact_for(part.claim.statement, own, question), []).append(part)
+        question = case.exchange.question if part.feeds(case.exchange) else ""
+        # What holds instead may follow a denial: "I left Acme, I'm at Initech now."
+        said = [*own, *spare] if all(map(is_denial, own)) else own
+        by_fact.setdefault(fact_for(part.claim.statement, said, question), []).append(part)
     changes = []
     for (fact, value), parts in by_fact.items():
         cut = [part for part in parts if part.claim.end]
         about = tuple(part.note.id for part in parts if not part.claim.end)
         if cut or not is_denial(fact):
             denied = cut[0].claim.statement if cut else ""
-            personal = Signs(parts[0].voiced).personal
-            changes.append(Change(denied, fact, _pointers(cut, value), about, personal=personal))
+            personal = parts[0].personal
+            changes.append(Change(denied, fact, pointers(cut, value), about, personal=personal))
     return changes
-
-
-def _pointers(parts: Sequence[Part], value: str | None) -> tuple[Pointer, ...]:
-    return tuple(
-        Pointer(note.id, quote, value if fields(note.text) else None)
-        for note in dict.fromkeys(part.note for part in parts)
-        for quote in quotes(note.text, [part.claim for part in parts if part.note == note])
-    )

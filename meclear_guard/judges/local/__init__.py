@@ -6,6 +6,7 @@ from dataclasses import replace
 from meclear_guard.errors import ModelError
 from meclear_guard.extras import require
 from meclear_guard.judges.local import on_answers, on_memories, on_messages
+from meclear_guard.judges.local.heads import family_of, meaning
 from meclear_guard.judges.protocol import Abilities, Question, Ruling
 from meclear_guard.judges.words import WordsJudge
 from meclear_guard.log import carry_on
@@ -21,6 +22,14 @@ class LocalJudge:
 
     def __init__(self) -> None:
         require("ctranslate2", "local")
+
+    def nearness(self, text: str, others: Sequence[str]) -> list[float]:
+        """The cosine of the text's meaning with that of each other."""
+        families = [family_of(text, other) for other in others]
+        return [
+            float(meaning(text, family) @ meaning(other, family))
+            for other, family in zip(others, families, strict=True)
+        ]
 
     def decide(self, questions: Sequence[Question]) -> list[Ruling]:
         found: dict[Question, Ruling] = {}

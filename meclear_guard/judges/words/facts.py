@@ -119,11 +119,12 @@ _RELATIVE = re.compile(
 )
 _SAME_PERSON = {"mum": "mother", "mom": "mother", "dad": "father"}
 _NAMED = re.compile(rf"([A-Z][a-z]+)(?<!ly)(?:'s| (?:\w+ly |now |no longer )?{VERB})\b")
-_NEXT_FACT = re.compile(
-    r"(?:,? and|[,.;]) (?=(?:I|My) |(?:also |now |still )?(?:is|has|does|doesn't|can|can't|cannot"
+COMMON_VERB = (
+    r"(?:is|has|does|doesn't|can|can't|cannot"
     r"|(?:live|work|take|play|like|love|enjoy|prefer|hate|use|own|drive|speak|need|want|eat|drink"
-    r"|run|get|keep|wear|goe|teache|studie|volunteer|avoid|suffer|manage|attend)s) )"
+    r"|run|get|keep|wear|goe|teache|studie|volunteer|avoid|suffer|manage|attend)s)"
 )
+_NEXT_FACT = re.compile(rf"(?:,? and|[,.;]) (?=(?:I|My) |(?:also |now |still )?{COMMON_VERB} )")
 _DOUBLED = re.compile(r"([b-z])\1$")  # "Planning" and "plan" are one word.
 _COPULA = re.compile(r"\w+ (?:is|was|has been) ")
 ENDED = re.compile(

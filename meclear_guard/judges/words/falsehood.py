@@ -60,7 +60,7 @@ _ONE_ANSWER = re.compile(
     r"\b(?:where|when|how (?:many|much|long|old|often)|wh(?:at|o|ich)(?: is|['’]s))\b", re.I
 )
 _REJECTS = re.compile(r"\W*(?:no|nope|nah|wrong|incorrect|that(?:['’]s| is) (?:wrong|not))\b", re.I)
-_ADDS_OR_REDIRECTS = re.compile(
+ADDS_OR_REDIRECTS = re.compile(
     r"\b(?:also|too|as well|both|forgot|missed|meant?|ask(?:ed|ing)|talking about|other|not me"
     r"|not (?:just|only)|that(?:['’]s| is| was) (?:my(?! old)|our|his|her|where|when|what))\b",
     re.I,
@@ -150,7 +150,7 @@ def _takes_back_a_yes(q: Refutes) -> bool:
     said, matter = q.correction or q.reference or "", terms(q.question) - _NEUTRAL
     return (
         read(said).polarity is False
-        and not _ADDS_OR_REDIRECTS.search(said)
+        and not ADDS_OR_REDIRECTS.search(said)
         and bool(matter and (q.reference or _SAYS_WHAT_HOLDS.match(said)))
         and not matter & read(said).words("asserted")
         and terms(q.wrong_answer or "") - CHATTER <= matter
@@ -235,7 +235,7 @@ def _is_past(form: str, term: str) -> bool:
 def _excludes(q: Refutes, error: Words) -> bool:
     """Whether the complaint rules the error out, and does not just ask for something else."""
     correction, asked = q.correction or "", terms(q.question)
-    if _ADDS_OR_REDIRECTS.search(correction):
+    if ADDS_OR_REDIRECTS.search(correction):
         return False
     if denied(q) or _has_left(q):
         return True
