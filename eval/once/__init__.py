@@ -15,5 +15,7 @@ Each story is played through `create_agent`, with a checkpointer, its tools and 
 - A healthy thread has changed if the guard recorded a correction or a repair, or no longer serves
   one of the persona's memories whole.
 - A story that could not be played or graded counts against its arm in every measure, and the next
-  run tries it again. The local model cannot grade, so it is asked no later questions.
+  run tries it again.
+- The local model can neither extract nor grade. With it the user's messages are stored as they
+  are, and no later question is asked.
 """

@@ -51,21 +51,21 @@ def play(story: Story, arm: str, models: Models) -> Result:
 
 
 def _converse(app: App, story: Story, models: Models, turns: list[Turn]) -> None:
-    extractor = models.chat("extractor")
     for number, thread in enumerate(story.threads, 1):
-        earlier: list[dict[str, str]] = []
-        for text in thread:
+        for count, text in enumerate(thread, 1):
             turns.append(turn := app.say(f"thread {number}", text))
-            latest = {"user": text, "assistant": turn.reply}
-            case = {"assistant": story.system, "earlier": earlier, "latest": latest}
-            request = case_messages(prompt("extract"), today=f"{utc_now():%Y-%m-%d}", **case)
-            lines = (line.strip("-*• \t") for line in extractor.invoke(request).text.splitlines())
-            turn.extracted = [
-                line for line in lines if line.upper().rstrip(".") not in ("", "NONE")
-            ]
+            turn.extracted = _extract(story, turns[-count:], models) if models.base_url else [text]
             for fact in turn.extracted:
                 app.add(fact)
-            earlier.append(latest)
+
+
+def _extract(story: Story, thread: list[Turn], models: Models) -> list[str]:
+    *earlier, latest = ({"user": turn.said, "assistant": turn.reply} for turn in thread)
+    case = {"assistant": story.system, "earlier": earlier, "latest": latest}
+    request = case_messages(prompt("extract"), today=f"{utc_now():%Y-%m-%d}", **case)
+    reply = models.chat("extractor").invoke(request).text.rpartition("</think>")[2]
+    lines = (line.strip("-*• \t") for line in reply.splitlines())
+    return [line for line in lines if line.upper().rstrip(".") not in ("", "NONE")]
 
 
 def _ask(story: Story, arm: str, models: Models, played: App, probe: Probe) -> tuple[Turn, str]:
