@@ -20,7 +20,8 @@ _POINTS_BACK = re.compile(
 _PERSON = re.compile(r"(?i)(?:s?he|they)\b(?P<is>['’]s)?")
 _BEFORE_A_VALUE = re.compile(
     r"(?i)(?:(?:it|that|s?he|they|the (?:\w+ )?answer)(?:['’]?s|['’]re| is| was| are| should be) "
-    r"|(?:i|we|it|they)(?:['’]ve| have| has)? (?:moved|changed|switched|upgraded)(?: it| over)*(?: to|,) )?"
+    r"|(?:i|we|it|they)(?:['’]ve| have| has)? (?:moved|changed|switched|upgraded)"
+    r"(?: it| over)*(?: to|,) )?"
     r"(?:(?:actually|now|really) )*"
 )
 _AFTER_A_VALUE = re.compile(
@@ -73,9 +74,9 @@ def value_in(said: str) -> str:
     is_clause = cues.STATEMENT.match(value.lower()) or (
         not led and len(words) > 2 and subject_of(value)
     )
-    is_clause = is_clause or _POINTS_BACK.search(value)
-    rejected = is_clause or cues.DENIAL.search(written_out(value)) or len(words) > _LONGEST_VALUE
-    return "" if rejected else value
+    if is_clause or _POINTS_BACK.search(value) or cues.DENIAL.search(written_out(value)):
+        return ""
+    return value if len(words) <= _LONGEST_VALUE else ""
 
 
 def swapped(claim: str, value: str) -> str:
