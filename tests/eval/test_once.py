@@ -50,7 +50,7 @@ class Endpoint:
         return "User's home is Oslo" if "Oslo" in json.loads(text)["latest"]["user"] else "NONE"
 
     def judge(self, text, body):
-        return json.dumps({"reason": "", "answer": "no"})
+        return json.dumps({"changes": [], "reason": "", "answer": "no"})
 
     def grader(self, text, body):
         case = json.loads(text)
