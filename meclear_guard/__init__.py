@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from meclear_guard.agent.nodes import GuardState
     from meclear_guard.answers.recorded import Answer
     from meclear_guard.backends.protocol import Backend
+    from meclear_guard.corrections.results import Correction, Cut
     from meclear_guard.erasure.receipts import ErasurePlan, Receipt, Surface
     from meclear_guard.erasure.traces import Traces
     from meclear_guard.guard import MemoryGuard
@@ -63,6 +64,8 @@ if TYPE_CHECKING:
 # These bring in LangGraph, SQLAlchemy or word lists, which `diagnose` alone does not need.
 _LAZY = {
     "GuardState": ".agent.nodes",
+    "Correction": ".corrections.results",
+    "Cut": ".corrections.results",
     "MemoryGuard": ".guard",
     "LocalChatModel": ".local.chat_model",
     "LocalEmbeddings": ".local.embeddings",
@@ -97,8 +100,10 @@ __all__ = [
     "BackendError",
     "BudgetError",
     "ConflictError",
+    "Correction",
     "Corrects",
     "Current",
+    "Cut",
     "Diagnosis",
     "ErasedError",
     "ErasurePlan",

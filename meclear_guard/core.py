@@ -7,6 +7,7 @@ from meclear_guard.backends.protocol import Storage
 from meclear_guard.backends.recent import RecentReads
 from meclear_guard.backends.registry import Places
 from meclear_guard.judges import Judge
+from meclear_guard.judges.reading import Reader
 from meclear_guard.ledger import Ledger
 from meclear_guard.log import carry_on
 
@@ -18,6 +19,7 @@ class Core:
     ledger: Ledger
     storage: Storage
     judge: Judge
+    reader: Reader
     screening: bool
     on_error: OnError = "continue"
     recent: RecentReads = field(default_factory=RecentReads)

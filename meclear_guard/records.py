@@ -82,6 +82,28 @@ class MemoryRecord:
             reply_to=reply_to,
         )
 
+    def serves(self, purpose: str | None) -> bool:
+        """Whether a read for this purpose may have it."""
+        return not self.purposes or purpose in self.purposes
+
+
+class Trimmed(MemoryRecord):
+    """A memory whose text is not the stored one, as after a cut. It is still that version."""
+
+    # A slot, so that what was cut is in no `vars`, `repr` or checkpoint.
+    __slots__ = ("_stored",)
+    _stored: MemoryRecord
+
+
+def trimmed(memory: MemoryRecord, text: str, **changes: Any) -> MemoryRecord:
+    shown = Trimmed(**vars(memory) | {"text": text} | changes)
+    shown._stored = stored_of(memory)
+    return shown
+
+
+def stored_of(memory: MemoryRecord) -> MemoryRecord:
+    return getattr(memory, "_stored", memory)
+
 
 def extra_fields(memory: MemoryRecord) -> dict[str, Any]:
     """What the record says beyond its id and text, as JSON that its constructor reads back."""

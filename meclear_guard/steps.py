@@ -12,6 +12,7 @@ import queue
 import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
@@ -22,6 +23,8 @@ P = ParamSpec("P")
 
 # A lock cannot be told to wait for ever in seconds, as `timeout=math.inf` would ask.
 _LONGEST_WAIT = threading.TIMEOUT_MAX / 2
+# The loop keeps only a weak reference to a task.
+_under_way: set[asyncio.Task[Any]] = set()
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,42 @@ def call(run: Callable[[], T], arun: Callable[[], Awaitable[T]] | None = None) -
 
 def pause(seconds: float) -> Steps[None]:
     yield from call(lambda: time.sleep(seconds), lambda: asyncio.sleep(seconds))
+
+
+def within(steps: Steps[T], seconds: float | None) -> Steps[T]:
+    """Drive `steps`, and raise `TimeoutError` if they take longer."""
+    deadline = None if seconds is None else time.monotonic() + seconds
+    (outcome,) = yield from gather(
+        [Call(lambda: run(steps), lambda: arun(steps))], deadline=deadline
+    )
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def start(steps: Steps[T]) -> Steps[Callable[[], Steps[T]]]:
+    """Set `steps` going beside the caller, and give the way to wait for them.
+
+    They go on if the caller fails or is cancelled.
+    """
+    done: Future[T] = Future()
+
+    def work() -> None:
+        try:
+            done.set_result(run(steps))
+        except BaseException as error:
+            done.set_exception(error)
+
+    def in_a_thread() -> Callable[[], Steps[T]]:
+        threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+        return lambda: call(done.result)
+
+    async def on_the_loop() -> Callable[[], Steps[T]]:
+        _under_way.add(task := asyncio.create_task(arun(steps)))
+        task.add_done_callback(_under_way.discard)
+        return lambda: call(task.result, lambda: asyncio.shield(task))
+
+    return call(in_a_thread, on_the_loop)
 
 
 def run(steps: Steps[T]) -> T:

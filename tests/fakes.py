@@ -1,5 +1,6 @@
 """Stand-ins for models. Everything else in the tests is real."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any
@@ -104,4 +105,21 @@ def seed(guard, scope="ana"):
 
 
 def recalled(guard, query=QUESTION, scope="ana", **options):
-    return {memory.id for memory in guard.recall(query, scope=scope, **{"k": 50, **options})}
+    """The ids of the stored memories that a recall gives, without the corrections' facts."""
+    found = guard.recall(query, scope=scope, **{"k": 50, **options})
+    return {memory.id for memory in found if not memory.id.startswith("cor_")}
+
+
+def served(guard, query=QUESTION, scope="ana", **options):
+    return [memory.text for memory in guard.recall(query, scope=scope, **{"k": 50, **options})]
+
+
+def reader(read=lambda case: {"changes": []}, locate=lambda case: {"cut": []}):
+    """A chat judge that gives these replies to the reader's two requests, and "no" to any other."""
+
+    def respond(messages):
+        case = json.loads(messages[-1].text)
+        reply = read(case) if "today" in case else locate(case) if "claims" in case else "no"
+        return reply if isinstance(reply, str) else json.dumps(reply)
+
+    return FakeModel(model_name="judge", respond=respond)

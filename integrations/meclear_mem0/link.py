@@ -31,7 +31,7 @@ class GuardLink:
             free |= {memory.id: memory for memory in kept}
         ranked = [free[id] for id in own if id in free]
         kept = yield from self._tell("filter", ranked, scope=scope, k=k, **options)
-        return [own[memory.id] for memory in kept]
+        return [{**own[memory.id], "memory": memory.text} for memory in kept]
 
     def wrote(
         self,

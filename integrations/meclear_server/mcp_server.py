@@ -165,7 +165,8 @@ class Tools:
 
     def undo(self, ctx: Context, repair_id: Name) -> Repair:
         """Take back a repair that report_wrong_answer made."""
-        return self._service.guard.undo(repair_id, scope=self._scope(ctx))
+        repair: Repair = self._service.guard.undo(repair_id, scope=self._scope(ctx))
+        return repair
 
     def erase(self, ctx: Context, ids: Names, confirm: bool = False) -> Erasing:
         """Erase memories, and what grew from them, for good. Without confirm it only gives the

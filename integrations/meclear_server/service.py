@@ -125,7 +125,8 @@ class Service:
         repair = self.guard.get_repair(repair_id, scope=scope)
         answer = self.guard.get_answer(repair.answer_id, scope=scope)
         answerer = None if answer.model else self._stand_in
-        return self.guard.approve(repair_id, scope=scope, answerer=answerer)
+        approved: library.Repair = self.guard.approve(repair_id, scope=scope, answerer=answerer)
+        return approved
 
     def check_repair_rate(self, scope: str) -> None:
         starts, limit = self._repairs.get(scope, deque()), self.settings.repairs_per_hour

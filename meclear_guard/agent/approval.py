@@ -1,61 +1,69 @@
-"""Asks a person about a proposed repair, through LangGraph's `interrupt()`."""
+"""Asks a person about a proposed repair or correction, through LangGraph's `interrupt()`."""
 
 from typing import Any
 
 from langgraph.types import interrupt
 
+from meclear_guard.corrections import results as dockets
 from meclear_guard.errors import InvalidInputError, UnknownIdError
 from meclear_guard.ledger import Transaction, versions
-from meclear_guard.repair import applying, results
+from meclear_guard.repair import calls, results
 from meclear_guard.repair.repairer import Repairer
-from meclear_guard.repair.results import Repair
 from meclear_guard.steps import Steps
 
 _DECISIONS = ("approve", "edit", "reject")
 
 
-def ask_approval(repairer: Repairer, repair: Repair, scope: str) -> Steps[Repair]:
-    """The proposal is in the ledger, so the node's second run, on resuming, repeats no replay."""
-    request = yield from repairer.core.ledger.read(scope, _request, repair.id)
+def ask_approval(repairer: Repairer, id: str, scope: str) -> Steps[bool]:
+    """Whether it was applied. It is in the ledger, so the node's second run repeats no call."""
+    request = yield from repairer.core.ledger.read(scope, _request, id)
     while True:
         try:
-            return (yield from _decide(repairer, repair.id, scope, interrupt(request)))
+            return (yield from _decide(repairer, id, scope, interrupt(request)))
         except (InvalidInputError, UnknownIdError) as error:
             # Raising would leave the thread stuck on the bad decision.
             request = {**request, "error": str(error)}
 
 
-def _decide(repairer: Repairer, id: str, scope: str, reply: Any) -> Steps[Repair]:
+def _decide(repairer: Repairer, id: str, scope: str, reply: Any) -> Steps[bool]:
     decision = reply if isinstance(reply, dict) else {"type": reply}
     if decision.get("type") not in _DECISIONS:
         raise InvalidInputError(f"The decision's type must be one of {', '.join(_DECISIONS)}.")
     if decision["type"] == "reject":
-        return (yield from repairer.core.ledger.write(scope, applying.reject, id)).repair
-    edits = {name: decision.get(name) for name in ("quarantine", "suppress")}
-    if (decision["type"] == "edit") != any(ids is not None for ids in edits.values()):
+        yield from calls.reject(repairer.core, id, scope)
+        return False
+    quarantine, suppress = decision.get("quarantine"), decision.get("suppress")
+    if (decision["type"] == "edit") != (quarantine is not None or suppress is not None):
         raise InvalidInputError(
             "An edit, and only an edit, lists ids under quarantine or suppress."
         )
-    return (
-        yield from repairer.approve(
-            id, scope, quarantine=edits["quarantine"], suppress=edits["suppress"], check=False
-        )
-    )
+    yield from calls.approve(repairer, id, scope, quarantine, suppress, None, check=False)
+    return True
 
 
 def _request(tx: Transaction, id: str) -> dict[str, Any]:
-    entry = results.load(tx, id)
-    repair, known = entry.repair, versions.by_key(tx, entry.plan.keys.values())
-    return {
-        "type": "meclear.repair",
-        "repair_id": repair.id,
-        "verdict": repair.diagnosis.verdict,
-        "quarantine": sorted(repair.quarantined),
-        "suppress": sorted(repair.suppressed),
-        "texts": {
-            version.memory.id: version.memory.text
-            for version in known.values()
-            if version.memory.id in repair.quarantined | repair.suppressed
-        },
-        "decisions": list(_DECISIONS),
-    }
+    request: dict[str, Any] = {"type": "meclear.repair", "repair_id": id, "verdict": "unverified"}
+    request |= {"quarantine": [], "suppress": [], "texts": {}, "decisions": list(_DECISIONS)}
+    correction_id: str | None = id
+    if not id.startswith(dockets.PREFIX):
+        entry = results.load(tx, id)
+        repair, correction_id = entry.repair, entry.repair.correction_id
+        taken, known = (
+            repair.quarantined | repair.cut,
+            versions.by_key(tx, entry.plan.keys.values()),
+        )
+        texts = {one.memory.id: one.memory.text for one in known.values()}
+        request |= {
+            "verdict": repair.diagnosis.verdict,
+            "quarantine": sorted(taken),
+            "suppress": sorted(repair.suppressed),
+            "texts": {id: text for id, text in texts.items() if id in taken | repair.suppressed},
+        }
+    if correction_id:
+        correction = dockets.public(tx, dockets.load(tx, correction_id))
+        request["texts"] |= {one.memory_id: one.before for one in correction.cuts}
+        request["quarantine"] = sorted(
+            {*request["quarantine"], *(c.memory_id for c in correction.cuts)}
+        )
+        request["correction"] = dockets.told(correction)
+    return request

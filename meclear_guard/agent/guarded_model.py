@@ -12,28 +12,28 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langchain_core.runnables.config import ensure_config
 
 from meclear_guard.agent.locating import TELLING_ID, Haystack
-from meclear_guard.agent.options import find_scope, thread_of
+from meclear_guard.agent.options import Options, author_of, find_scope, thread_of
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.recording import record_call
 from meclear_guard.agent.tap import Tap
-from meclear_guard.agent.turn import Turns
+from meclear_guard.agent.turn import Turn
 from meclear_guard.answers.replaying import chat_model_in
 from meclear_guard.answers.spans import Needle, cut
 from meclear_guard.answers.transcript import last_user_text
 from meclear_guard.backends.recent import Read
 from meclear_guard.errors import GuardWarning, InvalidInputError
+from meclear_guard.repair.repairer import Repairer
 from meclear_guard.steps import Steps, arun, run
 
 
 class GuardedModel(Runnable[LanguageModelInput, Any]):
     """Stands in for the model. What `bind_tools` and its kin return is guarded too."""
 
-    def __init__(self, bound: Runnable[Any, Any], turns: Turns) -> None:
+    def __init__(self, bound: Runnable[Any, Any], repairer: Repairer, options: Options) -> None:
         if not isinstance(bound, Runnable):
             raise InvalidInputError(f"Expected a LangChain chat model, not {type(bound).__name__}.")
         self.bound = bound
-        self._turns = turns
-        self._core = turns.repairer.core
+        self._repairer, self._options, self._core = repairer, options, repairer.core
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") or "bound" not in vars(self):
@@ -41,14 +41,18 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
         found = getattr(self.bound, name)
         if name not in ("bind_tools", "with_structured_output"):
             return found
-        return wraps(found)(lambda *a, **kw: GuardedModel(found(*a, **kw), self._turns))
+        return wraps(found)(
+            lambda *a, **kw: GuardedModel(found(*a, **kw), self._repairer, self._options)
+        )
 
     def invoke(
         self, input: LanguageModelInput, config: RunnableConfig | None = None, **kwargs: Any
     ) -> Any:
         call = run(self._open(input, config))
         output = self.bound.invoke(call.input, call.config, **kwargs)
-        run(self._close(call, output))
+        if again := run(self._close(call, output)):
+            output = self.bound.invoke(again.input, again.config, **kwargs)
+            run(self._close(again, output))
         return output
 
     async def ainvoke(
@@ -56,7 +60,9 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
     ) -> Any:
         call = await arun(self._open(input, config))
         output = await self.bound.ainvoke(call.input, call.config, **kwargs)
-        await arun(self._close(call, output))
+        if again := await arun(self._close(call, output)):
+            output = await self.bound.ainvoke(again.input, again.config, **kwargs)
+            await arun(self._close(again, output))
         return output
 
     def stream(
@@ -76,7 +82,7 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
         await arun(self._close(call, chunk))
 
     def _open(self, input: LanguageModelInput, given: RunnableConfig | None) -> Steps["_Call"]:
-        config, options = ensure_config(given), self._turns.options
+        config, options = ensure_config(given), self._options
         if Tap.is_in(config):  # The middleware has done it all.
             return _Call(input, config, None)
         messages = _as_messages(input)
@@ -90,32 +96,54 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
             )
             return _Call(input, config, None)
         if model := chat_model_in(self.bound):
-            self._turns.repairer.models.note(model)
+            self._repairer.models.note(model)
         asked = _own_words(last_user_text(messages), read)
         purpose = options.purpose or (read.purpose if read else None)
         k = options.k if options.recall else None
-        draft = Draft(scope, thread_of(config), messages, asked, asked, k, purpose, read)
-        draft = yield from self._turns.open(draft)
+        draft = Draft(
+            scope,
+            thread_of(config),
+            messages,
+            asked,
+            asked,
+            k,
+            purpose,
+            read,
+            author_of(scope, config),
+        )
+        turn = Turn(self._repairer, options, draft)
+        yield from turn.open()
         self._core.recent.spend()
-        return _Call(draft.rendered(), config, draft)
+        return _Call(turn.draft.rendered(), config, turn)
 
-    def _close(self, call: "_Call", output: Any) -> Steps[None]:
-        sent = call.tap.behind(None)
-        if call.draft and sent and sent.reply:
+    def _close(self, call: "_Call", output: Any) -> Steps["_Call | None"]:
+        """Gives the call to make instead, if a tool would run on what the user has just denied."""
+        turn, sent = call.turn, call.tap.behind(None)
+        if turn is None:
+            return None
+        if sent and sent.reply:
             # With structured output the app gets an object, made from the call's arguments.
             parsed = () if isinstance(output, AIMessage) else sent.reply.tool_calls
             names = [tool_call["name"] for tool_call in parsed]
-            yield from record_call(self._core, call.draft, sent, [sent.reply], names)
+            yield from record_call(self._core, turn.draft, sent, [sent.reply], names)
+        if (yield from turn.close()) and getattr(output, "tool_calls", None):
+            yield from turn.prepare()
+            return _Call(turn.draft.rendered(), call.given, turn)
+        if turn.told and isinstance(output, AIMessage):
+            # A message is checkpointed, so it gets no memory's text.
+            told = [{name: one[name] for name in ("id", "status", "facts")} for one in turn.told]
+            output.response_metadata["memory_corrections"] = told
+        return None
 
     def _scope_and_read(
         self, messages: list[BaseMessage], config: RunnableConfig
     ) -> tuple[str | None, Read | None]:
-        choice, read = self._turns.options.scope, self._core.recent.current()
+        choice, read = self._options.scope, self._core.recent.current()
         scope = find_scope(choice, None, config)
         if read is None or read.scope == scope:
             return scope, read
         # Outside a graph, a read that is left over may be another user's.
-        recalls = self._turns.options.recall
+        recalls = self._options.recall
         if choice is not None or (scope and (read.spent or recalls)):
             return scope, None
         if scope or read.spent or recalls:
@@ -126,11 +154,11 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
 
 
 class _Call:
-    def __init__(self, input: Any, config: RunnableConfig, draft: Draft | None) -> None:
+    def __init__(self, input: Any, config: RunnableConfig, turn: Turn | None) -> None:
         self.input = input
-        self.draft = draft
+        self.turn, self.given = turn, config
         self.tap = Tap()
-        self.config = self.tap.added_to(config) if draft else config
+        self.config = self.tap.added_to(config) if turn else config
 
 
 def _as_messages(input: LanguageModelInput) -> list[BaseMessage]:

@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from langchain_core.runnables.config import var_child_runnable_config
@@ -12,12 +13,12 @@ from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, Sear
 from meclear_guard.agent.options import find_scope
 from meclear_guard.agent.turn import surviving
 from meclear_guard.backends.store import StoreBackend, on_store
-from meclear_guard.backends.values import read_anyway
+from meclear_guard.backends.values import read_anyway, rewritten
 from meclear_guard.core import Core
 from meclear_guard.erasure import eraser
 from meclear_guard.errors import GuardWarning, ScopeError
 from meclear_guard.memory import reads, writes
-from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.records import MemoryRecord, stored_of, utc_now
 from meclear_guard.steps import Steps, arun, run
 from meclear_guard.tracing import quiet
 
@@ -69,7 +70,7 @@ class GuardedStore(BaseStore):
                 elif isinstance(op, GetOp) and results[index]:
                     kept = yield from self._sieve([results[index]], None)
                     self._announce(kept, None)
-                    results[index] = results[index] if kept else None
+                    results[index] = kept[0][0] if kept else None
             with surviving("a write to the store was not noted"):
                 yield from self._note(ops, [item for item in doomed if item])
         return results
@@ -110,11 +111,12 @@ class GuardedStore(BaseStore):
             memories = [self._read(item) for item in own]
             kept = yield from reads.sieve(self._core, memories, scope, query, purpose=self._purpose)
             allowed |= {(scope, memory.id): memory for memory in kept}
-        return [
+        pairs = (
             (item, allowed[scope, item.key] if scope else None)
             for item in items
             if (scope := scopes[item.namespace]) is None or (scope, item.key) in allowed
-        ]
+        )
+        return [(shown, memory) for item, memory in pairs if (shown := _as_shown(item, memory))]
 
     def _announce(self, page: list[tuple[Item, MemoryRecord | None]], query: str | None) -> None:
         scopes = self._scopes(item for item, _ in page)
@@ -161,6 +163,19 @@ class GuardedStore(BaseStore):
 
     def _inner(self, ops: Sequence[Op]) -> Steps[list[Any]]:
         return on_store(self.__wrapped__, "batch", ops)
+
+
+def _as_shown(item: Item, memory: MemoryRecord | None) -> Item | None:
+    """A copy with the cuts made, since a store may hand out its own value."""
+    if memory is None or memory.text == (stored := stored_of(memory)).text:
+        return item
+    if (value := rewritten(item.value, stored.text, memory.text)) is None:
+        return None
+    shown = copy(item)
+    shown.value = value
+    if memory.created_at and memory.created_at != stored.created_at:
+        shown.updated_at = memory.created_at
+    return shown
 
 
 def _running_user() -> str | None:

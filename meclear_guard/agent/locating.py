@@ -10,7 +10,7 @@ from meclear_guard.answers.spans import Needle, as_json, occurs
 from meclear_guard.answers.transcript import last_user_text, texts
 from meclear_guard.backends.recent import Read
 from meclear_guard.backends.values import TextReader, read_rows
-from meclear_guard.records import MemoryRecord
+from meclear_guard.records import MemoryRecord, Trimmed
 from meclear_guard.text.hashing import Hasher
 
 # A shorter id, such as "1", is found everywhere.
@@ -60,7 +60,10 @@ def find_slots(
     """Older finds first. `earlier` may be in the request; `read` was fetched for it."""
     slots = [search.slot(memory, "text") for memory in earlier if search.has(memory)]
     results = [as_json(one) for m in messages if isinstance(m, ToolMessage) for one in texts(m)]
-    for memory in read_rows(results, text):
+    # A row that was served with a cut spells a text that the store has never had.
+    served = {(memory.id, memory.text): memory for memory in earlier if isinstance(memory, Trimmed)}
+    for row in read_rows(results, text):
+        memory = served.get((row.id, row.text), row)
         slots.append(search.slot(memory, "text", by_id=not search.has(memory)))
     if read:
         located = map(search.locate, read.memories)

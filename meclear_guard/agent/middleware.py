@@ -1,82 +1,111 @@
-"""The guard as middleware for `create_agent`. It adds no node and no state."""
+"""The guard as middleware for `create_agent`. It adds no node, and nothing to a checkpoint."""
 
 import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Annotated, Any, NotRequired, TypeAlias
 
-from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain.agents.middleware import (
+    AgentMiddleware,
+    AgentState,
+    ExtendedModelResponse,
+    ModelRequest,
+    ModelResponse,
+)
+from langchain.agents.middleware.types import OmitFromInput
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 from langchain_core.runnables.config import ensure_config
 from langchain_core.utils.function_calling import convert_to_openai_tool
+from langgraph.channels import UntrackedValue
+from langgraph.types import Command
 
-from meclear_guard.agent.options import field_of, require_scope, thread_of
-from meclear_guard.agent.preparing import Draft, prepare
+from meclear_guard.agent.options import Options, author_of, field_of, require_scope, thread_of
+from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.recording import record_call
 from meclear_guard.agent.tap import Sent, Tap
-from meclear_guard.agent.turn import Turns, surviving
+from meclear_guard.agent.turn import Turn, surviving
 from meclear_guard.answers.recorded import Answer, Record
 from meclear_guard.answers.replaying import UNSENT_TOOLS, chat_model_in, model_name
 from meclear_guard.answers.transcript import last_user_text
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import check_count
+from meclear_guard.repair.repairer import Repairer
 from meclear_guard.steps import Steps, arun, call, run
 from meclear_guard.tracing import configured, quiet
 
 Checker: TypeAlias = Callable[[Answer], bool | str | Awaitable[bool | str]]
+_Result: TypeAlias = ModelResponse[Any] | ExtendedModelResponse[Any]
 _Send: TypeAlias = Callable[[ModelRequest[Any]], Steps[ModelResponse[Any]]]
 
 
+class _State(AgentState[Any]):
+    memory_corrections: NotRequired[Annotated[list[dict[str, Any]], OmitFromInput, UntrackedValue]]
+
+
 class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
-    def __init__(self, turns: Turns, check: Checker | None, max_reanswers: int) -> None:
+    state_schema = _State
+
+    def __init__(
+        self, repairer: Repairer, options: Options, check: Checker | None, max_reanswers: int
+    ) -> None:
         if check is not None and not callable(check):
             raise InvalidInputError(f"check must be a function, not {check!r}.")
         check_count(max_reanswers, "max_reanswers", least=0)
-        self._turns = turns
-        self._core = turns.repairer.core
+        self._repairer, self._options, self._core = repairer, options, repairer.core
         self._check = check
         # A resumed node starts again, and a second question would get the first one's decision.
-        asks = turns.options.policy == "ask"
+        asks = options.policy == "ask"
         self._max_reanswers = min(1, max_reanswers) if asks else max_reanswers
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
-    ) -> ModelResponse[Any]:
+    ) -> _Result:
         return run(self._guarded(request, lambda sent: call(lambda: handler(sent))))
 
     async def awrap_model_call(
         self,
         request: ModelRequest[Any],
         handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]],
-    ) -> ModelResponse[Any]:
+    ) -> _Result:
         def send(sent: ModelRequest[Any]) -> Steps[Any]:
             return call(lambda: None, lambda: handler(sent))
 
         return await arun(self._guarded(request, send))
 
-    def _guarded(self, request: ModelRequest[Any], send: _Send) -> Steps[ModelResponse[Any]]:
-        options, config = self._turns.options, ensure_config()
+    def _guarded(self, request: ModelRequest[Any], send: _Send) -> Steps[_Result]:
+        options, config = self._options, ensure_config()
         scope = require_scope(options.scope, request.state, config)
         if model := chat_model_in(request.model):
-            self._turns.repairer.models.note(model)
+            self._repairer.models.note(model)
         messages = [*filter(None, [request.system_message]), *request.messages]
         asked, k = last_user_text(messages), options.k if options.recall else None
         # Middleware further out may have read memories for its system prompt.
         read = self._core.recent.current()
         read = replace(read, spent=True) if read and read.scope == scope else None
-        blank = Draft(scope, thread_of(config), messages, asked, asked, k, options.purpose, read)
-        draft = yield from self._turns.open(blank)
-
+        author = author_of(scope, config)
+        draft = Draft(
+            scope, thread_of(config), messages, asked, asked, k, options.purpose, read, author
+        )
+        turn = Turn(self._repairer, options, draft)
+        yield from turn.open()
         # Tokens that were streamed cannot be taken back, so a checked answer comes whole.
         with quiet() if self._check else nullcontext():
-            response, record = yield from self._answer(request, draft, send)
+            response, record = yield from self._answer(request, turn.draft, send)
+            # No tool is to run on what the user has just denied.
+            if (yield from turn.close()) and any(
+                getattr(m, "tool_calls", ()) for m in response.result
+            ):
+                yield from turn.prepare()
+                response, record = yield from self._answer(request, turn.draft, send)
             for left in reversed(range(self._max_reanswers + 1)) if self._check else ():
-                if not (record and record.final and (yield from self._mend(record, scope, left))):
+                if not (record and record.final and (yield from self._mend(turn, record, left))):
                     break
-                draft = yield from prepare(self._core, replace(blank, question=draft.question))
-                response, record = yield from self._answer(request, draft, send)
-        return response
+                yield from turn.prepare()
+                response, record = yield from self._answer(request, turn.draft, send)
+        if not turn.told:
+            return response
+        return ExtendedModelResponse(response, Command(update={"memory_corrections": turn.told}))
 
     def _answer(
         self, request: ModelRequest[Any], draft: Draft, send: _Send
@@ -107,22 +136,20 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         record = yield from record_call(self._core, draft, sent, response.result, answer_tools)
         return response, record
 
-    def _mend(self, record: Record, scope: str, reanswers_left: int) -> Steps[bool]:
+    def _mend(self, turn: Turn, record: Record, reanswers_left: int) -> Steps[bool]:
         """Whether the checker rejected the answer and a repair has changed what the model sees."""
         check = self._check
-        if check is None or not reanswers_left or self._turns.options.policy == "off":
+        if check is None or not reanswers_left or self._options.policy == "off":
             return False
         with surviving("the answer was not checked"):
             ruling = yield from call(lambda: check(record.public()))
             if not isinstance(ruling, bool | str):
                 raise InvalidInputError("check must return True, False or a correction.")
             if ruling is not True:
-                complaint = self._turns.complaint(ruling or None, from_user=False)
-                if self._turns.options.policy == "ask":
-                    # On resuming the answer is a new one, but the task is the same.
-                    task = field_of(ensure_config().get("configurable"), "checkpoint_ns")
-                    complaint = replace(complaint, signal_id=f"check:{task or record.id}")
-                repair = yield from self._turns.repair(record.id, scope, complaint)
+                # On resuming the answer is a new one, but the task is the same.
+                task = field_of(ensure_config().get("configurable"), "checkpoint_ns")
+                signal_id = f"check:{task or record.id}" if self._options.policy == "ask" else None
+                repair = yield from turn.complain(record.id, ruling or None, signal_id=signal_id)
                 return repair.status == "applied"
         return False
 

@@ -4,28 +4,33 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langchain_core.runnables.config import ensure_config
+from langgraph.channels import UntrackedValue
 from typing_extensions import TypedDict  # LangGraph's own, with which `typing`'s does not mix
 
-from meclear_guard.agent.corrections import Suspect, find_suspect, is_correction
 from meclear_guard.agent.options import (
+    Notice,
     Options,
     Policy,
     ScopeChoice,
+    author_of,
     field_of,
     require_scope,
     thread_of,
 )
-from meclear_guard.agent.turn import Turns, surviving
+from meclear_guard.agent.preparing import Draft
+from meclear_guard.agent.turn import Turn, surviving
 from meclear_guard.answers import recorded
 from meclear_guard.answers.recorded import Record
 from meclear_guard.answers.transcript import last_user_text
 from meclear_guard.attribution import Answerer
 from meclear_guard.backends.values import as_records
+from meclear_guard.corrections import results as dockets
+from meclear_guard.corrections import standing
 from meclear_guard.errors import (
     BackendError,
     ConflictError,
@@ -34,25 +39,30 @@ from meclear_guard.errors import (
     ModelError,
     UnknownIdError,
 )
+from meclear_guard.gate import gate
 from meclear_guard.ledger import Transaction, versions
 from meclear_guard.ledger.answers import add_aliases
 from meclear_guard.memory import reads
-from meclear_guard.memory.gate import gate
+from meclear_guard.memory.screened import sift
 from meclear_guard.records import MemoryRecord
-from meclear_guard.repair import results
+from meclear_guard.repair import calls, results
+from meclear_guard.repair.repairer import Repairer
 from meclear_guard.steps import Steps, arun, awaitable, blocking, run
 from meclear_guard.tracing import quiet
 
 Update = dict[str, Any]
 
+_MOST_BEGUN = 1024
+
 
 class GuardState(TypedDict, total=False):
-    """The keys that the guard's nodes add to a graph's state. None holds a memory's text.
+    """The keys that the guard's nodes add to a graph's state. No checkpoint gets a memory's text.
 
     Attributes:
         memory_keys: The recalled memories. `nodes.memories(state)` gives their records.
         answer_id: The last recorded answer.
         repair_id: What `diagnose` last proposed. It stays through later turns.
+        memory_corrections: What the user's message has changed. It is not checkpointed.
         correction: Set it to have `route` send the last answer to repair.
     """
 
@@ -60,6 +70,7 @@ class GuardState(TypedDict, total=False):
     answer_id: str | None
     repair_id: str | None
     correction: str | None
+    memory_corrections: Annotated[list[dict[str, Any]], UntrackedValue]
 
 
 @dataclass(frozen=True)
@@ -84,9 +95,16 @@ class Nodes:
         reanswer: Answers the corrected question from a fresh recall.
     """
 
-    def __init__(self, turns: Turns, keys: _Keys | None = None, answerer: Answerer | None = None):
-        self._turns = turns
-        self._core = turns.repairer.core
+    def __init__(
+        self,
+        repairer: Repairer,
+        options: Options,
+        keys: _Keys | None = None,
+        answerer: Answerer | None = None,
+    ):
+        self._repairer, self._options, self._core = repairer, options, repairer.core
+        # By run and message, the turns that `route` has begun and a later node goes on with.
+        self._begun: dict[tuple[str, str | None, str], Turn] = {}
         self._keys = keys or _Keys()
         self._answerer = answerer
         self.recall = _node(self._recall)
@@ -111,6 +129,7 @@ class Nodes:
         policy: Policy = "repair",
         repairs_per_hour: int = 10,
         repair_timeout: float | None = 60,
+        notice: Notice = "all",
     ) -> "Nodes":
         """Nodes for a graph with other keys or settings. See also `MemoryGuard.middleware`.
 
@@ -121,9 +140,8 @@ class Nodes:
                 or Mem0 results for `screen`.
             answerer: Repeats the answer node's work, if that does not use `wrap_model`.
         """
-        options = Options(True, k, scope, purpose, policy, repairs_per_hour, repair_timeout)
-        turns = Turns(self._turns.repairer, options)
-        return Nodes(turns, _Keys(question, answer, memories), answerer)
+        options = Options(True, k, scope, purpose, policy, repairs_per_hour, repair_timeout, notice)
+        return Nodes(self._repairer, options, _Keys(question, answer, memories), answerer)
 
     def _memories(self, state: Any) -> Steps[list[MemoryRecord]]:
         """For the answer node: the recalled memories, less any that were held since."""
@@ -138,19 +156,27 @@ class Nodes:
         except LedgerError as error:
             self._core.degrade("answering without memories", error)
             kept = []
-        self._core.recent.note(scope, question, kept, self._turns.options.purpose)
+        self._core.recent.note(scope, question, kept, self._options.purpose)
         return kept
 
     memories, amemories = blocking(_memories), awaitable(_memories)
 
     def _recall(self, state: Any) -> Steps[Update]:
-        options, scope, question = self._turns.options, self._scope(state), self._question(state)
+        options, scope, question = self._options, self._scope(state), self._question(state)
 
         def find() -> Steps[list[MemoryRecord]]:
             # "No, that's wrong" would recall nothing of use.
             corrected = yield from self._corrected(state, scope)
-            query = (corrected and corrected.question) or question
-            found = reads.recall(self._core, query, scope, options.k, purpose=options.purpose)
+            speaker = author_of(scope, ensure_config())
+            found = reads.recall(
+                self._core,
+                question,
+                scope,
+                options.k,
+                purpose=options.purpose,
+                speaker=speaker,
+                corrected=corrected.question if corrected else None,
+            )
             return (yield from found).memories
 
         return (yield from self._keep(scope, find())) if question else {"memory_keys": []}
@@ -161,9 +187,18 @@ class Nodes:
             given = list(as_records(field_of(state, self._keys.memories) or [], reader))
         else:
             given = yield from self._memories(state)
-        scope, purpose = self._scope(state), self._turns.options.purpose
-        kept = reads.sieve(self._core, given, scope, self._question(state), purpose=purpose)
-        return (yield from self._keep(scope, kept))
+        scope, purpose = self._scope(state), self._options.purpose
+        question, speaker = self._question(state), author_of(scope, ensure_config())
+
+        def find() -> Steps[list[MemoryRecord]]:
+            gated, stands = yield from reads.look(self._core, scope, given, [question])
+            kept = yield from sift(self._core, scope, question, gated, len(given), purpose=purpose)
+            facts = standing.facts_near(
+                stands, question, self._options.k, purpose=purpose, speaker=speaker
+            )
+            return list({memory.id: memory for memory in (*facts, *kept)}.values())
+
+        return (yield from self._keep(scope, find()))
 
     def _keep(self, scope: str, finding: Steps[list[MemoryRecord]]) -> Steps[Update]:
         try:
@@ -176,65 +211,60 @@ class Nodes:
 
     def _record(self, state: Any) -> Steps[Update]:
         scope, thread, answer = self._scope(state), thread_of(ensure_config()), self._answer(state)
+        update: Update = {"answer_id": None}
         with surviving("the answer was not recorded, so it cannot be repaired"):
             memories = yield from self._memories(state)
             hasher = self._core.ledger.hasher(scope)
             new = recorded.reported(hasher, self._question(state), memories, answer.text, thread)
-            new = replace(new, k=self._turns.options.k, purpose=self._turns.options.purpose)
-            return {"answer_id": (yield from self._core.ledger.write(scope, _once, new, answer.id))}
-        return {"answer_id": None}
+            new = replace(new, k=self._options.k, purpose=self._options.purpose)
+            update["answer_id"] = yield from self._core.ledger.write(scope, _once, new, answer.id)
+        if turn := self._begun.pop(self._run(state), None):
+            yield from turn.close()
+            update |= {"memory_corrections": turn.told} if turn.told else {}
+        return update
 
     def _route(self, state: Any) -> Steps[Literal["diagnose", "recall"]]:
-        if self._turns.options.policy != "off":
-            if field_of(state, "correction"):
-                return "diagnose"
-            scope = self._scope(state)
-            with surviving("answering without a repair"):
-                suspect = yield from self._suspect(state, scope)
-                if suspect and (
-                    yield from is_correction(self._core, suspect, self._question(state))
-                ):
-                    return "diagnose"
-        return "recall"
+        if self._options.policy != "off" and field_of(state, "correction"):
+            return "diagnose"
+        turn = self._begun[self._run(state)] = self._turn(state)
+        for old in list(self._begun)[:-_MOST_BEGUN]:  # A graph need not have a `record` node.
+            self._begun.pop(old, None)
+        yield from turn.hear()
+        return "diagnose" if turn.found else "recall"
 
     def _diagnose(self, state: Any) -> Steps[Update]:
-        scope, given = self._scope(state), field_of(state, "correction")
+        turn = self._begun.pop(self._run(state), None) or self._turn(state)
         with surviving("answering without a repair"):
-            if given:
+            if given := field_of(state, "correction"):
                 last = yield from self._core.ledger.read(
-                    scope, recorded.latest, thread_of(ensure_config())
+                    turn.draft.scope, recorded.latest, turn.draft.thread
                 )
-                answer_id = field_of(state, "answer_id") or (last and last.id)
-            else:
-                suspect = yield from self._suspect(state, scope)
-                answer_id = suspect and suspect.id
-            if answer_id:
-                complaint = self._turns.complaint(
-                    given or self._question(state), from_user=not given
-                )
-                repair = yield from self._turns.repairer.repair(
-                    answer_id,
-                    scope,
-                    replace(complaint, answerer=self._answerer),
-                    until="shadow" if self._turns.options.policy == "shadow" else "proposed",
-                )
-                return {"repair_id": repair.id, "correction": None}
-        return {"repair_id": None, "correction": None}
+                turn.found = None
+                if answer_id := field_of(state, "answer_id") or (last and last.id):
+                    yield from turn.complain(answer_id, given)
+            elif not turn.found:  # The run was resumed in another process.
+                yield from turn.hear()
+        return {"repair_id": turn.found, "correction": None}
 
     def _clear(self, state: Any) -> Steps[Update]:
-        scope, id = self._scope(state), field_of(state, "repair_id")
+        turn, id = self._turn(state), field_of(state, "repair_id")
+        scope = turn.draft.scope
         with surviving("answering without a repair"):
-            repair = id and (yield from self._core.ledger.read(scope, results.load, id)).repair
-            if repair and repair.status == "proposed" and self._turns.options.policy == "repair":
-                yield from self._turns.repairer.approve(id, scope, check=False)
-            elif repair:
-                yield from self._turns.decide(repair, scope)
-        return {}
+            status, correction_id, is_remark = yield from self._core.ledger.read(
+                scope, _standing_of, id, turn.draft.asked
+            )
+            if status == "proposed" and self._options.policy == "repair" and not is_remark:
+                yield from calls.approve(self._repairer, id, scope, None, None, None, check=False)
+            elif status == "proposed":
+                yield from turn.decide(id)
+            if correction_id:
+                yield from turn.tell(correction_id)
+        return {"memory_corrections": turn.told} if turn.told else {}
 
     def _route_repair(self, state: Any) -> Steps[Literal["reanswer", "recall"]]:
         scope, id = self._scope(state), field_of(state, "repair_id")
         with surviving("answering without a repair"):
-            entry = id and (yield from self._core.ledger.read(scope, results.load, id))
+            entry = _is_repair(id) and (yield from self._core.ledger.read(scope, results.load, id))
             if entry and entry.repair.status == "applied":
                 corrected = yield from self._corrected(state, scope)
                 return "recall" if corrected and _has_tools(corrected) else "reanswer"
@@ -242,13 +272,13 @@ class Nodes:
 
     def _corrected(self, state: Any, scope: str) -> Steps[Record | None]:
         """The answer that the user's present message has had repaired."""
-        if not (id := field_of(state, "repair_id")):
+        if not _is_repair(id := field_of(state, "repair_id")):
             return None
         return (yield from self._core.ledger.read(scope, _repaired_by, id, self._question(state)))
 
     def _reanswer(self, state: Any) -> Steps[Update]:
         scope, id = self._scope(state), field_of(state, "repair_id")
-        _, record = yield from self._turns.repairer.reanswer(id, scope, self._answerer)
+        _, record = yield from self._repairer.reanswer(id, scope, self._answerer)
         if record is None or not record.text:
             raise ModelError("The repair was applied, but the model gave no new answer.")
         hasher, reply = (
@@ -266,13 +296,18 @@ class Nodes:
         is_list = isinstance(field_of(state, self._keys.answer), list)
         return {self._keys.answer: [reply] if is_list else record.text, "answer_id": record.id}
 
-    def _suspect(self, state: Any, scope: str) -> Steps[Suspect | None]:
+    def _turn(self, state: Any) -> Turn:
+        scope, thread, asked = self._run(state)
         messages = self._messages(state, self._keys.question, HumanMessage)
-        thread = thread_of(ensure_config())
-        return find_suspect(self._core, scope, thread, messages, last_user_text(messages))
+        author, purpose = author_of(scope, ensure_config()), self._options.purpose
+        draft = Draft(scope, thread, messages, asked, asked, None, purpose, author=author)
+        return Turn(self._repairer, self._options, draft, in_steps=True, answerer=self._answerer)
+
+    def _run(self, state: Any) -> tuple[str, str | None, str]:
+        return self._scope(state), thread_of(ensure_config()), self._question(state)
 
     def _scope(self, state: Any) -> str:
-        return require_scope(self._turns.options.scope, state, ensure_config())
+        return require_scope(self._options.scope, state, ensure_config())
 
     def _question(self, state: Any) -> str:
         return last_user_text(self._messages(state, self._keys.question, HumanMessage))
@@ -301,6 +336,26 @@ def _node(step: Callable[[Any], Steps[Any]]) -> Runnable[Any, Any]:
     # LangGraph draws a router's edges from its return type.
     blocked.__annotations__["return"] = step.__annotations__["return"].__args__[-1]
     return RunnableLambda(blocked, awaited, name=step.__name__.lstrip("_"))
+
+
+def _is_repair(id: str | None) -> bool:
+    return bool(id and not id.startswith(dockets.PREFIX))
+
+
+def _standing_of(
+    tx: Transaction, id: str | None, message: str
+) -> tuple[str | None, str | None, bool]:
+    """Its status, its correction's id, and whether it would suppress on the user's remark alone."""
+    if not id:
+        return None, None, False
+    if not _is_repair(id):
+        return dockets.load(tx, id).status, id, False
+    repair = results.load(tx, id).repair
+    return (
+        repair.status,
+        repair.correction_id,
+        bool(repair.suppressed) and repair.correction == message,
+    )
 
 
 def _repaired_by(tx: Transaction, repair_id: str, message: str) -> Record | None:

@@ -1,6 +1,7 @@
 """What the ways into an agent can be told, and how they learn whose turn it is."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 from uuid import UUID
@@ -12,6 +13,7 @@ from meclear_guard.errors import InvalidInputError, ScopeError
 from meclear_guard.records import check_choice, check_count, check_scope
 
 Policy = Literal["repair", "propose", "ask", "shadow", "off"]
+Notice = Literal["all", "cues"]
 ScopeChoice: TypeAlias = str | Callable[[Any, Any], str] | None
 
 # The caller that the server authenticated comes last: it may be one account for all users.
@@ -29,11 +31,13 @@ class Options:
     policy: Policy = "repair"
     repairs_per_hour: int = 10
     repair_timeout: float | None = 60
+    notice: Notice = "all"
 
     def __post_init__(self) -> None:
         check_count(self.k, "k")
         check_count(self.repairs_per_hour, "repairs_per_hour", least=0)
         check_choice(self.policy, "policy", Policy)
+        check_choice(self.notice, "notice", Notice)
         if self.scope is not None and not callable(self.scope):
             check_scope(self.scope)
         if self.repair_timeout is not None and not self.repair_timeout > 0:
@@ -63,6 +67,13 @@ def require_scope(choice: ScopeChoice, state: Any, config: RunnableConfig) -> st
             "config['configurable'] or in the runtime context, or pass scope=."
         )
     return scope
+
+
+def author_of(scope: str, config: RunnableConfig) -> str | None:
+    """The user, where the scope is not theirs alone."""
+    with suppress(ScopeError):
+        return user if (user := find_scope(None, None, config)) != scope else None
+    return None
 
 
 def thread_of(config: RunnableConfig) -> str | None:

@@ -37,9 +37,11 @@ def record_call(
         names = [message.id for message in turn] + [(record.trace or {}).get("id")]
         stored = {slot.key: slot.memory for slot in draft.slots}
 
+        noted = draft.overview.noted if draft.overview else ()
+
         def save(tx: Transaction) -> None:
             with tx.batch() as batch:
-                recorded.save(batch, record, stored, filter(None, names), draft.noted)
+                recorded.save(batch, record, stored, filter(None, names), noted)
 
         yield from core.ledger.jot(draft.scope, save)
     except Exception as error:

@@ -1,81 +1,231 @@
-"""What happens before a model call, whichever way the guard got into the agent."""
+"""One turn, which the middleware, the nodes and the wrapped model all drive."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from langgraph.config import get_stream_writer
 from langgraph.errors import GraphBubbleUp
 
 from meclear_guard.agent.approval import ask_approval
-from meclear_guard.agent.corrections import find_suspect, is_correction
+from meclear_guard.agent.hearing import TURNS_HEARD, said_in
 from meclear_guard.agent.options import Options
 from meclear_guard.agent.preparing import Draft, prepare
+from meclear_guard.answers.exchanges import Exchange, exchanges
 from meclear_guard.answers.transcript import is_user
+from meclear_guard.attribution import Answerer
+from meclear_guard.corrections import results as dockets
+from meclear_guard.corrections.results import Docket, Said
 from meclear_guard.errors import GuardError
 from meclear_guard.log import carry_on
-from meclear_guard.repair import results
+from meclear_guard.records import utc_now
+from meclear_guard.repair import heeding
+from meclear_guard.repair.heeding import GOALS, Terms
 from meclear_guard.repair.repairer import Complaint, Repairer
-from meclear_guard.repair.results import Repair, Status
+from meclear_guard.repair.results import Repair
 from meclear_guard.repair.trial import Limits
-from meclear_guard.steps import Steps
+from meclear_guard.steps import Steps, start
 from meclear_guard.tracing import quiet
 
-_FURTHEST: dict[str, Status] = {"repair": "applied", "shadow": "shadow"}
+# Of a turn's twelve calls, two are kept for new memories that its recalls have to check.
+_MOST_CALLS = 10
 
 
-@dataclass(frozen=True)
-class Turns:
+@dataclass
+class Turn:
+    """What happens around the model call that answers a user's message.
+
+    Attributes:
+        draft: The request. After `open` or `close` it is ready for the model.
+        in_steps: Whether later nodes apply what is found.
+        found: The id of the repair or the correction that the message has led to.
+        told: What changed, for the turn's result.
+    """
+
     repairer: Repairer
     options: Options
+    draft: Draft
+    in_steps: bool = False
+    answerer: Answerer | None = None
+    found: str | None = None
+    told: list[dict[str, Any]] = field(default_factory=list)
+    _beside: Callable[[], Steps[Docket | None]] | None = None
 
-    def open(self, draft: Draft) -> Steps[Draft]:
-        """Deal with a correction, if the message is one, and prepare the request."""
+    def __post_init__(self) -> None:
+        self._core, self._scope, self._given = self.repairer.core, self.draft.scope, self.draft
+        self._calls = 0
+
+    def open(self) -> Steps[None]:
+        """Prepare the request, and deal with a correction or have it read beside the answer."""
+        yield from self.prepare()
+        if (yield from self.hear()):
+            yield from self.prepare()
+
+    def prepare(self) -> Steps[None]:
         with quiet():
+            self.draft = yield from prepare(self._core, self._given)
+
+    def hear(self) -> Steps[bool]:
+        """Whether that has changed what the model is to be shown."""
+        draft = self.draft
+        if not (draft.messages and is_user(draft.messages[-1]) and draft.asked.strip()):
+            return False
+        self._core.recent.note_heard(self._scope, draft.asked)
+        changed = False
+        with quiet(), surviving("answering without a correction"):
             if self.options.policy != "off":
-                with surviving("answering without a repair"):
-                    draft = yield from self._heed(draft)
-            return (yield from prepare(self.repairer.core, draft))
+                changed = yield from self._hear()
+        return changed
 
-    def complaint(self, correction: str | None, *, from_user: bool = True) -> Complaint:
-        return Complaint(
+    def close(self) -> Steps[bool]:
+        """Wait for the reading beside the answer. Says if it has changed what the model knows."""
+        beside, self._beside = self._beside, None
+        with surviving("a possible correction was not read"):
+            if beside and (docket := (yield from beside())):
+                return (yield from self._tell(docket))
+        return False
+
+    def complain(self, answer_id: str, correction: str | None, **how: Any) -> Steps[Repair]:
+        """Repair a recorded answer by replay, as far as the policy allows."""
+        limits = Limits(timeout=self.options.repair_timeout, calls=how.pop("calls", None))
+        complaint = Complaint(
             correction,
-            limits=Limits(timeout=self.options.repair_timeout),
+            answerer=self.answerer,
+            limits=limits,
             in_turn=True,
-            from_user=from_user,
+            from_user=False,
             per_hour=self.options.repairs_per_hour,
+            **how,
         )
-
-    def repair(self, answer_id: str, scope: str, complaint: Complaint) -> Steps[Repair]:
-        """Go as far as the policy allows."""
-        until = _FURTHEST.get(self.options.policy, "proposed")
-        repair = yield from self.repairer.repair(answer_id, scope, complaint, until=until)
+        goal = GOALS[self.options.policy]
+        until = "proposed" if self.in_steps and goal == "applied" and not complaint.remark else goal
+        repair = yield from self.repairer.repair(answer_id, self._scope, complaint, until=until)
         if repair.diagnosis.verdict == "inconclusive":
             carry_on("a correction repaired nothing", GuardError(repair.diagnosis.reason))
-        return (yield from self.decide(repair, scope))
-
-    def decide(self, repair: Repair, scope: str) -> Steps[Repair]:
-        if self.options.policy == "ask" and repair.status == "proposed":
-            return (yield from ask_approval(self.repairer, repair, scope))
+        self.found = repair.id
+        if (
+            repair.status == "proposed"
+            and not self.in_steps
+            and (yield from self.decide(repair.id))
+        ):
+            return replace(repair, status="applied")
         return repair
 
-    def _heed(self, draft: Draft) -> Steps[Draft]:
-        core, scope = self.repairer.core, draft.scope
-        suspect = yield from find_suspect(core, scope, draft.thread, draft.messages, draft.asked)
-        if suspect is None:
-            return draft
-        complaint = self.complaint(draft.asked)
-        signal = complaint.signal(core.ledger.hasher(scope), suspect.id)
-        # A turn's later calls, a retry and a resumed node all come here again.
-        if earlier := (yield from core.ledger.read(scope, results.for_signal, signal)):
-            yield from self.decide(earlier.repair, scope)
-        elif is_user(draft.messages[-1]) and (yield from is_correction(core, suspect, draft.asked)):
-            yield from self.repair(suspect.id, scope, complaint)
+    def decide(self, id: str) -> Steps[bool]:
+        """Ask a person about a proposal, if that is the policy. Says whether it is applied."""
+        return self.options.policy == "ask" and (
+            yield from ask_approval(self.repairer, id, self._scope)
+        )
+
+    def tell(self, id: str) -> Steps[bool]:
+        """Report a correction as it stands now. Says whether it is applied."""
+        return (
+            yield from self._tell(
+                (yield from self._core.ledger.read(self._scope, dockets.load, id))
+            )
+        )
+
+    def _hear(self) -> Steps[bool]:
+        draft, ledger = self._given, self._core.ledger
+        past = [*exchanges(draft.messages[-16 * TURNS_HEARD :])][-TURNS_HEARD:]
+        # With no history, only the ledger knows the answer that the message follows.
+        said = None if past else (yield from ledger.glance(self._scope, said_in, draft, past))
+        answer = (
+            past[-1].text if past else said.conversation[1].text if said and said.answers else ""
+        )
+        sign = self._core.reader.sign(draft.asked, answer) if past or said else "none"
+        if self.draft.has_no_memory or (sign == "possible" and self.options.notice == "cues"):
+            sign = "none"
+        changed = yield from self._finish_earlier(said, past)
+        if sign == "none":
+            return changed
+        # An interrupt must come before the answer, which resuming would give again.
+        if sign == "possible" and self.options.policy != "ask":
+            self._beside = yield from start(self._heed(said, past, in_steps=False))
+            return changed
+        _stream({"type": "meclear.checking"})
+        if not (docket := (yield from self._heed(said, past, self.in_steps))):
+            return changed
+        last = next(iter(docket.said.answers), None)
+        if docket.changes_something:
+            self.found = docket.repair_id or docket.id
+            if (
+                docket.status == "proposed"
+                and not self.in_steps
+                and (yield from self.decide(self.found))
+            ):
+                docket = replace(docket, status="applied")
+            changed |= not self.in_steps and (yield from self._tell(docket))
+        elif docket.unexplained and last:
+            left = _MOST_CALLS - self._calls - docket.calls
+            repair = yield from self.complain(last, draft.asked, remark=True, calls=left)
+            changed |= repair.status == "applied"
         else:
-            return draft
-        if self.options.policy == "shadow":
-            return draft
-        # "No, that's wrong" would recall nothing of use.
-        return replace(draft, question=suspect.question or draft.question)
+            return changed
+        question = (
+            past[-1].question if past else said and said.answers and said.conversation[0].text
+        )
+        if changed and question and (docket.unexplained or docket.answer_id == last):
+            # "No, that's wrong" would recall nothing of use.
+            self._given = replace(self._given, question=question)
+        return changed
+
+    def _heed(
+        self, said: Said | None, past: list[Exchange], in_steps: bool
+    ) -> Steps[Docket | None]:
+        said = said or (
+            yield from self._core.ledger.glance(self._scope, said_in, self._given, past)
+        )
+        if said is None:
+            return None
+        docket = Docket(said, GOALS[self.options.policy], signal=self._signal(said))
+        return (
+            yield from heeding.heed(
+                self._core, self._scope, docket, self._terms(in_steps), self.draft.fetched
+            )
+        )
+
+    def _finish_earlier(self, said: Said | None, past: list[Exchange]) -> Steps[bool]:
+        if self.draft.overview and not self.draft.overview.unfinished:
+            return False
+        # This very message may be one of them, and is dealt with in its turn.
+        said = said or (
+            yield from self._core.ledger.glance(self._scope, said_in, self._given, past)
+        )
+        own = self._signal(said) if said else None
+        changed = False
+        for docket in (
+            yield from heeding.finish(
+                self._core, self._scope, self.draft.thread, self._terms(), own
+            )
+        ):
+            self._calls += docket.calls
+            # In a shared scope it may be another person's, who is not to be told here.
+            is_own = docket.said.author == self.draft.author
+            changed |= (yield from self._tell(docket)) if is_own else docket.status == "applied"
+        return changed
+
+    def _signal(self, said: Said) -> str:
+        after = said.answers[0] if said.answers else str(utc_now().date())
+        return self._core.ledger.hasher(self._scope).digest(
+            "heard", said.thread or "", said.author or "", after, said.text
+        )
+
+    def _terms(self, in_steps: bool = False) -> Terms:
+        return Terms(self.options.repair_timeout, self.options.repairs_per_hour, in_steps)
+
+    def _tell(self, docket: Docket) -> Steps[bool]:
+        if docket.status in ("applied", "proposed"):
+            correction = yield from self._core.ledger.read(self._scope, dockets.public, docket)
+            self.told.append(told := dockets.told(correction))
+            _stream({"type": "meclear.correction", **told})
+        return docket.status == "applied"
+
+
+def _stream(event: dict[str, Any]) -> None:
+    with suppress(RuntimeError, KeyError):  # Outside a graph
+        get_stream_writer()(event)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The earlier answers in a thread, and how one is taken back."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
@@ -43,11 +43,11 @@ def exchanges(messages: Sequence[BaseMessage]) -> Iterator[Exchange]:
                 yield Exchange(question, text, message.id, range(index, stop))
 
 
-def withdraw(messages: Sequence[BaseMessage], gone: Iterable[Exchange]) -> list[BaseMessage]:
-    """Blank these answers. A structured one goes together with its tool result."""
+def withdraw(messages: Sequence[BaseMessage], gone: Mapping[Exchange, str]) -> list[BaseMessage]:
+    """Leave of each answer the text given. A structured one goes with its tool result."""
     result: list[BaseMessage | None] = list(messages)
-    for exchange in gone:
+    for exchange, left in gone.items():
         for index in exchange.positions:
             result[index] = None
-        result[exchange.positions.start] = AIMessage(_WITHDRAWN, id=exchange.id)
+        result[exchange.positions.start] = AIMessage(left or _WITHDRAWN, id=exchange.id)
     return [message for message in result if message is not None]

@@ -15,7 +15,7 @@ from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.edges import Edge
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.lineage import cascade
-from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.records import MemoryRecord, stored_of, trimmed, utc_now
 from meclear_guard.text.hashing import Hasher
 
 
@@ -185,11 +185,13 @@ def outline(tx: Transaction, row: AnswerRow) -> Record:
 
 
 def _slot_json(slot: Slot, stored: MemoryRecord | None) -> dict[str, Any]:
-    seen = {} if stored and stored.text == slot.memory.text else {"seen": slot.memory.text}
+    seen = (
+        {} if stored and stored_of(stored).text == slot.memory.text else {"seen": slot.memory.text}
+    )
     by_id = {"by_id": True} if slot.by_id else {}
     return {"key": slot.key, "place": slot.place, "label": slot.label, **seen, **by_id}
 
 
 def _slot(data: dict[str, Any], memory: MemoryRecord) -> Slot:
-    seen = replace(memory, text=data["seen"]) if "seen" in data else memory
+    seen = trimmed(memory, data["seen"]) if "seen" in data else memory
     return Slot(data["key"], seen, data["place"], data["label"], data.get("by_id", False))

@@ -25,6 +25,7 @@ _SCHEMAS = (UNSENT_TOOLS, "tools", "tool_choice", "response_format")
 _NOT_SETTINGS = ("_type", "model", "model_name", "stream", "stream_options", "streaming")
 # Of a model's own parameters, these are safe to pass to a call of any provider.
 _SAMPLING = ("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "seed", "stop")
+_UNFINISHED = {"length", "content_filter", "max_tokens", "refusal"}
 _REPLAY: RunnableConfig = {"tags": ["nostream"], "run_name": "replay"}
 
 
@@ -120,6 +121,10 @@ class Replayer:
         return self._reply(await self._model.ainvoke(messages, _REPLAY))
 
     def _reply(self, message: AIMessage) -> Reply:
+        ending = message.response_metadata
+        is_cut_off = {ending.get("finish_reason"), ending.get("stop_reason")} & _UNFINISHED
+        if is_cut_off or not (message.tool_calls or str(message.text).strip()):
+            raise ModelError("The reply was empty, refused or cut off.")
         return Reply(answer_text(message, self._record.answer_tools), message.usage_metadata)
 
 

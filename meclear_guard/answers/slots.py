@@ -1,7 +1,7 @@
 """A request with slots: the messages, and the place of each memory in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -9,9 +9,9 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from meclear_guard.answers import block
 from meclear_guard.answers.exchanges import exchanges, withdraw
-from meclear_guard.answers.spans import Needle, cut
+from meclear_guard.answers.spans import Needle, cut, swap
 from meclear_guard.answers.transcript import is_user, last_user, rewrite, rewrite_arguments
-from meclear_guard.records import MemoryRecord
+from meclear_guard.records import MemoryRecord, stored_of
 from meclear_guard.text.words import carries, content_words
 
 Place = Literal[
@@ -60,20 +60,54 @@ def render(
     A memory that has no slot goes in the block.
     """
     slotted = {(slot.memory.id, slot.memory.text): slot for slot in slots}
-    wanted = [slotted.get((m.id, m.text)) or Slot.in_block("", m) for m in shown]
+    versions = {(slot.memory.id, stored_of(slot.memory).text): slot for slot in slots}
+    wanted = []
+    for memory in shown:
+        slot = slotted.get((memory.id, memory.text))
+        other = versions.get((memory.id, stored_of(memory).text))
+        if slot is None and other and other.place != "block" and not other.by_id:
+            messages = swapped(
+                messages, other.memory.text, memory.text, in_user=other.place == "user"
+            )
+            messages = _without_echoes(messages, [other.memory.text], memory.text)
+            slots = [replace(other, memory=memory) if one is other else one for one in slots]
+            slot = replace(other, memory=memory)
+        wanted.append(slot or Slot.in_block("", memory))
     if gone := [slot for slot in slots if slot not in wanted and slot.place != "missing"]:
         keep = [slot.needle for slot in wanted if slot.place != "block"]
         messages = without(messages, [slot.needle for slot in gone], keep)
         if in_user := [slot.needle for slot in gone if slot.place == "user"]:
             messages = without_in_question(messages, in_user, keep)
-        # An earlier answer that echoes a memory would bring it back, and so confound the replay.
-        echoes = (
-            earlier
-            for earlier in exchanges(messages)
-            if any(carries(earlier.text, slot.memory.text, earlier.question) for slot in gone)
-        )
-        messages = withdraw(messages, echoes)
+        left = " ".join(one.text for one in shown if one.id in {slot.memory.id for slot in gone})
+        messages = _without_echoes(messages, [slot.memory.text for slot in gone], left)
     return block.attach(messages, [slot.line for slot in wanted if slot.place == "block"])
+
+
+def _without_echoes(
+    messages: Sequence[BaseMessage], gone: Sequence[str], left: str
+) -> list[BaseMessage]:
+    """An earlier answer that echoes a memory would bring it back, and so confound the replay."""
+    echoes = {
+        earlier: ""
+        for earlier in exchanges(messages)
+        if any(carries(earlier.text, text, f"{earlier.question} {left}") for text in gone)
+    }
+    return withdraw(messages, echoes)
+
+
+def swapped(
+    messages: Sequence[BaseMessage], old: str, new: str, *, in_user: bool = False
+) -> list[BaseMessage]:
+    """Put what is left of a memory where its text stands."""
+    change, asking = partial(swap, old=old, new=new), last_user(messages) if in_user else None
+    return [
+        rewrite_arguments(message, change)
+        if isinstance(message, AIMessage)
+        else rewrite(message, change)
+        if can_carry(message) or index == asking
+        else message
+        for index, message in enumerate(messages)
+    ]
 
 
 def can_carry(message: BaseMessage) -> bool:

@@ -61,6 +61,19 @@ def cut(text: str, drop: Sequence[Needle], keep: Sequence[Needle]) -> str:
     return text if rest == parsed else json.dumps(rest, ensure_ascii=text.isascii())
 
 
+def swap(text: str, old: str, new: str) -> str:
+    """`text` with one memory's words in place of another's, quoted as those were."""
+    if not may_occur(old, text):
+        return text
+    forms = dict(zip(_spellings(old)[::-1], _spellings(new)[::-1], strict=True))
+    pieces, at = [], 0
+    for span in sorted(_places(Needle("", old), text), key=lambda span: (span.start, -span.stop)):
+        if span.start >= at:
+            pieces += [text[at : span.start], forms.get(text[span.start : span.stop], new)]
+            at = span.stop
+    return "".join([*pieces, text[at:]])
+
+
 def _cut_json(value: Any, drop: Sequence[Needle], keep: Sequence[Needle]) -> Any:
     if isinstance(value, list):
         return [_cut_json(v, drop, keep) for v in value if not _is_dropped(v, drop, keep)]
@@ -209,10 +222,13 @@ def _within_word(text: str, index: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _forms(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_spellings(text))) if text.strip() else ()
+
+
+def _spellings(text: str) -> list[str]:
     """The text as it is, in a repr, in JSON, and in either of those inside JSON."""
     once = [text, repr(text)[1:-1], *_in_json(text)]
-    forms = [*once, *(form for inner in once for form in _in_json(inner)), flat(text)]
-    return tuple(dict.fromkeys(forms)) if text.strip() else ()
+    return [*once, *(form for inner in once for form in _in_json(inner)), flat(text)]
 
 
 def _in_json(text: str) -> list[str]:

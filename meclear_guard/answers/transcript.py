@@ -44,17 +44,6 @@ def last_user_text(messages: Sequence[BaseMessage]) -> str:
     return "" if index is None else str(messages[index].text)
 
 
-def with_remark(messages: Sequence[BaseMessage], remark: str) -> list[BaseMessage]:
-    """Add to the end of the last user message."""
-    result = list(messages)
-    if (index := last_user(result)) is not None:
-        own = result[index].content
-        block = {"type": "text", "text": remark}
-        content = f"{own}\n\n{remark}" if isinstance(own, str) else [*own, block]
-        result[index] = result[index].model_copy(update={"content": content})
-    return result
-
-
 def texts(message: BaseMessage) -> list[str]:
     if isinstance(message.content, str):
         return [message.content]

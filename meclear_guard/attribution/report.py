@@ -36,6 +36,8 @@ class Diagnosis:
         cleared: A minimal set of memories whose removal mends the answer.
         blamed: `cleared` and its accomplices, such as the other half of a joint fault.
         refuted: Those of `blamed` that the correction or the reference shows to be false.
+        parts: By id, the guilty words of each blamed memory that has innocent ones too. Only the
+            diagnosis of a recorded answer looks inside memories.
         answer: The answer without `cleared`, if a replay gave one.
         structure: How the blamed memories work together.
         scores: A score for every memory. Higher is guiltier.
@@ -64,3 +66,4 @@ class Diagnosis:
     method: str = "adaptive"
     seed: int = 0
     reason: str | None = None
+    parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

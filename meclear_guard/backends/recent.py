@@ -10,6 +10,7 @@ from meclear_guard.records import MemoryRecord
 
 _SCOPES = 512
 _MEMORIES = 128
+_MESSAGES = 4096
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class RecentReads:
 
     def __init__(self) -> None:
         self._scopes: OrderedDict[str, dict[tuple[str, str], MemoryRecord]] = OrderedDict()
+        self._heard: OrderedDict[int, None] = OrderedDict()
         self._lock = threading.Lock()
 
     def note(
@@ -49,6 +51,17 @@ class RecentReads:
             self._scopes[scope] = dict(list(known.items())[-_MEMORIES:])
             if len(self._scopes) > _SCOPES:
                 self._scopes.popitem(last=False)
+
+    def note_heard(self, scope: str, message: str) -> None:
+        """A turn has dealt with the message, so the write that follows need not."""
+        with self._lock:
+            self._heard[hash((scope, message.strip()))] = None
+            if len(self._heard) > _MESSAGES:
+                self._heard.popitem(last=False)
+
+    def was_heard(self, scope: str, message: str) -> bool:
+        with self._lock:
+            return hash((scope, message.strip())) in self._heard
 
     def current(self) -> Read | None:
         """The reads made in this context: a graph's node has one of its own."""

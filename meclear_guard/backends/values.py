@@ -12,6 +12,8 @@ from langgraph.store.base import Item
 from meclear_guard.errors import BackendError, GuardWarning, InvalidInputError
 from meclear_guard.log import carry_on
 from meclear_guard.records import MemoryRecord, as_utc, check_memories, extra_fields
+from meclear_guard.text.cuts import Edit, cut, parts
+from meclear_guard.text.words import carries, content_words, tokens
 
 TextReader: TypeAlias = Callable[[dict[str, Any]], str]
 
@@ -60,6 +62,38 @@ def write_value(
         value = {name: value}
     kind = {"kind": like["kind"]} if "kind" in like else {}  # LangMem's manager needs it.
     return {**kind, **value, _OURS: extra_fields(memory)}
+
+
+def rewritten(value: dict[str, Any], old: str, new: str) -> dict[str, Any] | None:
+    """The value with `new` where it had the text `old`, or `None` if its shape cannot say that."""
+    ours = {name: part for name, part in value.items() if name == _OURS}
+    own = {name: part for name, part in value.items() if name != _OURS}
+    if (found := _replaced(own, old, new)) != own:
+        gone = " ".join(
+            word for word in tokens(old) if not content_words(word) <= content_words(new)
+        )
+        return dict(_without_echoes(found, gone, new) | ours)
+    # The app's `text=` made the text of several fields, so those that are gone from it are emptied.
+    strings = {name: part for name, part in own.items() if isinstance(part, str) and part in old}
+    emptied = {name: "" for name, part in strings.items() if part not in new}
+    return value | emptied if 0 < len(emptied) < len(strings) else None
+
+
+def _without_echoes(value: Any, gone: str, text: str) -> Any:
+    """Prose beside the text, such as where it was learnt, tends to say the same again."""
+    if isinstance(value, dict) and value_as_json(value) != text:
+        return {name: _without_echoes(part, gone, text) for name, part in value.items()}
+    if not isinstance(value, str) or value == text or " " not in value:
+        return value
+    return cut(value, [Edit(*span) for span in parts(value) if carries(value[slice(*span)], gone)])
+
+
+def _replaced(value: Any, old: str, new: str) -> Any:
+    if not isinstance(value, dict):
+        return new if value == old else value
+    if old.startswith("{") and value_as_json(value) == old:
+        return json.loads(new)
+    return {name: _replaced(part, old, new) for name, part in value.items()}
 
 
 def path_to(text: str, value: Any) -> tuple[str, ...] | None:

@@ -88,7 +88,8 @@ class GuardingTests(Fixtures):
         )
         assert repair.quarantined == {false.id}
         assert (repair.answer, repair.verified) == ("In Oslo.", True)
-        assert recalled(guard) == sorted([TRUE, OTHER])
+        (fact,) = guard.get_correction(repair.correction_id or "", scope="ana").facts
+        assert recalled(guard) == sorted([fact, TRUE, OTHER])
         guard.undo(repair.id, scope="ana")
         assert FALSE in recalled(guard)
 

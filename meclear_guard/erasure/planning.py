@@ -10,6 +10,7 @@ from meclear_guard.erasure.receipts import ErasurePlan, Reason, Receipt
 from meclear_guard.erasure.tasks import Task, Work
 from meclear_guard.erasure.traces import Traces
 from meclear_guard.errors import UnknownIdError
+from meclear_guard.gate import completed
 from meclear_guard.ledger import (
     Transaction,
     answers,
@@ -28,7 +29,6 @@ from meclear_guard.ledger.sources import SourceRow
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.lineage import cascade, graph, tombstones
 from meclear_guard.lineage.cascade import Judged
-from meclear_guard.memory.gate import completed
 from meclear_guard.memory.identify import check_ids
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps

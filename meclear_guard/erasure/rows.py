@@ -14,8 +14,8 @@ from meclear_guard.erasure.receipts import Surface
 from meclear_guard.erasure.tasks import Work
 from meclear_guard.erasure.traces import Traces
 from meclear_guard.errors import BackendError
+from meclear_guard.gate import completed
 from meclear_guard.ledger import Transaction, versions
-from meclear_guard.memory.gate import completed
 from meclear_guard.records import MemoryRecord, as_utc
 from meclear_guard.steps import Steps, call
 

@@ -11,8 +11,7 @@ from langgraph.store.base import BaseStore
 
 from meclear_guard.agent.guarded_model import GuardedModel
 from meclear_guard.agent.nodes import Nodes
-from meclear_guard.agent.options import Options, Policy, ScopeChoice
-from meclear_guard.agent.turn import Turns
+from meclear_guard.agent.options import Notice, Options, Policy, ScopeChoice
 from meclear_guard.answers.recorded import Answer
 from meclear_guard.answers.replaying import ModelChoice, Models, chat_model_in
 from meclear_guard.attribution import Answerer, Method
@@ -21,6 +20,7 @@ from meclear_guard.backends.protocol import Backend, Storage
 from meclear_guard.backends.store import Namespace
 from meclear_guard.backends.values import TextReader
 from meclear_guard.core import Core, OnError
+from meclear_guard.corrections.results import Correction
 from meclear_guard.erasure import calls as erasure_calls
 from meclear_guard.erasure import eraser
 from meclear_guard.erasure.receipts import Receipt
@@ -29,7 +29,7 @@ from meclear_guard.erasure.watching import Watch
 from meclear_guard.guard import building
 from meclear_guard.guard.building import Wrapper
 from meclear_guard.guard.operations import Operations
-from meclear_guard.judges import JudgeChoice, resolve_judge
+from meclear_guard.judges import JudgeChoice, reader_of, resolve_judge
 from meclear_guard.ledger import Ledger
 from meclear_guard.lineage.graph import Lineage
 from meclear_guard.lineage.setting import Source
@@ -100,7 +100,7 @@ class MemoryGuard(Operations):
         choice = inherited.get("judge") if judge is None else judge
         chosen = resolve_judge(models.given if choice is None else choice)
         opened = Ledger(inherited.get("ledger") if ledger is None else ledger, keep_answers)
-        self._core = Core(opened, Storage(backend), chosen, screening, on_error)
+        self._core = Core(opened, Storage(backend), chosen, reader_of(chosen), screening, on_error)
         self._repairer = Repairer(self._core, models, suppress_for)
         if isinstance(memory, Wrapper):
             memory._use_guard(self)
@@ -119,6 +119,7 @@ class MemoryGuard(Operations):
         policy: Policy = "repair",
         repairs_per_hour: int = 10,
         repair_timeout: float | None = 60,
+        notice: Notice = "all",
         check: "Checker | None" = None,
         max_reanswers: int = 2,
     ) -> "AgentMiddleware[Any, Any, Any]":
@@ -130,23 +131,27 @@ class MemoryGuard(Operations):
             scope: Whose memories to use: a fixed scope, or `scope(state, runtime)`. Left out, it
                 is `user_id` from the config's `configurable`, else from the runtime context.
             purpose: What the memories are recalled for.
-            policy: What to do when the user corrects an answer: `"repair"` at once, only
+            policy: What to do when the user corrects something: `"repair"` at once, only
                 `"propose"`, `"ask"` through `interrupt()`, note it in `"shadow"`, or `"off"`.
-            repairs_per_hour: The most repairs that one scope's messages can set off.
-            repair_timeout: The longest that a turn waits for a repair's replays, in seconds.
+            repairs_per_hour: The most corrections that one scope's messages make. More wait.
+            repair_timeout: The longest that a turn waits for a reading or for replays, in seconds.
+            notice: Whether the judge reads `"all"` messages that may be corrections, or only those
+                with `"cues"`, which costs less and misses most.
             check: `check(answer)` returns `True` to accept an `Answer`, and `False` or a
                 correction to have it repaired. A checked answer is not streamed token by token.
             max_reanswers: How often one answer is given again for `check`.
         """
         from meclear_guard.agent.middleware import GuardMiddleware
 
-        options = Options(recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout)
-        return GuardMiddleware(Turns(self._repairer, options), check, max_reanswers)
+        options = Options(
+            recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout, notice
+        )
+        return GuardMiddleware(self._repairer, options, check, max_reanswers)
 
     @cached_property
     def nodes(self) -> Nodes:
         """The same steps as nodes, for a graph built by hand."""
-        return Nodes(Turns(self._repairer, Options()))
+        return Nodes(self._repairer, Options())
 
     def wrap_model(
         self,
@@ -159,17 +164,20 @@ class MemoryGuard(Operations):
         policy: Policy = "repair",
         repairs_per_hour: int = 10,
         repair_timeout: float | None = 60,
+        notice: Notice = "all",
     ) -> Runnable[Any, Any]:
         """A chat model that finds the memories in its prompt, and filters, records and repairs.
 
         It looks for those that were read through `wrap_store`, `GuardedMemory` or `recall`, and
         takes its scope from that read. The other arguments are those of `middleware`.
         """
-        options = Options(recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout)
+        options = Options(
+            recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout, notice
+        )
         # Now, so that a process which has yet to call it can replay an earlier one's answers.
         if chat := chat_model_in(model):
             self._repairer.models.note(chat)
-        return GuardedModel(model, Turns(self._repairer, options))
+        return GuardedModel(model, self._repairer, options)
 
     def wrap_store(self, store: BaseStore, *, purpose: str | None = None) -> BaseStore:
         """A store whose reads leave out held memories, and whose writes the guard takes note of."""
@@ -245,7 +253,9 @@ class MemoryGuard(Operations):
         purpose: str | None = None,
         as_of: Moment | None = None,
     ) -> list[MemoryRecord]:
-        """The `k` nearest memories that are neither held nor withheld by screening.
+        """The `k` nearest memories that are neither held nor withheld, without what was cut.
+
+        Before them come the facts of the corrections that are near, which take none of the places.
 
         Args:
             purpose: What they are for. A memory that is limited to other purposes is left out.
@@ -264,6 +274,48 @@ class MemoryGuard(Operations):
     ) -> list[MemoryRecord]:
         """`recall`, for async code."""
         return await arun(memory_calls.recall(self._core, query, scope, k, purpose, as_of))
+
+    def correct(
+        self,
+        message: str,
+        *,
+        scope: str,
+        answer_id: str | Answer | None = None,
+        author: str | None = None,
+        purpose: str | None = None,
+        policy: Literal["repair", "propose", "shadow"] = "repair",
+    ) -> Correction:
+        """Take what the user denies out of use wherever it is written, and serve what holds now.
+
+        Only the false words are cut, and the backend is not changed. It also understands a request
+        to forget, and the taking back of an earlier correction. If the judge fails, the result is
+        `"pending"`, with a warning, and the scope's next turn or the same call finishes it.
+
+        Args:
+            message: The user's own words, such as "I left Acme, I'm at Initech now."
+            answer_id: The recorded answer that it replies to, if it makes no sense alone.
+            author: Who said it, where several people share the scope.
+            purpose: Limits its facts to that purpose.
+            policy: `"propose"` waits for `approve`, and `"shadow"` only notes what it would do.
+        """
+        return run(
+            repair_calls.correct(self._core, message, scope, answer_id, author, purpose, policy)
+        )
+
+    async def acorrect(
+        self,
+        message: str,
+        *,
+        scope: str,
+        answer_id: str | Answer | None = None,
+        author: str | None = None,
+        purpose: str | None = None,
+        policy: Literal["repair", "propose", "shadow"] = "repair",
+    ) -> Correction:
+        """`correct`, for async code."""
+        return await arun(
+            repair_calls.correct(self._core, message, scope, answer_id, author, purpose, policy)
+        )
 
     def repair(
         self,
@@ -287,7 +339,7 @@ class MemoryGuard(Operations):
 
         Args:
             answer_id: The answer's id, or that of any message of its turn.
-            correction: What the user said. It is remembered if the new answer needs it.
+            correction: What the user said. It is read and made to stand, as by `correct`.
             reference: The right answer.
             action: `"auto"` quarantines what was shown to be false, and suppresses the other
                 causes. The others apply to every blamed memory. `"delete"` erases them for good.
@@ -324,11 +376,14 @@ class MemoryGuard(Operations):
         complaint = Complaint(correction, reference, action, answerer, limits, signal_id)
         return await arun(self._repairer.repair(id_of(answer_id), scope, complaint))
 
-    def undo(self, repair_id: str | Repair, *, scope: str) -> Repair:
-        """Lift this repair's holds, and no others. A correction that it stored is quarantined."""
+    def undo(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
+        """Lift a correction's or a repair's holds, and no others. Returns the one that was named.
+
+        Its facts are no longer served, and are cut from what was extracted from its message.
+        """
         return run(repair_calls.undo(self._core, repair_id, scope))
 
-    async def aundo(self, repair_id: str | Repair, *, scope: str) -> Repair:
+    async def aundo(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
         """`undo`, for async code."""
         return await arun(repair_calls.undo(self._core, repair_id, scope))
 

@@ -9,6 +9,7 @@ from meclear_guard.answers import calls as answer_calls
 from meclear_guard.answers.recorded import Answer
 from meclear_guard.attribution import Answerer, Diagnosis, Method
 from meclear_guard.core import Core
+from meclear_guard.corrections.results import Correction, CorrectionStatus
 from meclear_guard.erasure import caches, eraser
 from meclear_guard.erasure import calls as erasure_calls
 from meclear_guard.erasure.receipts import ErasurePlan, Receipt
@@ -28,7 +29,7 @@ from meclear_guard.records import MemoryRecord, Moment
 from meclear_guard.repair import calls as repair_calls
 from meclear_guard.repair import jobs
 from meclear_guard.repair import listing as repair_listing
-from meclear_guard.repair.calls import id_of
+from meclear_guard.repair.calls import WritePolicy, id_of
 from meclear_guard.repair.listing import Stats
 from meclear_guard.repair.repairer import Complaint, Repairer
 from meclear_guard.repair.results import Action, Repair, Status
@@ -169,14 +170,16 @@ class Operations:
 
     def approve(
         self,
-        repair_id: str | Repair,
+        repair_id: str | Repair | Correction,
         *,
         scope: str,
         quarantine: Iterable[str] | None = None,
         suppress: Iterable[str] | None = None,
         answerer: Answerer | None = None,
-    ) -> Repair:
-        """Apply a proposal and answer again. A list of ids replaces the proposal's own.
+    ) -> Any:
+        """Apply a proposed repair and answer again, or apply a proposed correction.
+
+        A list of ids replaces the proposal's own. Returns the `Repair` or the `Correction`.
 
         Raises:
             ConflictError: The repair was rejected or undone.
@@ -187,23 +190,23 @@ class Operations:
 
     async def aapprove(
         self,
-        repair_id: str | Repair,
+        repair_id: str | Repair | Correction,
         *,
         scope: str,
         quarantine: Iterable[str] | None = None,
         suppress: Iterable[str] | None = None,
         answerer: Answerer | None = None,
-    ) -> Repair:
+    ) -> Any:
         """`approve`, for async code."""
         return await arun(
             repair_calls.approve(self._repairer, repair_id, scope, quarantine, suppress, answerer)
         )
 
-    def reject(self, repair_id: str | Repair, *, scope: str) -> Repair:
-        """Close a proposal without applying it."""
+    def reject(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
+        """Close a proposed repair or correction without applying it, and return it."""
         return run(repair_calls.reject(self._core, repair_id, scope))
 
-    async def areject(self, repair_id: str | Repair, *, scope: str) -> Repair:
+    async def areject(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
         """`reject`, for async code."""
         return await arun(repair_calls.reject(self._core, repair_id, scope))
 
@@ -218,6 +221,65 @@ class Operations:
     ) -> Repair:
         """`reanswer`, for async code."""
         return await arun(repair_calls.reanswer(self._repairer, repair_id, scope, answerer))
+
+    def get_correction(self, correction_id: str, *, scope: str) -> Correction:
+        """The correction as it stands now."""
+        return run(repair_calls.get_correction(self._core, correction_id, scope))
+
+    async def aget_correction(self, correction_id: str, *, scope: str) -> Correction:
+        """`get_correction`, for async code."""
+        return await arun(repair_calls.get_correction(self._core, correction_id, scope))
+
+    def list_corrections(
+        self,
+        *,
+        scope: str,
+        status: CorrectionStatus | None = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> Page[Correction]:
+        """The corrections, proposed and pending ones too, the newest first."""
+        return run(repair_listing.corrections(self._core, scope, status, limit, offset))
+
+    async def alist_corrections(
+        self,
+        *,
+        scope: str,
+        status: CorrectionStatus | None = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> Page[Correction]:
+        """`list_corrections`, for async code."""
+        return await arun(repair_listing.corrections(self._core, scope, status, limit, offset))
+
+    def note_messages(
+        self,
+        messages: Iterable[Source],
+        *,
+        scope: str,
+        author: str | None = None,
+        purpose: str | None = None,
+        policy: WritePolicy = "repair",
+    ) -> Correction | None:
+        """For a wrapper, before it has memories extracted: read the user's last message.
+
+        Returns `None` if that corrects nothing, or if a guarded turn has just dealt with it.
+        """
+        return run(repair_calls.note_messages(self._core, messages, scope, author, purpose, policy))
+
+    async def anote_messages(
+        self,
+        messages: Iterable[Source],
+        *,
+        scope: str,
+        author: str | None = None,
+        purpose: str | None = None,
+        policy: WritePolicy = "repair",
+    ) -> Correction | None:
+        """`note_messages`, for async code."""
+        return await arun(
+            repair_calls.note_messages(self._core, messages, scope, author, purpose, policy)
+        )
 
     def get_repair(self, repair_id: str, *, scope: str) -> Repair:
         """The repair as it stands now."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges.protocol import Abilities, Judge, Question, Ruling, abilities_of, ask
+from meclear_guard.judges.reading import Reader
 from meclear_guard.judges.words import WordsJudge, by_words, is_evident
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ __all__ = [
     "ask",
     "by_words",
     "is_evident",
+    "reader_of",
     "resolve_judge",
 ]
 
@@ -53,3 +55,12 @@ def resolve_judge(choice: JudgeChoice) -> Judge:
     from meclear_guard.judges.local import LocalJudge
 
     return LocalJudge()
+
+
+def reader_of(judge: Judge) -> Reader:
+    """A chat model reads a message whole. Any other judge rules on one part after another."""
+    from meclear_guard.judges.chat import ChatJudge
+    from meclear_guard.judges.chat_reader import ChatReader
+    from meclear_guard.judges.keyless import PartsReader
+
+    return ChatReader(judge.model) if isinstance(judge, ChatJudge) else PartsReader(judge)

@@ -49,7 +49,7 @@ class ChatJudge:
             raise InvalidInputError(f"concurrency must be at least 1, not {concurrency}.")
         label = getattr(model, "model_name", None) or getattr(model, "model", None)
         self.name = label if isinstance(label, str) else type(model).__name__
-        self._model = model
+        self.model = model
         self._concurrency = concurrency
         self._structured: Runnable[Any, Any] | None
         try:
@@ -83,7 +83,7 @@ class ChatJudge:
         text = json.dumps(case, ensure_ascii=False, default=str).encode(errors="replace").decode()
         messages = [SystemMessage(prompt), HumanMessage(text)]
         config: RunnableConfig = {"tags": ["nostream"], "run_name": f"judge {kind}"}
-        model = self._structured or self._model
+        model = self._structured or self.model
         for calls in count(1):
             try:
                 reply = yield from call(
@@ -91,14 +91,14 @@ class ChatJudge:
                     partial(model.ainvoke, messages, config),
                 )
             except Exception as error:
-                if model is not self._model and _rejects_request(error):
-                    model = self._model  # Many OpenAI-compatible servers refuse a schema.
+                if model is not self.model and _rejects_request(error):
+                    model = self.model  # Many OpenAI-compatible servers refuse a schema.
                 elif (yield from wait_out([error], calls - 1)) is not None:
                     # The error's own text can quote the request.
                     logger().warning("judge_failed", judge=self.name, cause=type(error).__name__)
                     break
             else:
-                if model is self._model:
+                if model is self.model:
                     self._structured = None
                 return self._read(reply, calls)
         return Ruling("failed", calls)

@@ -22,6 +22,7 @@ PLAIN = "plain"  # The subject was audited, and its wording gives a read no caus
 _ALL = select(findings).where(findings.c.scope == bindparam("scope"), findings.c.kind != PLAIN)
 _ON = Lookup(findings.c.subject)
 _BY = Lookup(findings.c.rival)
+_AUDITS = Lookup(audits.c.key)
 _RULINGS = Lookup(rulings.c.key)
 
 
@@ -55,8 +56,13 @@ def remove(tx: Transaction, rows: Iterable[FindingRow]) -> None:
         tx.db.execute(delete(findings).filter_by(**names))
 
 
-def mark_audited(tx: Transaction, key: str, judge: str) -> None:
-    tx.insert(audits, [{"key": key, "judge": judge}])
+def mark_audited(tx: Transaction, keys: Iterable[str], judge: str) -> None:
+    """`judge` is a judge's name, or the id of the amendment for whose claim they were read."""
+    tx.insert(audits, ({"key": key, "judge": judge} for key in keys))
+
+
+def audits_of(tx: Transaction, keys: Iterable[str]) -> set[tuple[str, str]]:
+    return {(row.key, row.judge) for row in tx.among(_AUDITS, keys)}
 
 
 def audited(tx: Transaction, judge: str) -> set[str]:

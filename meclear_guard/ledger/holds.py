@@ -14,6 +14,7 @@ from meclear_guard.records import utc_now
 
 HoldKind = Literal[
     "quarantined",  # out of use until restored
+    "cut",  # Spans of it are out of use, and the rest is served.
     "suppressed",  # hidden from one question for a time
     "withdrawn",  # an answer that models no longer see in its thread
     "deleted",  # removed from the backend
@@ -23,6 +24,7 @@ MANUAL = "manual"
 
 _ON = Lookup(holds.c.subject)
 _OF_KIND = Lookup(holds.c.kind)
+_FROM = Lookup(holds.c.origin)
 _FOR_CAUSE = Lookup(holds.c.cause)
 _TEXTS = (
     select(versions.c.key, versions.c.id, versions.c.text)
@@ -37,9 +39,10 @@ class Hold:
 
     Attributes:
         subject: A version's key, or an answer's exchange hash.
-        cause: A repair's id, `MANUAL`, or the name of another part of the guard.
-        origin: The version from which the hold spread; often the subject itself.
-        detail: JSON that the kind needs. It holds no text of the user's.
+        cause: A repair's or a correction's id, `MANUAL`, or the name of another part of the guard.
+        origin: The version from which the hold spread, often the subject itself, or an amendment.
+        detail: JSON that the kind needs. With `spans`, which are `Edit`s, only those are held. Of
+            the user's text it has only the new value of a JSON field.
     """
 
     subject: str
@@ -70,6 +73,10 @@ def texts(tx: Transaction, *kinds: HoldKind) -> Iterator[tuple[str, str, str]]:
 
 def for_cause(tx: Transaction, cause: str) -> list[Hold]:
     return _live(tx.among(_FOR_CAUSE, [cause]))
+
+
+def from_origins(tx: Transaction, origins: Iterable[str]) -> list[Hold]:
+    return _live(tx.among(_FROM, origins))
 
 
 def release_cause(tx: Transaction, cause: str) -> list[Hold]:

@@ -18,6 +18,10 @@ UNION ALL SELECT 'hold', subject, NULL, NULL
     FROM meclear_holds WHERE scope = {scope} AND subject {among}
 UNION ALL SELECT 'any hold', NULL, NULL, NULL
     WHERE EXISTS (SELECT 1 FROM meclear_holds WHERE scope = {scope})
+UNION ALL SELECT 'any amendment', NULL, NULL, NULL
+    WHERE EXISTS (SELECT 1 FROM meclear_amendments WHERE scope = {scope})
+UNION ALL SELECT 'unfinished', NULL, NULL, NULL
+    WHERE EXISTS (SELECT 1 FROM meclear_corrections WHERE scope = {scope} AND due_at IS NOT NULL)
 """
 # The keys are bound as one text, so that one prepared statement serves any number of them.
 _SQLITE = _SQL.format(scope=":scope", among="IN (SELECT value FROM json_each(:keys))")
@@ -33,6 +37,7 @@ class Overview:
         learnt: By key, the `extra_fields` of those that the guard saw being written.
         held: The keys that have a hold, which may have lapsed or be for another question.
         any_hold: Whether the scope has a hold on anything.
+        unfinished: Whether it has a correction that is being read, or was left half done.
     """
 
     noted: set[str] = field(default_factory=set)
@@ -40,6 +45,8 @@ class Overview:
     findings: list[FindingRow] = field(default_factory=list)
     held: set[str] = field(default_factory=set)
     any_hold: bool = False
+    any_amendment: bool = False
+    unfinished: bool = False
 
 
 def of(tx: Transaction, keys: Iterable[str]) -> Overview:
@@ -56,6 +63,10 @@ def of(tx: Transaction, keys: Iterable[str]) -> Overview:
                 found.findings.append(FindingRow(key, kind, rival))
             case "hold", key, *_:
                 found.held.add(key)
+            case "any amendment", *_:
+                found.any_amendment = True
+            case "unfinished", *_:
+                found.unfinished = True
             case _:
                 found.any_hold = True
     return found

@@ -10,7 +10,7 @@ from sqlalchemy import Row, bindparam, select
 from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.base import versions
 from meclear_guard.ledger.transaction import Transaction
-from meclear_guard.records import MemoryRecord, extra_fields, utc_now
+from meclear_guard.records import MemoryRecord, extra_fields, stored_of, utc_now
 
 _ALL = select(versions).where(versions.c.scope == bindparam("scope"))
 _BY_KEY = Lookup(versions.c.key)
@@ -33,7 +33,7 @@ def note(tx: Transaction, memories: Iterable[MemoryRecord], *, written: bool = F
     now = utc_now()
     rows = {
         tx.key(memory): {"id": memory.id, "text": memory.text, "fields": extra_fields(memory)}
-        for memory in memories
+        for memory in map(stored_of, memories)
     }
     tx.insert(
         versions,

@@ -115,9 +115,14 @@ def spread(
     return found.all
 
 
-def inherit(tx: Transaction, key: str, parents: Collection[str]) -> None:
-    """A child that is written late is held like one that was there in time."""
-    spreading = (h for h in holds.on(tx, parents) if h.kind in ("quarantined", "deleted", "erased"))
+def inherit(tx: Transaction, key: str, parents: Collection[str], *, declared: bool = True) -> None:
+    """A child that is written late is held like one that was there in time.
+
+    A correction takes it whole only if it is `declared` to be made from false memories alone.
+    """
+    held = [h for h in holds.on(tx, parents) if h.kind in ("quarantined", "deleted", "erased")]
+    rests_on_them = declared and {hold.subject for hold in held} == set(parents)
+    spreading = (hold for hold in held if rests_on_them or not hold.cause.startswith("cor_"))
     holds.add(tx, (replace(hold, subject=key, kind="quarantined") for hold in spreading))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, LedgerError
+from meclear_guard.gate import gate
 from meclear_guard.judges.questions import LONGEST_FACT
 from meclear_guard.judges.signs import Signs
 from meclear_guard.ledger import Transaction, findings
@@ -18,7 +19,6 @@ from meclear_guard.memory.dossier import (
     rulings_for,
     with_rivals,
 )
-from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.audit import audit, is_plain
 from meclear_guard.screening.flags import Flag
@@ -120,7 +120,7 @@ def _audit(core: Core, scope: str, memory: MemoryRecord, rulings: Rulings) -> St
         record(tx, dossier, rows)
         findings.remove(tx, _now_supported(dossier, dossier.memories[key]))
         if not _failed(flags):
-            findings.mark_audited(tx, key, judge_name(core.judge))
+            findings.mark_audited(tx, [key], judge_name(core.judge))
         if not _failed(flags) and is_plain(dossier.memories[key]):
             findings.add(tx, [FindingRow(key, PLAIN)])
         elif FindingRow(key, PLAIN) in dossier.rows:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from meclear_guard.core import Core
+from meclear_guard.gate import completed, gate
 from meclear_guard.judges.questions import LONGEST_FACT
 from meclear_guard.ledger import Transaction, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED
 from meclear_guard.memory import review
 from meclear_guard.memory.audits import NEIGHBOURS
 from meclear_guard.memory.dossier import Dossier, with_rivals
-from meclear_guard.memory.gate import completed, gate
 from meclear_guard.memory.identify import identify
-from meclear_guard.memory.screened import screened, serves
+from meclear_guard.memory.screened import screened
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.flags import Flag
 from meclear_guard.screening.timeline import out_of_time, start
@@ -47,7 +47,7 @@ def current(
 ) -> Steps[Current | None]:
     found = yield from core.storage.search(topic, scope, 2 * NEIGHBOURS)
     free = Dossier.of((yield from core.ledger.read(scope, gate, found, [topic])))
-    free = free.only([key for key, memory in free.memories.items() if serves(memory, purpose)])
+    free = free.only([key for key, memory in free.memories.items() if memory.serves(purpose)])
     ranked = list(free.memories.values())
     dossier = yield from with_rivals(core, scope, free, topic)
     by_id = {memory.id: memory for memory in dossier.memories.values()}
@@ -71,7 +71,7 @@ def current(
     earlier += [
         by_id[f.id] for f in screening.flags if f.kind in _REPLACES and f.rival == memory.id
     ]
-    distinct = {(one.id, one.text): one for one in earlier if serves(one, purpose)}
+    distinct = {(one.id, one.text): one for one in earlier if one.serves(purpose)}
     now = utc_now()
     replaced = sorted(distinct.values(), key=lambda one: start(one) or now, reverse=True)
     return Current(

@@ -6,11 +6,11 @@ from typing import cast
 
 from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, LedgerError
+from meclear_guard.gate import Gated, gate
 from meclear_guard.judges import Judge, Question
 from meclear_guard.ledger import Transaction, events, findings, versions
 from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
 from meclear_guard.log import carry_on
-from meclear_guard.memory.gate import Gated, gate
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.rulings import Rulings
@@ -32,7 +32,12 @@ class Dossier:
 
     @classmethod
     def of(cls, gated: Gated) -> "Dossier":
-        rows = [row for row in gated.overview.findings if row.subject in gated.passed]
+        # What a rival had against a memory may lie in the part that is cut, so it is asked anew.
+        rows = [
+            row
+            for row in gated.overview.findings
+            if (one := gated.passed.get(row.subject)) and not (one.edits and row.rival)
+        ]
         return cls({key: one.shown for key, one in gated.passed.items()}, rows)
 
     @property

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from meclear_guard.gate import completed
 from meclear_guard.ledger import Transaction
-from meclear_guard.memory.gate import completed
 from meclear_guard.records import MemoryRecord
 
 # An empty list would mean no limit at all.

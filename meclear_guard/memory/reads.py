@@ -4,19 +4,21 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from meclear_guard.core import Core
+from meclear_guard.corrections import returns, standing
+from meclear_guard.corrections.standing import Standing
 from meclear_guard.errors import LedgerError
-from meclear_guard.ledger.overview import Overview
-from meclear_guard.memory.gate import gate
+from meclear_guard.gate import Gated, gate
+from meclear_guard.ledger import Transaction
 from meclear_guard.memory.screened import sift
-from meclear_guard.records import MemoryRecord, Moment
+from meclear_guard.records import MemoryRecord, Moment, as_utc
 from meclear_guard.steps import Steps
 
 
 class Recalled(NamedTuple):
-    """`overview` is of all that was fetched. It spares a turn further questions to the ledger."""
+    """`gated` is of all that was fetched. It spares a turn further queries and searches."""
 
     memories: list[MemoryRecord]
-    overview: Overview
+    gated: Gated
 
 
 def recall(
@@ -27,13 +29,19 @@ def recall(
     *,
     purpose: str | None = None,
     as_of: Moment | None = None,
+    speaker: str | None = None,
+    corrected: str | None = None,
     exclude: Collection[str] = (),
 ) -> Steps[Recalled]:
-    """The `k` nearest memories that may be used. `exclude` holds keys of versions."""
-    limit = 2 * k
+    """The facts of the corrections that are near, and the `k` nearest memories that may be used.
+
+    `corrected` is the question whose answer the query objects to. `exclude` holds keys of versions.
+    """
+    questions = list(dict.fromkeys(filter(None, [corrected, query])))
+    query, limit = "\n".join(questions), 2 * k
     while True:
         found = yield from core.storage.search(query, scope, limit)
-        gated = yield from core.ledger.glance(scope, gate, found, [query], exclude)
+        gated, stands = yield from look(core, scope, found, questions, exclude)
         kept = yield from sift(
             core,
             scope,
@@ -46,7 +54,10 @@ def recall(
             successors=True,
         )
         if len(kept) >= k or len(found) < limit:
-            return Recalled(kept, gated.overview)
+            facts = standing.facts_near(
+                stands, query, k, purpose=purpose, speaker=speaker, as_of=as_utc(as_of)
+            )
+            return Recalled([*facts, *kept], gated)
         limit *= 4
 
 
@@ -59,10 +70,33 @@ def sieve(
     k: int | None = None,
     purpose: str | None = None,
 ) -> Steps[list[MemoryRecord]]:
-    """`recall` for memories that someone else fetched. With no ledger, none may be used."""
+    """`recall` for rows that the app fetched, with each fact in the row that it puts right.
+
+    With no ledger, none may be used.
+    """
     try:
-        gated = yield from core.ledger.glance(scope, gate, memories, [question or ""])
-        return (yield from sift(core, scope, question, gated, k or len(memories), purpose=purpose))
+        gated, stands = yield from look(core, scope, memories, [question or ""])
+        kept = yield from sift(core, scope, question, gated, k or len(memories), purpose=purpose)
     except LedgerError as error:
         core.degrade("reading no memories", error)
         return []
+    return standing.in_rows(stands, gated, kept, purpose)[:k]
+
+
+def look(
+    core: Core,
+    scope: str,
+    memories: Sequence[MemoryRecord],
+    questions: Sequence[str],
+    exclude: Collection[str] = (),
+) -> Steps[tuple[Gated, Standing]]:
+    """Pass the gate, once each memory that is newer than a correction is read for its claim."""
+
+    def query(tx: Transaction) -> tuple[Gated, Standing]:
+        gated = gate(tx, memories, questions, exclude)
+        return gated, standing.load(tx, gated, questions, exclude)
+
+    found = yield from core.ledger.glance(scope, query)
+    if (yield from returns.recheck(core, scope, *found)):
+        found = yield from core.ledger.glance(scope, query)
+    return found

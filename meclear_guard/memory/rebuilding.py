@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableConfig
 
 from meclear_guard.core import Core
 from meclear_guard.errors import GuardError
+from meclear_guard.gate import gate
 from meclear_guard.ledger import Transaction, edges, holds, versions
 from meclear_guard.ledger.edges import Edge
 from meclear_guard.ledger.versions import Version
@@ -18,7 +19,6 @@ from meclear_guard.lineage.setting import Setting
 from meclear_guard.log import carry_on, logger
 from meclear_guard.memory import writes
 from meclear_guard.memory.dossier import fetch_versions
-from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps, call
 from meclear_guard.text.fingerprints import Fingerprinter, union

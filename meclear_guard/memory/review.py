@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, cast
 
+from meclear_guard.gate import gate
 from meclear_guard.ledger import Transaction, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
-from meclear_guard.memory.gate import gate
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.timeline import out_of_time

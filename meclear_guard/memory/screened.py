@@ -5,10 +5,10 @@ from datetime import datetime
 
 from meclear_guard.core import Core
 from meclear_guard.errors import LedgerError
+from meclear_guard.gate import Gated
 from meclear_guard.judges import abilities_of
 from meclear_guard.log import carry_on
 from meclear_guard.memory.dossier import Dossier, record, rulings_for, with_rivals
-from meclear_guard.memory.gate import Gated
 from meclear_guard.records import MemoryRecord, Moment, as_utc, utc_now
 from meclear_guard.screening.flags import Screening
 from meclear_guard.screening.selection import read
@@ -36,7 +36,7 @@ def sift(
     `gated`. `exclude` holds keys of versions that are to have no say.
     """
     free = Dossier.of(gated)
-    allowed = [memory for memory in free.memories.values() if serves(memory, purpose)]
+    allowed = [memory for memory in free.memories.values() if memory.serves(purpose)]
     if not question or not allowed:
         return allowed[:k]
     moment = as_utc(as_of)
@@ -45,7 +45,7 @@ def sift(
     if not core.screening:
         return timely[:k]
     # A thread can hold two texts of one id, of which the later counts.
-    keys = {m.id: key for key, m in free.memories.items() if serves(m, purpose)}
+    keys = {m.id: key for key, m in free.memories.items() if m.serves(purpose)}
     if len(keys) < len(free.memories):
         free = free.only(dict.fromkeys(keys.values()))
     allowed = list(free.memories.values())
@@ -57,10 +57,6 @@ def sift(
         core, scope, question, dossier, allowed, offered, k, purpose, moment
     )
     return kept
-
-
-def serves(memory: MemoryRecord, purpose: str | None) -> bool:
-    return not memory.purposes or purpose in memory.purposes
 
 
 def screened(

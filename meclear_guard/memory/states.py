@@ -8,18 +8,21 @@ from typing import Literal, get_args
 
 from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, UnknownIdError
+from meclear_guard.gate import completed, edits_of
 from meclear_guard.ledger import Transaction, findings, holds, listing, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.versions import Version
 from meclear_guard.log import carry_on
 from meclear_guard.memory import review
-from meclear_guard.memory.gate import completed
 from meclear_guard.memory.review import Finding
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
+from meclear_guard.text.cuts import cut
 
 # From the weakest to the strongest: a memory with several holds is in the last that applies.
-State = Literal["active", "flagged", "suppressed", "withheld", "quarantined", "deleted", "erased"]
+State = Literal[
+    "active", "corrected", "flagged", "suppressed", "withheld", "quarantined", "deleted", "erased"
+]
 GONE = ("deleted", "erased")
 
 _STATES: tuple[State, ...] = get_args(State)
@@ -32,15 +35,18 @@ class MemoryStatus:
 
     Attributes:
         memory: Its text is empty once it is erased.
-        state: `"active"` and `"flagged"` are in use. `"withheld"` is screening's doing.
-        causes: What put it in that state: a repair's id, `"manual"`, or the kind of a finding.
+        state: `"active"`, `"corrected"` and `"flagged"` are in use, the second without what was cut
+            from it. `"withheld"` is screening's doing.
+        causes: What put it in that state: an id, `"manual"`, or the kind of a finding.
         until: When a suppression ends.
+        shown: What is left of its text, if a part is cut.
     """
 
     memory: MemoryRecord
     state: State
     causes: tuple[str, ...] = ()
     until: datetime | None = None
+    shown: str | None = None
 
 
 def every(core: Core, scope: str) -> Steps[list[MemoryStatus]]:
@@ -103,12 +109,15 @@ def statuses(
 
 
 def _status(memory: MemoryRecord, held: list[Hold], found: list[Finding]) -> MemoryStatus:
-    causes: list[tuple[str, str]] = [(hold.kind, hold.cause) for hold in held]
+    causes: list[tuple[str, str]] = [(hold.kind, hold.cause) for hold in held if hold.kind != "cut"]
+    edits = [edit for hold in held if hold.kind == "cut" for edit in edits_of(hold, memory)]
+    shown = cut(memory.text, edits) if edits else None
+    causes += [("corrected" if shown else "quarantined", h.cause) for h in held if h.kind == "cut"]
     causes += [("withheld" if one.withheld else "flagged", one.kind) for one in found]
     state: State = next((state for state in reversed(_STATES) if state in dict(causes)), "active")
     deciding = sorted({cause for kind, cause in causes if kind == state})
     until = max((h.until for h in held if h.until and h.kind == state), default=None)
-    return MemoryStatus(memory, state, tuple(deciding), until)
+    return MemoryStatus(memory, state, tuple(deciding), until, shown)
 
 
 def age(status: MemoryStatus) -> tuple[float, str]:

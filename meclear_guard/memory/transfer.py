@@ -89,7 +89,9 @@ class _Row(_Part):
     reply_to: str | None = None
     derived_from: _Names = []
     purposes: _Names = []
-    state: Literal["active", "flagged", "suppressed", "withheld", "quarantined"] = "active"
+    state: Literal["active", "corrected", "flagged", "suppressed", "withheld", "quarantined"] = (
+        "active"
+    )
     links: list[_Link] = []
     holds: list[_Hold] = []
     findings: list[_Finding] = []

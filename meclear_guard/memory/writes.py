@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from meclear_guard.core import Core
+from meclear_guard.corrections import returns
 from meclear_guard.errors import BackendError, ErasedError, LedgerError
 from meclear_guard.ledger import Transaction, edges, events, holds, sources, versions, wiping
 from meclear_guard.ledger import tombstones as tombstone_rows
@@ -50,6 +51,7 @@ def remember(core: Core, memory: MemoryRecord, scope: str, setting: Setting) -> 
         with suppress(BackendError):
             yield from core.storage.delete(memory.id, scope)
         raise
+    yield from returns.after_write(core, scope, [memory], setting)
     yield from audits.after_write(core, memory, scope)
     return memory
 
@@ -68,14 +70,19 @@ def note_write(
     core: Core, memories: Iterable[MemoryRecord], scope: str, setting: Setting
 ) -> Steps[dict[MemoryRecord, Verdict]]:
     """Take note of what the app has written to the backend itself. Returns what was stopped."""
-    stopped = {}
+    stopped, passed = {}, []
     for memory in memories:
         parents = yield from identify(core, memory.derived_from, scope)
         _, verdict = yield from core.ledger.write(scope, _note, memory, parents, setting)
         if verdict.erased or verdict.stopping:
             stopped[memory] = verdict
         else:
-            yield from audits.after_write(core, memory, scope)
+            passed.append(memory)
+    stopped |= dict.fromkeys(
+        (yield from returns.after_write(core, scope, passed, setting)), Verdict()
+    )
+    for memory in passed:
+        yield from audits.after_write(core, memory, scope)
     return stopped
 
 
@@ -126,7 +133,7 @@ def _note(
     tombstone_rows.lift(tx, verdict.lifted)
     if not verdict.erased and not verdict.stopping and versions.by_key(tx, [key])[key].erased:
         wiping.revive(tx, key, memory.text)
-    cascade.inherit(tx, key, origin.parents.keys() - verdict.excused)
+    cascade.inherit(tx, key, origin.parents.keys() - verdict.excused, declared=bool(declared))
     holds.add(tx, (Hold(key, one.cause, one.key, "quarantined") for one in verdict.stopping))
     events.add(tx, "stopped" if verdict.stopping else "written", memory=memory.id)
     return memory, verdict

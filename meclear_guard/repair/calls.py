@@ -1,25 +1,138 @@
-"""The guard's calls on repairs: each checks what the app passed, and sets the work going."""
+"""The guard's calls on corrections and repairs: each checks its arguments and sets work going."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, Literal
 
+from meclear_guard.answers import recorded
 from meclear_guard.answers.recorded import Answer
 from meclear_guard.attribution import Answerer
 from meclear_guard.core import Core
+from meclear_guard.corrections import applying as correcting
+from meclear_guard.corrections import results as dockets
+from meclear_guard.corrections import returns
+from meclear_guard.corrections.results import Correction, Docket, Said
 from meclear_guard.errors import InvalidInputError
-from meclear_guard.repair import applying, results
+from meclear_guard.judges.reading import Line
+from meclear_guard.ledger import Transaction, answers
+from meclear_guard.ledger.answers import AnswerRow
+from meclear_guard.lineage.setting import Source, observe
+from meclear_guard.records import check_choice, check_scope, check_text, utc_now
+from meclear_guard.repair import applying, heeding, results
 from meclear_guard.repair.feedback import read_feedback
+from meclear_guard.repair.heeding import GOALS, Terms
 from meclear_guard.repair.repairer import Complaint, Repairer
-from meclear_guard.repair.results import Repair
+from meclear_guard.repair.results import Entry, Repair
 from meclear_guard.steps import Steps
+from meclear_guard.tracing import quiet
+
+WritePolicy = Literal["repair", "propose", "shadow", "off"]
+
+_PATIENCE = 60.0
 
 
-def id_of(thing: str | Answer | Repair) -> str:
-    if isinstance(thing, Answer | Repair):
+def id_of(thing: str | Answer | Repair | Correction) -> str:
+    if isinstance(thing, Answer | Repair | Correction):
         return thing.id
     if not isinstance(thing, str):
         raise InvalidInputError(f"An id must be a string, not {type(thing).__name__}.")
     return thing
+
+
+def correct(
+    core: Core,
+    message: str,
+    scope: str,
+    answer_id: str | Answer | None,
+    author: str | None,
+    purpose: str | None,
+    policy: WritePolicy,
+) -> Steps[Correction]:
+    check_choice(policy, "policy", Literal["repair", "propose", "shadow"])
+    said = Said(
+        check_text(message, "message"),
+        author=author and check_text(author, "author"),
+        purpose=purpose,
+        meant=True,
+    )
+    if answer_id is not None:
+        answer = yield from core.ledger.read(scope, recorded.load, id_of(answer_id))
+        lines = Line("user", answer.question), Line("assistant", answer.text)
+        said = replace(said, conversation=lines, answers=(answer.id,), thread=answer.thread)
+    docket = yield from _heed(core, scope, said, policy)
+    return (yield from core.ledger.read(scope, dockets.public, docket))
+
+
+def note_messages(
+    core: Core,
+    messages: Iterable[Source],
+    scope: str,
+    author: str | None,
+    purpose: str | None,
+    policy: WritePolicy,
+) -> Steps[Correction | None]:
+    check_choice(policy, "policy", WritePolicy)
+    lines = [
+        Line(one.role, one.text)
+        for one in observe(messages).sources
+        if one.role in ("user", "assistant")
+    ]
+    last = max((index for index, line in enumerate(lines) if line.role == "user"), default=None)
+    if (
+        policy == "off"
+        or last is None
+        or core.recent.was_heard(check_scope(scope), lines[last].text)
+    ):
+        return None
+    text, before = lines[last].text, lines[max(0, last - 8) : last]
+    answer = next((line.text for line in reversed(before) if line.role == "assistant"), "")
+    said = Said(text, tuple(before), author=author, purpose=purpose)
+    # An app often hands over only the last exchange, and the answer before it is in the ledger.
+    if (
+        not answer
+        and not author
+        and (row := (yield from core.ledger.read(scope, _answer_before, text)))
+    ):
+        lines = [Line("user", row.body["question"]), Line("assistant", answer := row.body["text"])]
+        said = replace(said, conversation=tuple(lines), answers=(row.id,))
+    with quiet():
+        yield from heeding.finish(core, scope, None, Terms(_PATIENCE))
+    if not text.strip() or core.reader.sign(text, answer) == "none":
+        return None
+    docket = yield from _heed(core, scope, said, policy)
+    if docket.status == "unchanged":
+        return None
+    return (yield from core.ledger.read(scope, dockets.public, docket))
+
+
+def _heed(core: Core, scope: str, said: Said, policy: str) -> Steps[Docket]:
+    context = (line.text for line in said.conversation[-1:])
+    signal = core.ledger.hasher(scope).digest(
+        "told", str(utc_now().date()), said.author or "", said.text, *context
+    )
+    with quiet():
+        return (
+            yield from heeding.heed(
+                core,
+                scope,
+                Docket(said, GOALS[policy], signal=signal),
+                Terms(None if said.meant else _PATIENCE),
+            )
+        )
+
+
+def _answer_before(tx: Transaction, message: str) -> AnswerRow | None:
+    rows = (
+        row
+        for row in answers.latest(tx, limit=2)
+        if row.state == "kept" and row.created_at > utc_now() - timedelta(hours=1)
+    )
+    return next((row for row in rows if row.body["question"].strip() != message.strip()), None)
+
+
+def get_correction(core: Core, id: str, scope: str) -> Steps[Correction]:
+    return core.ledger.read(scope, lambda tx: dockets.public(tx, dockets.load(tx, id_of(id))))
 
 
 def repair_feedback(
@@ -34,15 +147,24 @@ def repair_feedback(
 
 def approve(
     repairer: Repairer,
-    repair_id: str | Repair,
+    which: str | Repair | Correction,
     scope: str,
     quarantine: Iterable[str] | None,
     suppress: Iterable[str] | None,
     answerer: Answerer | None,
-) -> Steps[Repair]:
-    return repairer.approve(
-        id_of(repair_id), scope, quarantine=quarantine, suppress=suppress, answerer=answerer
+    *,
+    check: bool = True,
+) -> Steps[Any]:
+    if not (id := id_of(which)).startswith(dockets.PREFIX):
+        edits = {"quarantine": quarantine, "suppress": suppress}
+        return (yield from repairer.approve(id, scope, **edits, answerer=answerer, check=check))
+    if suppress:
+        raise InvalidInputError("A correction suppresses nothing. List its memories as quarantine.")
+    core = repairer.core
+    yield from core.ledger.write(
+        scope, applying.apply_correction, id, quarantine, repairer.suppress_for
     )
+    return (yield from get_correction(core, id, scope))
 
 
 def reanswer(
@@ -52,12 +174,30 @@ def reanswer(
     return repair
 
 
-def reject(core: Core, repair_id: str | Repair, scope: str) -> Steps[Repair]:
-    return (yield from core.ledger.write(scope, applying.reject, id_of(repair_id))).repair
+def reject(core: Core, which: str | Repair | Correction, scope: str) -> Steps[Any]:
+    return core.ledger.write(scope, _close, id_of(which), correcting.reject, applying.reject)
 
 
-def undo(core: Core, repair_id: str | Repair, scope: str) -> Steps[Repair]:
-    return (yield from core.ledger.write(scope, applying.undo, id_of(repair_id))).repair
+def undo(core: Core, which: str | Repair | Correction, scope: str) -> Steps[Any]:
+    undone = yield from core.ledger.write(
+        scope, _close, id_of(which), correcting.undo, applying.undo
+    )
+    if id := undone.id if isinstance(undone, Correction) else undone.correction_id:
+        with quiet():
+            yield from returns.take_back_extracted(core, scope, id)
+    return undone
+
+
+def _close(
+    tx: Transaction,
+    id: str,
+    of_correction: Callable[[Transaction, str], Docket],
+    of_repair: Callable[[Transaction, str], Entry],
+) -> Repair | Correction:
+    if not id.startswith(dockets.PREFIX):
+        return of_repair(tx, id).repair
+    applying.follow(tx, docket := of_correction(tx, id), of_repair)
+    return dockets.public(tx, docket)
 
 
 def get(core: Core, repair_id: str, scope: str) -> Steps[Repair]:

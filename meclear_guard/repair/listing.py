@@ -1,4 +1,4 @@
-"""Pages of repairs, and the counts and the export, which need a scope's repairs too."""
+"""Pages of corrections and repairs, and the counts and the export, which need those too."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,9 +7,11 @@ from typing import Any, get_args
 
 from meclear_guard.answers import recorded
 from meclear_guard.core import Core
+from meclear_guard.corrections.results import Correction, CorrectionStatus, docket_of, public
 from meclear_guard.errors import ConflictError, UnknownIdError
 from meclear_guard.ledger import Transaction, listing
 from meclear_guard.ledger import answers as answer_rows
+from meclear_guard.ledger import corrections as correction_rows
 from meclear_guard.memory import states, transfer
 from meclear_guard.memory.listing import Page, check_page
 from meclear_guard.memory.states import State
@@ -39,6 +41,20 @@ def repairs(
         answer = None if answer_id is None else answer_rows.find(tx, answer_id).id
         rows, total = listing.repairs(tx, status, answer, limit, offset)
         return Page(tuple(results.from_row(row).repair for row in rows), total)
+
+    return core.ledger.read(scope, read)
+
+
+def corrections(
+    core: Core, scope: str, status: CorrectionStatus | None, limit: int, offset: int
+) -> Steps[Page[Correction]]:
+    check_page(limit, offset)
+    if status is not None:
+        check_choice(status, "status", CorrectionStatus)
+
+    def read(tx: Transaction) -> Page[Correction]:
+        rows, total = correction_rows.page(tx, status, limit, offset)
+        return Page(tuple(public(tx, docket_of(row)) for row in rows), total)
 
     return core.ledger.read(scope, read)
 

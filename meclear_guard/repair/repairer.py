@@ -1,6 +1,6 @@
 """A repair from its signal to the new answer: diagnose, propose, apply, answer again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
@@ -10,24 +10,25 @@ from meclear_guard.answers.recorded import Record
 from meclear_guard.answers.replaying import Models, Replayer
 from meclear_guard.attribution import Answerer, Diagnosis
 from meclear_guard.core import Core
+from meclear_guard.corrections import results as dockets
+from meclear_guard.corrections.results import Docket, Goal, Said
+from meclear_guard.corrections.studying import study
 from meclear_guard.erasure import eraser
 from meclear_guard.erasure.planning import stored_rows
-from meclear_guard.errors import BackendError, BudgetError, ConflictError, ModelError
+from meclear_guard.errors import BackendError, BudgetError, ConflictError, GuardError, ModelError
+from meclear_guard.judges.reading import Line
 from meclear_guard.ledger import repairs
-from meclear_guard.lineage.setting import Setting
 from meclear_guard.log import carry_on, logger
-from meclear_guard.memory import rebuilding, writes
+from meclear_guard.memory import rebuilding
 from meclear_guard.records import MemoryRecord, check_choice, check_text, utc_now
 from meclear_guard.repair import applying, results
 from meclear_guard.repair.feedback import send_verdict
 from meclear_guard.repair.proposing import plan_repair
-from meclear_guard.repair.results import Action, Entry, Repair
+from meclear_guard.repair.results import Action, Entry, Plan, Repair
 from meclear_guard.repair.trial import Limits, Trial
-from meclear_guard.steps import Steps
+from meclear_guard.steps import Steps, within
 from meclear_guard.text.hashing import Hasher
 from meclear_guard.tracing import span
-
-_LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class Complaint:
     Attributes:
         signal_id: The sender's name for the signal. It then counts once, even after an undo.
         in_turn: Whether the guard noticed it itself. That too counts once, whatever became of it.
-        from_user: Whether the correction is the user's own word, and so may be remembered.
+        from_user: Whether the correction is the user's own word, and so is read and made to stand.
+        remark: Whether a user's remark alone set it off. A suppression is then only proposed.
         per_hour: The most repairs that the scope may have had in the last hour.
     """
 
@@ -49,6 +51,7 @@ class Complaint:
     signal_id: str | None = None
     in_turn: bool = False
     from_user: bool = True
+    remark: bool = False
     per_hour: int | None = None
 
     def __post_init__(self) -> None:
@@ -78,7 +81,7 @@ class Repairer:
         return diagnosis
 
     def repair(
-        self, answer_id: str, scope: str, complaint: Complaint, *, until: results.Status = "applied"
+        self, answer_id: str, scope: str, complaint: Complaint, *, until: Goal = "applied"
     ) -> Steps[Repair]:
         """Take a repair as far as `"applied"`, `"proposed"` or `"shadow"`."""
         ledger = self.core.ledger
@@ -89,24 +92,16 @@ class Repairer:
         entry = yield from ledger.read(scope, results.for_signal, signal)
         if entry and again and entry.repair.status in applying.CLOSED:
             entry = None
-        if entry and (until != "applied" or not _has_work_left(entry)):
+        if entry and (until != "applied" or not _has_work_left(entry, complaint.remark)):
             return entry.repair
         if not entry and complaint.per_hour is not None:
             yield from self._check_budget(scope, complaint.per_hour)
 
         with span("meclear.repair", answer_id=record.id) as metadata:
             if entry is None:
-                repair, plan, met = yield from plan_repair(
-                    trial, complaint.action, complaint.from_user
-                )
-                if until == "shadow" and repair.status == "proposed":
-                    repair = replace(repair, status="shadow")
-                # A diagnosis that failed may be tried again.
-                settled = repair.diagnosis.verdict != "inconclusive"
-                proposal = Entry(repair, plan, signal if settled else None)
-                entry = yield from ledger.write(scope, applying.propose, proposal, met, again)
+                entry = yield from self._propose(trial, complaint, signal, until, again)
                 yield from send_verdict(record, entry.repair)
-            if until == "applied" and _has_work_left(entry):
+            if until == "applied" and _has_work_left(entry, complaint.remark):
                 entry = yield from self._apply(entry, scope)
                 entry = yield from self._finish(entry, record, scope, trial)
             metadata.update(_summary(entry.repair))
@@ -155,6 +150,68 @@ class Repairer:
             repair = (yield from self._finish(entry, record, scope, trial)).repair
         return repair, None if repair.answer is None else trial.record_of(repair.answer)
 
+    def _propose(
+        self, trial: Trial, complaint: Complaint, signal: str, goal: Goal, again: bool
+    ) -> Steps[Entry]:
+        record, read = trial.record, None
+        facts: Sequence[MemoryRecord] = ()
+        try:
+            if complaint.from_user and complaint.correction:
+                read, facts = yield from self._read(trial, complaint, goal)
+            repair, plan, met = yield from plan_repair(
+                trial, complaint.action, read, complaint.remark
+            )
+        except (ModelError, TimeoutError) as error:
+            reason = str(error) if isinstance(error, GuardError) else "The time ran out."
+            failed = Diagnosis("inconclusive", reason=reason)
+            repair = Repair(
+                record.id,
+                "unchanged",
+                failed,
+                complaint.action,
+                complaint.correction,
+                complaint.reference,
+            )
+            plan, met = Plan(), []
+        if goal == "shadow" and repair.status == "proposed":
+            repair = replace(repair, status="shadow")
+        if repair.diagnosis.verdict == "inconclusive":
+            read = None
+        # A failed diagnosis may be tried again. So may one that a single odd reply has ended.
+        settled = read or repair.diagnosis.verdict not in ("inconclusive", "not_reproduced")
+        proposal = Entry(repair, plan, signal if settled else None)
+        met += facts if read else []
+        return (
+            yield from self.core.ledger.write(
+                trial.scope, applying.propose, proposal, met, again, read
+            )
+        )
+
+    def _read(
+        self, trial: Trial, complaint: Complaint, goal: Goal
+    ) -> Steps[tuple[Docket | None, Sequence[MemoryRecord]]]:
+        record = trial.record
+        lines = Line("user", record.question), Line("assistant", record.text)
+        said = Said(
+            complaint.correction or "", lines, (record.id,), None, record.thread, record.purpose
+        )
+        reading = study(self.core, trial.scope, Docket(said, goal), record.memories)
+        try:
+            read, memories = yield from within(reading, complaint.limits.timeout)
+        except BackendError as error:  # The replays need no backend, so they can go on.
+            docket = Docket(said, goal, due_at=utc_now())
+            yield from self.core.ledger.write(trial.scope, dockets.save, docket)
+            carry_on(f"the correction is kept as {docket.id!r}, to be read later", error)
+            return None, ()
+        if complaint.action != "auto":  # The caller has said what becomes of the guilty memories.
+            facts = (
+                replace(one, denied="", cuts={}, withdrawn={})
+                for one in read.amendments
+                if one.fact
+            )
+            read = replace(read, amendments=tuple(facts))
+        return read if read.changes_something else None, memories
+
     def _apply(
         self,
         entry: Entry,
@@ -188,12 +245,6 @@ class Repairer:
         self, entry: Entry, record: Record, scope: str, trial: Trial | None
     ) -> Steps[Entry]:
         ledger, id = self.core.ledger, entry.repair.id
-        if entry.plan.store_correction and not entry.repair.stored:
-            try:
-                memory = yield from self._store_correction(entry.repair, record, scope)
-                entry = yield from ledger.write(scope, applying.note_stored, id, memory)
-            except BackendError as error:
-                carry_on("the correction was not stored", error)
         if trial is None:
             return entry
         before = trial.replays
@@ -204,18 +255,6 @@ class Repairer:
         )
         answer, calls = check.answer if check else None, trial.replays - before
         return (yield from ledger.write(scope, applying.note_answer, id, answer, verified, calls))
-
-    def _store_correction(self, repair: Repair, record: Record, scope: str) -> Steps[MemoryRecord]:
-        # "No, Oslo" means nothing without its question, and no search would find it.
-        asked = f'Asked "{flat(record.question)[:_LONGEST_QUOTE]}", ' if record.question else ""
-        memory = MemoryRecord(
-            f"correction-{repair.id}",
-            f"{asked}the user said: {repair.correction}",
-            utc_now(),
-            "user",
-            purposes=record.purpose or (),
-        )
-        return writes.remember(self.core, memory, scope, Setting(alone=True))
 
     def _check_budget(self, scope: str, per_hour: int) -> Steps[None]:
         since = utc_now() - timedelta(hours=1)
@@ -241,11 +280,10 @@ class Repairer:
         return Trial(self.core, scope, record, answerer, correction, reference, complaint.limits)
 
 
-def _has_work_left(entry: Entry) -> bool:
-    repair = entry.repair
-    if repair.status == "applied":
-        return repair.answer is None or (entry.plan.store_correction and not repair.stored)
-    return repair.status == "proposed"
+def _has_work_left(entry: Entry, remark: bool = False) -> bool:
+    if entry.repair.status == "applied":
+        return entry.repair.answer is None
+    return entry.repair.status == "proposed" and not (remark and entry.plan.suppress)
 
 
 def _summary(repair: Repair) -> dict[str, object]:
@@ -255,6 +293,7 @@ def _summary(repair: Repair) -> dict[str, object]:
         "verdict": repair.diagnosis.verdict,
         "blamed": sorted(repair.diagnosis.blamed),
         "quarantined": sorted(repair.quarantined),
+        "cut": sorted(repair.cut),
         "suppressed": sorted(repair.suppressed),
         "deleted": sorted(repair.deleted),
         "replays": repair.replays,

@@ -15,6 +15,7 @@ from meclear_guard.ledger import Transaction, repairs
 from meclear_guard.ledger.repairs import RepairRow
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.records import utc_now
+from meclear_guard.text.cuts import Edit
 
 Action = Literal["auto", "suppress", "quarantine", "delete"]
 Status = Literal["proposed", "shadow", "applied", "unchanged", "rejected", "undone"]
@@ -32,11 +33,13 @@ class Repair:
         diagnosis: Of the wrong answer as it was given.
         followups: Of the fresh answers that were wrong too, as more echoes moved up.
         quarantined: Ids out of use until the repair is undone, descendants included.
-        suppressed: Ids hidden from this question for a time.
+        cut: Ids that lose a part until then.
+        suppressed: Ids hidden from this question for a time, whole or in part.
         deleted: Ids erased for good by `action="delete"`, descendants included.
         receipt: The id of that erasure's receipt.
         rebuilt: Ids of the summaries that were written anew from their other sources.
-        stored: The id of the memory made from the correction, if the answer needed one.
+        correction_id: The `Correction` that the user's words made. It is applied and undone too.
+        stored: The id under which that correction's first fact is recalled.
         answer: The new answer, from a fresh recall.
         verified: Whether the judge found the new answer right.
         replays: All calls of the answerer, the fresh checks included.
@@ -60,6 +63,8 @@ class Repair:
     replays: int = 0
     id: str = field(default_factory=lambda: new_id("rep"))
     created_at: datetime = field(default_factory=utc_now)
+    cut: frozenset[str] = frozenset()
+    correction_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -70,13 +75,15 @@ class Plan:
         keys: By id, the version of each memory that a replay was shown.
         quarantine: Ids whose descendants go with them.
         repeats: By key, the root that the judge found a memory to repeat, which it only saw.
+        spans: By id, all that is to be held of a memory whose other parts are innocent.
+        stored_key: In a ledger of revision 0004, the memory that was made from the correction.
     """
 
     keys: Mapping[str, str] = field(default_factory=dict)
     quarantine: frozenset[str] = frozenset()
     suppress: frozenset[str] = frozenset()
     repeats: Mapping[str, str] = field(default_factory=dict)
-    store_correction: bool = False
+    spans: Mapping[str, tuple[Edit, ...]] = field(default_factory=dict)
     stored_key: str | None = None
 
     def keys_of(self, ids: frozenset[str]) -> list[str]:

@@ -12,11 +12,13 @@ from meclear_guard.attribution.case import Case
 from meclear_guard.attribution.check import checking
 from meclear_guard.core import Core
 from meclear_guard.errors import BackendError
+from meclear_guard.gate import gate
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.log import carry_on
 from meclear_guard.memory import reads
-from meclear_guard.memory.gate import gate
-from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.records import MemoryRecord, stored_of, utc_now
+from meclear_guard.repair.metering import Meter
+from meclear_guard.repair.players import Players
 from meclear_guard.steps import Steps
 
 _DEFAULT_K = 5
@@ -26,9 +28,12 @@ _NO_QUESTION = "(a message with no text)"
 
 @dataclass(frozen=True)
 class Limits:
+    """`calls` caps the answerer's and the judge's together."""
+
     method: Method = "adaptive"
     max_replays: int | None = None
     timeout: float | None = None
+    calls: int | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,9 @@ class Trial:
         reference: str | None,
         limits: Limits,
     ) -> None:
+        if limits.calls is not None:
+            answerer = meter = Meter(limits.calls, core.judge, answerer)
+            core = replace(core, judge=meter)
         self.core, self.scope, self.record = core, scope, record
         self.case = Case(
             record.question or _NO_QUESTION, record.memories, record.text, correction, reference
@@ -70,10 +78,11 @@ class Trial:
         case, timeout = self.case, self._limits.timeout
         if fresh and timeout:
             timeout = max(0.001, timeout - (time.monotonic() - self._started))
+        players = Players(fresh.memories if fresh else case.memories, self._answerer)
         diagnosis = yield from diagnosing(
             case.question,
-            fresh.memories if fresh else case.memories,
-            self._answerer,
+            players.records,
+            players,
             wrong_answer=case.wrong_answer,
             correction=case.correction,
             reference=case.reference,
@@ -82,6 +91,7 @@ class Trial:
             max_replays=self._left(),
             timeout=timeout,
         )
+        diagnosis = players.of_memories(diagnosis)
         self.replays += diagnosis.replays
         lost = [slot.memory.id for slot in self.record.slots if slot.place == "missing"]
         if lost and diagnosis.verdict == "not_memory":
@@ -120,7 +130,11 @@ class Trial:
         ]
         keys = [slot.key for slot in frozen]
         gated = yield from core.ledger.read(self.scope, gate, keys, [record.question])
-        slots = {slot.key: slot for slot in frozen if slot.key in gated.passed}
+        slots = {
+            slot.key: replace(slot, memory=one.shown) if one.edits else slot
+            for slot in frozen
+            if (one := gated.passed.get(slot.key))
+        }
         for memory in recalled:
             slots.setdefault(renewed[memory.id], Slot.in_block(renewed[memory.id], memory))
         return Fresh(list(slots.values()), whole)
@@ -162,5 +176,6 @@ class Trial:
 
 def _were_redacted(slots: Sequence[Slot], stored: Sequence[MemoryRecord]) -> bool:
     """Whether a tool's result was edited on its way: it differs from a memory of the same time."""
-    seen = {(s.memory.id, s.memory.created_at): s.memory.text for s in slots if s.place != "block"}
-    return any(m.created_at and seen.get((m.id, m.created_at), m.text) != m.text for m in stored)
+    seen = {(s.memory.id, s.memory.created_at): s.memory for s in slots if s.place != "block"}
+    pairs = ((seen.get((m.id, m.created_at), m), m) for m in stored if m.created_at)
+    return any(stored_of(one).text != stored_of(other).text for one, other in pairs)

@@ -76,6 +76,8 @@ def parts(text: str) -> list[tuple[int, int]]:
 def _splices(text: str, edits: Sequence[Edit]) -> list[_Splice]:
     if not edits:
         return []
+    if any(edit.start <= 0 and len(text) <= edit.end for edit in edits):
+        return [_Splice(0, len(text), " ".join(" ".join(edit.fact for edit in edits).split()))]
     root = fields(text)
     return sorted(_in_json(text, root, edits) if root else _in_prose(text, edits))
 

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from meclear_guard.records import MemoryRecord
+from meclear_guard.records import MemoryRecord, stored_of
 
 
 @dataclass(frozen=True)
@@ -22,4 +22,4 @@ class Hasher:
 
     def key(self, memory: MemoryRecord) -> str:
         """Names this version of the memory: the same id with other text has another key."""
-        return self.digest("memory", memory.id, memory.text)
+        return self.digest("memory", memory.id, stored_of(memory).text)

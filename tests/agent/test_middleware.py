@@ -28,6 +28,7 @@ from tests.fakes import (
     config,
     name_a_city,
     prompt_of,
+    reader,
     say,
     search_first,
     seed,
@@ -67,13 +68,13 @@ def test_no_memory_reaches_a_checkpoint_or_the_store(guard, ids, agent, store):
     assert len(store.search(("memories",), limit=100)) == len(ids)
 
 
-def test_a_healthy_turn_makes_one_model_call(store, ledger, model):
-    guard = MemoryGuard(store, ledger=ledger, model=model)
+def test_a_healthy_turn_asks_the_judge_once_at_most(store, ledger, model):
+    guard = MemoryGuard(store, ledger=ledger, model=model, judge=(judge := reader()))
     guard.remember("User drinks green tea", scope="ana")
     agent = build(guard, model)
-    for message in (QUESTION, "Thanks. What do I drink?"):
+    for message in (QUESTION, "What do I drink?", "Great, thanks!"):
         say(agent, message)
-    assert len(model.requests) == 2
+    assert (len(model.requests), len(judge.requests)) == (3, 2)
 
 
 def test_a_memory_cannot_break_out_of_its_line(guard, model, agent):

@@ -10,7 +10,17 @@ from langgraph.types import Command
 
 from graphs import agent, by_hand
 from meclear_guard import GuardState, InvalidInputError, MemoryGuard
-from tests.fakes import CORRECTION, QUESTION, FakeModel, config, prompt_of, recalled, say, seed
+from tests.fakes import (
+    CORRECTION,
+    QUESTION,
+    FakeModel,
+    config,
+    prompt_of,
+    recalled,
+    say,
+    seed,
+    served,
+)
 
 both_graphs = pytest.mark.parametrize(
     "build", [agent.build, by_hand.build], ids=["agent", "by_hand"]
@@ -46,7 +56,7 @@ def test_the_new_answer_can_be_corrected_in_its_turn(guard, ids, model):
     say(graph, QUESTION)
     second = say(graph, CORRECTION)
     repair = guard.repair(second.id, scope="ana", reference="Rome")
-    assert repair.diagnosis.blamed == {ids["true"]}
+    assert repair.diagnosis.blamed == {ids["true"], guard.list_repairs(scope="ana").items[1].stored}
 
 
 def test_a_checkpoint_with_recalled_keys_does_not_bring_a_memory_back(guard, ids, model):
@@ -162,4 +172,4 @@ def test_a_model_with_tools_answers_a_correction_in_the_graphs_own_node(guard, i
     assert say(graph, "No, that's wrong.").tool_calls
     assert f"{QUESTION}\n(This answer was withdrawn.)" in model.last_prompt
     shown = guard.nodes.using(scope="ana").memories(graph.get_state(config()).values)
-    assert {memory.id for memory in shown} == recalled(guard, k=2)
+    assert [memory.text for memory in shown] == served(guard, k=2)

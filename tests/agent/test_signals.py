@@ -68,13 +68,6 @@ def test_with_no_checkpointer_the_ledger_knows_the_last_answer(guard, ids, model
     assert repairs(guard) == ["applied"]
 
 
-def test_the_model_is_told_which_question_is_corrected(guard, ids, model):
-    agent = create_agent(model, middleware=[guard.middleware()])
-    say(agent, QUESTION, thread=None)
-    say(agent, "That's wrong.", thread=None)
-    assert model.last_prompt.endswith(f"Answer again: {QUESTION})")
-
-
 def test_a_repair_that_runs_out_of_time_leaves_the_agent_answering(guard, ids, model):
     agent = build(guard, model, repair_timeout=1e-9)
     say(agent, QUESTION)

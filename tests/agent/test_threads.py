@@ -47,7 +47,8 @@ def test_langmems_search_is_filtered_recorded_and_attributable(guard, ids, model
     assert say(agent, CORRECTION).text == "You live in Oslo."
     assert say(agent, QUESTION, "t2").text == "You live in Oslo."
     assert recalled(guard) == set(ids.values()) - {ids["false"]}
-    assert len(json.loads(model.requests[-1][-1].text)) == 3
+    rows = json.loads(model.requests[-1][-1].text)
+    assert len(rows) == 3 + wrapped  # The wrapped store serves the fact in the false row.
     for request in model.requests:
         assert_valid(request)
 

@@ -73,7 +73,7 @@ def test_of_those_that_only_saw_it_the_ones_that_repeat_it_go(store, ledger):
         answer = wrong_answer(guard, ids["false"], ids["true"])
         options = {
             "scope": "ana",
-            "correction": CORRECTION,
+            "reference": "Oslo",
             "answerer": lambda q, m: answerer(q, [one for one in m if one.id not in (own, quote)]),
         }
 
@@ -91,7 +91,7 @@ def test_a_summary_is_rebuilt_from_its_sound_sources_until_the_undo(guard, ids, 
     summary = guard.remember("Tea, Miso and the Seine", scope="ana", derived_from=parents).id
     top = guard.remember("A quiet life", scope="ana", derived_from=[summary, ids["true"]]).id
 
-    repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
+    repair = guard.repair(say(agent, QUESTION).id, scope="ana", reference="Oslo")
 
     assert repair.quarantined == {ids["false"], summary, top}
     texts = {m.text for m in guard.recall("tea", scope="ana", k=50) if m.id in repair.rebuilt}
@@ -136,7 +136,8 @@ def test_a_repair_that_deletes_spares_the_correction_and_cannot_be_undone(guard,
     repair = guard.approve(proposal, scope="ana")
 
     assert (repair.deleted, repair.quarantined, repair.verified) == ({false, child}, set(), True)
-    assert [item.key for item in store.search(("memories",))] == [repair.stored]
+    assert store.search(("memories",)) == []
+    assert [memory.id for memory in guard.recall(QUESTION, scope="ana")] == [repair.stored]
     assert "Paris" not in repr(repair)
     assert guard.get_receipt(repair.receipt, scope="ana").erased == repair.deleted
     assert guard.approve(proposal, scope="ana") == repair
@@ -158,7 +159,7 @@ def test_a_stored_correction_that_quotes_the_fact_survives(guard, action):
     guard.erase([false], scope="ana")
 
     (kept,) = guard.recall(QUESTION, scope="ana")
-    assert (kept.id, kept.text.endswith(said)) == (repair.stored, True)
+    assert (kept.id, "Oslo" in kept.text) == (repair.stored, True)
 
 
 def test_an_edited_approval_deletes_nothing(guard, ids, store, agent):

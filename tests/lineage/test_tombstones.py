@@ -5,7 +5,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from meclear_guard import ErasedError, GuardWarning, MemoryRecord, Source
 from meclear_guard.records import utc_now
-from tests.fakes import CORRECTION, QUESTION, config, recalled, say
+from tests.fakes import CORRECTION, QUESTION, config, recalled, say, served
 
 NAMESPACE = ("memories", "ana")
 FACT, SAID = "User lives in Paris", "I moved to Paris last year."
@@ -16,13 +16,15 @@ def extract(guard, store, text, *sources, id="new"):
     store.put(NAMESPACE, id, {"content": text})
     stopped = guard.note_write([MemoryRecord(id, text)], scope="ana", sources=sources)
     assert (id in stopped) != (id in recalled(guard))
-    return id not in stopped
+    return text in served(guard) and id not in stopped
 
 
-@pytest.fixture(params=["erased", "deleted", "refuted"])
+@pytest.fixture(params=["erased", "deleted", "refuted", "corrected"])
 def removed(request, guard, agent):
     id = guard.remember(FACT, scope="ana", sources=[Source(SAID, id="m1")]).id
     if request.param == "refuted":
+        guard.repair(say(agent, QUESTION).id, scope="ana", reference="Oslo")
+    elif request.param == "corrected":
         guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
     else:
         (guard.erase if request.param == "erased" else guard.delete)([id], scope="ana")

@@ -80,7 +80,7 @@ def test_the_queue_holds_no_text_and_a_finished_job_none_either(guard, sql):
     assert "Oslo" not in str(sql(f"SELECT * FROM {queue.SCHEMA}.procrastinate_jobs").fetchall())
     assert (job.status, texts(guard)) == ("queued", {FALSE, TRUE})
     assert attempt(guard, job).status == "done"
-    assert texts(guard) == {TRUE}
+    assert texts(guard) == {TRUE, "I moved to Oslo."}
     assert sql("SELECT arguments FROM meclear_jobs").fetchall() == [(None,)]
 
 
@@ -101,7 +101,7 @@ def test_a_job_whose_model_fails_is_tried_again_five_times_at_most(guard, monkey
         assert [attempt(guard, lost).status for _ in range(5)] == ["queued"] * 4 + ["failed"]
         assert "inconclusive" in attempt(guard, lucky).error
     assert FALSE in texts(guard)
-    assert (attempt(guard, lucky).status, texts(guard)) == ("done", {TRUE})
+    assert (attempt(guard, lucky).status, texts(guard)) == ("done", {TRUE, "I moved to Oslo."})
 
 
 def test_a_queued_erasure_takes_the_memory_out_of_use_at_once(guard):
@@ -155,7 +155,7 @@ async def test_on_sqlite_a_job_is_done_at_once_and_a_worker_is_refused(store, le
     with MemoryGuard(store, ledger=ledger, model=model, judge="words", screening=False) as guard:
         answer = wrong_answer(guard, "ana")
         job = await guard.aqueue_repair(answer, scope="ana", correction=CORRECTION)
-        assert (job.status, texts(guard)) == ("done", {TRUE})
+        assert (job.status, texts(guard)) == ("done", {TRUE, "I moved to Oslo."})
         assert await guard.aget_job(job.id, scope="ana") == job
         with pytest.raises(InvalidInputError, match="needs no worker"):
             work(guard)

@@ -40,6 +40,9 @@ def fill(guard, model):
     guard.remember("Has asthma.", scope="cy", purposes=["care"])
     secret = guard.remember("The door code is XK-4471.", scope="cy")
     ids["receipt"] = guard.erase([secret.id], scope="cy").id
+
+    guard.remember("User lives in Paris.\nUser is allergic to shellfish.", scope="di")
+    ids["correction"] = guard.correct("I moved to Oslo.", scope="di").id
     return ids
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from meclear_guard import ErasedError, MemoryGuard
 from meclear_guard.ledger.upgrade import REVISIONS
-from tests.fakes import CORRECTION, FakeModel, recalled, search_first
+from tests.fakes import CORRECTION, FakeModel, recalled, search_first, served
 
 DUMPS = sorted(Path(__file__).parent.glob("ledger-*.sql"))
 
@@ -51,6 +51,16 @@ def test_an_old_answer_is_replayed_and_an_old_proposal_approved(old):
     }
     assert guard.repair(ids["answer"], scope="ana", correction=CORRECTION).id == ids["repair"]
     assert guard.approve(ids["proposal"], scope="ana").verified
+
+
+def test_a_correction_stands_and_can_be_undone(old):
+    guard, ids = old
+    if "correction" not in ids:
+        ids["correction"] = guard.correct("I moved to Rome.", scope="bo").id
+    scope = "di" if guard.list_corrections(scope="di").total else "bo"
+    assert "lives in Paris" not in " ".join(served(guard, "Have I been to France?", scope))
+    guard.undo(ids["correction"], scope=scope)
+    assert "lives in Paris" in " ".join(served(guard, "Have I been to France?", scope))
 
 
 def test_findings_purposes_receipts_and_tombstones_stand(old):

@@ -40,7 +40,7 @@ def test_the_false_memory_goes_and_the_answer_is_right(guard, ids, agent):
 
     assert (repair.status, repair.diagnosis.verdict) == ("applied", "recovered")
     assert repair.diagnosis.blamed == repair.quarantined == {ids["false"]}
-    assert (repair.answer, repair.verified, repair.stored) == ("You live in Oslo.", True, None)
+    assert (repair.answer, repair.verified) == ("You live in Oslo.", True)
     assert guard.get_repair(repair.id, scope="ana") == repair
     assert recalled(guard) == set(ids.values()) - {ids["false"]}
     assert say(agent, QUESTION).text == say(agent, QUESTION, "t2").text == "You live in Oslo."
@@ -65,16 +65,19 @@ def test_descendants_go_with_the_false_memory(guard, ids, agent):
     assert repair.quarantined == {ids["false"], child.id}
 
 
-def test_echoes_below_the_top_k_are_found_too(guard, model):
+@pytest.mark.parametrize(
+    ("signal", "followups"), [({"correction": CORRECTION}, 0), ({"reference": "Oslo"}, 2)]
+)
+def test_echoes_below_the_top_k_are_found_too(guard, model, signal, followups):
     echoes = {guard.remember("User lives in Paris", scope="ana").id for _ in range(5)}
     true = guard.remember("User's home is a flat in Oslo with a red door", scope="ana")
     agent = create_agent(model, [], middleware=[guard.middleware(k=2)])
 
-    repair = guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
+    repair = guard.repair(say(agent, QUESTION).id, scope="ana", **signal)
 
     assert repair.quarantined == echoes
-    assert len(repair.followups) == 2
-    assert (repair.verified, repair.stored, recalled(guard)) == (True, None, {true.id})
+    assert len(repair.followups) == followups
+    assert (repair.verified, recalled(guard)) == (True, {true.id})
 
 
 def test_a_correction_that_no_memory_holds_is_stored_and_undo_takes_it_back(guard, agent):
@@ -84,7 +87,7 @@ def test_a_correction_that_no_memory_holds_is_stored_and_undo_takes_it_back(guar
     assert (repair.diagnosis.verdict, repair.verified) == ("missing", True)
     (stored,) = guard.recall(QUESTION, scope="ana")
     assert (stored.id, stored.role) == (repair.stored, "user")
-    assert CORRECTION in stored.text
+    assert stored.text == "I moved to Oslo."
 
     assert guard.undo(repair.id, scope="ana").status == "undone"
     assert recalled(guard) == {false.id}
@@ -144,9 +147,11 @@ def test_nothing_is_held_when_the_model_is_wrong_by_itself(guard, ids, agent, mo
 def test_nothing_changes_when_the_answer_does_not_come_again(guard, ids, agent, model):
     wrong = say(agent, QUESTION)
     model.respond = lambda messages: "You live in Oslo."
-    repair = guard.repair(wrong.id, scope="ana", correction=CORRECTION)
-    assert (repair.diagnosis.verdict, repair.stored) == ("not_reproduced", None)
+    repair = guard.repair(wrong.id, scope="ana", reference="Oslo")
+    assert (repair.diagnosis.verdict, repair.status) == ("not_reproduced", "unchanged")
     assert recalled(guard) == set(ids.values())
+    # What the user says of a memory holds, however the model answers today.
+    assert guard.repair(wrong.id, scope="ana", correction=CORRECTION).quarantined == {ids["false"]}
 
 
 @pytest.mark.parametrize("error", [RuntimeError, TimeoutError])
@@ -319,7 +324,7 @@ def test_duplicate_memory_ids_are_not_recorded(guard):
 def test_a_backend_that_is_down_leaves_the_repair_unverified(guard, ids, agent, store, monkeypatch):
     wrong = say(agent, QUESTION)
     monkeypatch.setattr(type(store), "batch", lambda *_: 1 / 0)
-    with pytest.warns(GuardWarning, match="without a fresh recall"):
+    with pytest.warns(GuardWarning, match="without a fresh recall|read later"):
         repair = guard.repair(wrong.id, scope="ana", correction=CORRECTION)
     assert (repair.quarantined, repair.verified) == ({ids["false"]}, False)
 

@@ -37,19 +37,25 @@ def children(got, run):
     return [one["name"] for one in got.runs.values() if one.get("parent_run_id") == run["id"]]
 
 
-@pytest.mark.parametrize("in_turn", [True, False])
-def test_a_repair_is_one_span_and_feedback_on_the_wrong_run(guard, ids, agent, traced, in_turn):
+def test_a_correction_in_a_turn_is_one_span_and_feedback_on_the_wrong_run(
+    guard, ids, agent, traced
+):
     trace = ask(agent)
-    if in_turn:
-        say(agent, CORRECTION)
-    else:
-        guard.repair(trace, scope="ana", correction=CORRECTION)
+    say(agent, CORRECTION)
+    (span,) = [run for run in traced.runs.values() if run["name"] == "meclear.correct"]
+    assert span["parent_run_id"]
+    assert span["extra"]["metadata"]["cut"] == [ids["false"]]
+    assert [(note["run_id"], note["value"]) for note in traced.feedback] == [(trace, "unverified")]
+
+
+def test_a_repair_is_one_span_and_feedback_on_the_wrong_run(guard, ids, agent, traced):
+    trace = ask(agent)
+    guard.repair(trace, scope="ana", correction=CORRECTION)
 
     (span,) = [run for run in traced.runs.values() if run["name"] == "meclear.repair"]
     metadata = span["extra"]["metadata"]
     assert (metadata["verdict"], metadata["quarantined"]) == ("recovered", [ids["false"]])
     assert children(traced, span) == ["replay"] * metadata["replays"]
-    assert bool(span.get("parent_run_id")) == in_turn
     (note,) = traced.feedback
     assert (note["run_id"], note["session_id"], note["value"]) == (trace, PROJECT_ID, "recovered")
 
@@ -57,7 +63,7 @@ def test_a_repair_is_one_span_and_feedback_on_the_wrong_run(guard, ids, agent, t
 def test_a_judges_calls_are_children_too(store, ledger, model, ids, traced):
     judge = FakeModel(model_name="judge", respond=lambda messages: "unsure")
     guard = MemoryGuard(store, ledger=ledger, model=model, judge=judge, screening=False)
-    trace = ask(create_agent(model, middleware=[guard.middleware()]))
+    trace = ask(create_agent(model, middleware=[guard.middleware(policy="off")]))
     guard.repair(trace, scope="ana", reference="Oslo")
     (span,) = [run for run in traced.runs.values() if run["name"] == "meclear.repair"]
     judged = [name for name in children(traced, span) if name.startswith("judge")]

@@ -75,15 +75,18 @@ def get_repair(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
 
 @router.post("/repairs/{id}/approve")
 def approve(id: Name, scope: InScope, service: Served) -> Shown[Repair]:
-    return service.approve(id, scope)
+    repair: Repair = service.approve(id, scope)
+    return repair
 
 
 @router.post("/repairs/{id}/reject")
 def reject(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
-    return guard.reject(id, scope=scope)
+    repair: Repair = guard.reject(id, scope=scope)
+    return repair
 
 
 @router.post("/repairs/{id}/undo")
 def undo(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
     """Lift this repair's holds, and no others."""
-    return guard.undo(id, scope=scope)
+    repair: Repair = guard.undo(id, scope=scope)
+    return repair

@@ -118,7 +118,9 @@ def fact_for(claim: str, said: Sequence[str], question: str) -> Fact:
     positive = [one for one in positive if _bears_on(one, claim)] or positive
     if not positive:
         whole = next(filter(stands_alone, said), None)
-        return Fact(_sentence(whole or _NOT_TRUE + claim))
+        # A small model would answer from the very claim that a bare protest has removed.
+        denied = claim if said or not question else f'the earlier answer to "{question}"'
+        return Fact(_sentence(whole or _NOT_TRUE + denied))
     fact = in_full(positive[0], claim, question)
     if fact and len(positive) == 1:
         return fact

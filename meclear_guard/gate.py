@@ -1,30 +1,40 @@
 """The one gate: what the ledger's holds let a read have. A hold writes nothing to the backend."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from meclear_guard.ledger import Transaction, holds, overview, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.overview import Overview
-from meclear_guard.records import MemoryRecord, extra_fields
+from meclear_guard.records import MemoryRecord, extra_fields, stored_of, trimmed
+from meclear_guard.text.cuts import Edit, cut
 from meclear_guard.text.rewording import fingerprint, is_close
 
 
 class Passed(NamedTuple):
-    """A version that may be used. `shown` has what the guard learnt when it was written."""
+    """A version that may be used. `shown` lacks the spans in `edits`."""
 
     key: str
     stored: MemoryRecord
     shown: MemoryRecord
+    edits: Sequence[Edit] = ()
 
 
 @dataclass(frozen=True)
 class Gated:
-    """`passed` is by key, in the order given. `overview` spares a turn further queries."""
+    """What the gate says of some versions, by key and in the order given.
 
-    passed: dict[str, Passed]
-    overview: Overview
+    Attributes:
+        stored: All of them, with what the guard learnt when each was written.
+        holds: Those that apply to this read.
+        overview: It spares a turn further queries.
+    """
+
+    passed: dict[str, Passed] = field(default_factory=dict)
+    stored: dict[str, MemoryRecord] = field(default_factory=dict)
+    holds: dict[str, list[Hold]] = field(default_factory=dict)
+    overview: Overview = field(default_factory=Overview)
 
     @property
     def shown(self) -> list[MemoryRecord]:
@@ -45,13 +55,24 @@ def gate(
     """
     by_key = _records(tx, list(memories))
     known = overview.of(tx, by_key)
-    out = {hold.subject for hold in holds.on(tx, known.held) if _hides(tx, hold, questions)}
-    passed = {
-        key: Passed(key, memory, _with(memory, known.learnt.get(key)))
-        for key, memory in by_key.items()
-        if key not in out and key not in exclude
-    }
-    return Gated(passed, known)
+    stored = {key: _with(memory, known.learnt.get(key)) for key, memory in by_key.items()}
+    held: dict[str, list[Hold]] = {}
+    for hold in sorted(holds.on(tx, known.held), key=lambda hold: hold.created_at):
+        if _applies(tx, hold, questions):
+            held.setdefault(hold.subject, []).append(hold)
+    passed = {}
+    for key, memory in stored.items():
+        edits = [edit for hold in held.get(key, ()) for edit in edits_of(hold, memory)]
+        if key not in exclude and not edits:
+            passed[key] = Passed(key, memory, memory)
+        elif key not in exclude and (left := cut(memory.text, edits)):
+            passed[key] = Passed(key, memory, trimmed(memory, left), edits)
+    return Gated(passed, stored, held, known)
+
+
+def edits_of(hold: Hold, memory: MemoryRecord) -> list[Edit]:
+    spans = (hold.detail or {}).get("spans")
+    return [Edit(*span) for span in spans] if spans else [Edit(0, len(memory.text))]
 
 
 def completed(tx: Transaction, by_key: dict[str, MemoryRecord]) -> list[MemoryRecord]:
@@ -65,16 +86,16 @@ def _records(tx: Transaction, given: list[MemoryRecord | str]) -> dict[str, Memo
     found = {}
     for one in given:
         if not isinstance(one, str):
-            found[tx.key(one)] = one
+            found[tx.key(one)] = stored_of(one)
         elif one in known and not known[one].erased:
             found[one] = known[one].memory
     return found
 
 
-def _hides(tx: Transaction, hold: Hold, questions: Sequence[str]) -> bool:
+def _applies(tx: Transaction, hold: Hold, questions: Sequence[str]) -> bool:
     if hold.kind == "suppressed":
         return any(is_close(hold.detail, fingerprint(tx, asked)) for asked in questions if asked)
-    return hold.kind in ("quarantined", "deleted", "erased")
+    return hold.kind != "withdrawn"
 
 
 def _with(memory: MemoryRecord, learnt: dict[str, Any] | None) -> MemoryRecord:

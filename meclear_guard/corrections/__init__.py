@@ -1,0 +1,1 @@
+"""What a user has put right: reading it, locating the false claim, and making it stand."""

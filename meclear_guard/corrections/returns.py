@@ -1,0 +1,261 @@
+"""Cuts a denied claim again when it comes back, and takes back what an undone one left behind."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from meclear_guard.core import Core
+from meclear_guard.corrections import applying, results, standing, studying
+from meclear_guard.corrections.locating import Hunt
+from meclear_guard.corrections.results import PREFIX, Amendment, Docket, Said
+from meclear_guard.corrections.standing import Standing
+from meclear_guard.errors import LedgerError, ModelError
+from meclear_guard.gate import Gated, Passed, gate
+from meclear_guard.judges.reading import Change, Pointer, Reading
+from meclear_guard.ledger import Transaction, corrections, findings, sources, versions
+from meclear_guard.lineage.provenance import message_key
+from meclear_guard.lineage.setting import Setting, Source
+from meclear_guard.log import carry_on
+from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.steps import Steps
+from meclear_guard.text.cuts import Edit, parts
+from meclear_guard.text.fingerprints import Fingerprinter
+from meclear_guard.text.words import content_words
+
+_MOST_CLAIMS = 20
+_NEAREST = 20
+_UNCHECKED = "a new memory was not checked against corrections"
+
+
+def recheck(
+    core: Core,
+    scope: str,
+    fetched: Gated,
+    stands: Standing,
+    *,
+    every: bool = False,
+    source: Source | None = None,
+) -> Steps[bool]:
+    """Read the versions that are newer than a correction for its claim, once. Says if any is cut.
+
+    A read does this only for a claim that is near, since a user waits. A write does it for `every`.
+    `source` is the unread message that they were made from.
+    """
+    if not any(
+        _may_return(one, a) for one in fetched.passed.values() for a in stands.amendments.values()
+    ):
+        return False
+    waiting = yield from core.ledger.glance(scope, _unread, fetched, stands, every)
+    if not waiting:
+        return False
+    page = list({one.key: one for own in waiting.values() for one in own}.values())
+    ids = [
+        id for id in stands.ranked(" ".join(one.shown.text[:2000] for one in page)) if id in waiting
+    ]
+    amendments = [stands.amendments[id] for id in ids[:_MOST_CLAIMS]]
+    hunt = Hunt([_change(stands, one) for one in amendments])
+    # A rewritten value often has the very words that were cut, and those need no model.
+    same = yield from core.ledger.glance(scope, _as_before, amendments, hunt.changes, page)
+    hunt.take(same, page)
+    yield from hunt.look_in(core, page)
+    if hunt.failed:
+        carry_on(_UNCHECKED, ModelError("The judge failed."))
+    if source and hunt.keys and (yield from core.ledger.read(scope, _is_new, source, amendments)):
+        said = MemoryRecord("said", source.text, source.created_at, author=page[0].shown.author)
+        if (yield from _heed(core, scope, said, stands, *(one.key for one in page))):
+            return False
+
+    def change(tx: Transaction) -> None:
+        versions.note(tx, (one.stored for one in page if one.key in hunt.keys))
+        still = results.amendments_of(
+            corrections.amendments_by_id(tx, ids)
+        )  # An undo may have come.
+        for amendment, cuts in zip(amendments, hunt.cuts, strict=True):
+            keys = [one.key for one in waiting[amendment.id]]
+            if amendment.id in still:
+                own = {key: edits for key, edits in cuts.items() if key in keys}
+                applying.hold_spans(tx, own, results.correction_of(amendment.id), amendment.id)
+                findings.mark_audited(tx, [] if hunt.failed else keys, amendment.id)
+
+    yield from core.ledger.write(scope, change)
+    return bool(hunt.keys)
+
+
+def after_write(
+    core: Core, scope: str, memories: Sequence[MemoryRecord], setting: Setting
+) -> Steps[list[MemoryRecord]]:
+    """Returns those of which nothing is left. What is missed here, the first read finds."""
+    told = [one for one in setting.sources if one.role == "user"][-1:]
+    source = next((one for one in told if not core.recent.was_heard(scope, one.text)), None)
+    try:
+        written = yield from core.ledger.glance(scope, gate, memories)
+        if not written.overview.any_amendment:
+            return []
+        stands = yield from core.ledger.read(scope, standing.load, written)
+        for key, one in list(written.passed.items()):
+            # With no message to show, the app vouches that it is the user's own statement.
+            if one.shown.role == "user" and not one.shown.derived_from and not setting.sources:
+                yield from _heed(core, scope, one.shown, stands, key, vouched=True)
+        if (yield from recheck(core, scope, written, stands, every=True, source=source)):
+            left = (yield from core.ledger.read(scope, gate, memories)).passed
+            return [one.stored for key, one in written.passed.items() if key not in left]
+    except LedgerError as error:
+        carry_on(_UNCHECKED, error)
+    return []
+
+
+def take_back_extracted(core: Core, scope: str, id: str) -> Steps[None]:
+    """Cut an undone correction's facts out of what an extractor has made of its message."""
+    docket = yield from core.ledger.read(scope, results.load, id)
+    facts = (yield from core.ledger.read(scope, results.public, docket)).facts
+    found = []
+    for fact in facts:
+        found += yield from core.storage.search(fact, scope, _NEAREST)
+    hunt = Hunt([Change(fact, "") for fact in facts])
+    yield from hunt.look_in(core, (yield from core.ledger.read(scope, _extracted, docket, found)))
+    if hunt.failed:
+        raise ModelError("The judge failed. Undo it again to finish.")
+
+    def change(tx: Transaction) -> None:
+        versions.note(tx, (hunt.seen[key].stored for key in hunt.keys))
+        edits = {key: [e for cuts in hunt.cuts for e in cuts.get(key, ())] for key in hunt.keys}
+        applying.hold_spans(tx, edits, f"undo:{docket.id}")
+
+    if hunt.keys:
+        yield from core.ledger.write(scope, change)
+
+
+def _heed(
+    core: Core, scope: str, said: MemoryRecord, stands: Standing, *keys: str, vouched: bool = False
+) -> Steps[bool]:
+    """The user's own later word outranks a correction: it may change the fact, or take it back.
+
+    Says whether it does. If so, or if they are `vouched` for, the versions in `keys` are never cut.
+    """
+    docket = Docket(
+        Said(said.text, author=said.author, meant=True),
+        status="proposed",
+        created_at=said.created_at or utc_now(),
+    )
+    earlier = [id for id, one in stands.amendments.items() if one.created_at <= docket.created_at]
+    if not earlier:
+        return False
+    every = replace(stands, anchored=stands.ranked(said.text))
+    hunt, taken_back, _ = yield from studying.read(core, docket, {}, every)
+    if hunt.failed:
+        carry_on(_UNCHECKED, ModelError("The judge failed."))
+    # The new memory itself says what holds now.
+    hunt.changes = [replace(change, fact="") for change in hunt.changes]
+    docket = replace(docket, taken_back=taken_back)
+    docket = (yield from core.ledger.read(scope, studying.concluded, docket, hunt)).docket
+
+    def change(tx: Transaction) -> None:
+        for id in earlier if vouched or docket.changes_something else ():
+            findings.mark_audited(tx, keys, id)
+        if docket.changes_something:
+            applying.apply(tx, results.save(tx, replace(docket, read=keys)).id)
+
+    yield from core.ledger.write(scope, change)
+    return docket.changes_something
+
+
+def _is_new(tx: Transaction, source: Source, amendments: Sequence[Amendment]) -> bool:
+    """Whether it is not the message that the claims first came from, read once more."""
+    rows = sources.of(tx, (key for one in amendments for key in one.cuts))
+    if source.id:
+        return message_key(tx, source) not in {row.message for row in rows}
+    return bool(source.created_at) or Fingerprinter(tx).digest(source.text) not in {
+        row.content for row in rows
+    }
+
+
+def _may_return(one: Passed, amendment: Amendment) -> bool:
+    """What was there when the correction was made has been searched already."""
+    memory = one.shown
+    is_anothers = (
+        amendment.personal and amendment.author and memory.author not in (None, amendment.author)
+    )
+    is_older = memory.created_at and memory.created_at < amendment.created_at
+    is_rewritten = memory.id in amendment.ids
+    return (
+        bool(amendment.denied)
+        and not is_anothers
+        and not memory.id.startswith(PREFIX)
+        and (is_rewritten or not is_older)
+    )
+
+
+def _unread(
+    tx: Transaction, fetched: Gated, stands: Standing, every: bool
+) -> dict[str, list[Passed]]:
+    """By amendment, the versions that have yet to be read for its claim."""
+    done = findings.audits_of(tx, fetched.passed)
+    waiting: dict[str, list[Passed]] = {}
+    for id, amendment in stands.amendments.items():
+        claim = content_words(amendment.denied) - {"user"}
+        for one in fetched.passed.values():
+            if (one.key, id) not in done and _may_return(one, amendment):
+                is_near = (
+                    id in stands.anchored
+                    or one.stored.id in amendment.ids
+                    or claim & content_words(one.shown.text)
+                )
+                if every or is_near:
+                    waiting.setdefault(id, []).append(one)
+    return waiting
+
+
+def _change(stands: Standing, amendment: Amendment) -> Change:
+    facts = filter(None, map(stands.fact, stands.successors([amendment.id])))
+    return Change(amendment.denied, " ".join(fact.text for fact in facts), forget=amendment.forget)
+
+
+def _as_before(
+    tx: Transaction,
+    amendments: Sequence[Amendment],
+    changes: Sequence[Change],
+    page: Sequence[Passed],
+) -> Reading:
+    """Points at each part that is, word for word, a cut part of an earlier text of the same id."""
+    known = versions.by_key(tx, (key for one in amendments for key in one.cuts))
+    found = []
+    for amendment, change in zip(amendments, changes, strict=True):
+        pointers = [
+            Pointer(one.key, old.text[edit.start : edit.end], edit.value)
+            for key, edits in amendment.cuts.items()
+            for one in page
+            if (old := known[key].memory).id == one.stored.id
+            for edit in edits
+            if _part_around(old.text, edit) in _parts_of(one.shown.text)
+        ]
+        found.append(replace(change, pointers=tuple(pointers)))
+    return Reading(tuple(found))
+
+
+def _part_around(text: str, edit: Edit) -> str:
+    return next((text[a:b] for a, b in parts(text) if a < edit.end and edit.start < b), "")
+
+
+def _parts_of(text: str) -> set[str]:
+    return {text[start:end] for start, end in parts(text)}
+
+
+def _extracted(tx: Transaction, docket: Docket, found: Sequence[MemoryRecord]) -> list[Passed]:
+    """What came from the message, and what was written since from nobody knows where."""
+    passed = gate(tx, found).passed
+    rows = sources.of(tx, passed)
+    message = Fingerprinter(tx).digest(docket.said.text)
+    told = {row.key for row in rows if row.content == message}
+    vouched = {
+        key
+        for key, one in versions.by_key(tx, passed).items()
+        if one.written and one.memory.role == "user"
+    }
+    explained = {row.key for row in rows} | vouched
+    return [
+        one
+        for key, one in passed.items()
+        if key in told
+        or (
+            key not in explained and (one.shown.created_at or docket.created_at) > docket.created_at
+        )
+    ]

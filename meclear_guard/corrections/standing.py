@@ -1,0 +1,151 @@
+"""Serves what corrections say: beside the memories, or in the rows whose claims they cut."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from meclear_guard.corrections import results
+from meclear_guard.corrections.results import PREFIX, Amendment
+from meclear_guard.gate import Gated, edits_of, gate
+from meclear_guard.ledger import Transaction, corrections
+from meclear_guard.ledger.holds import Hold
+from meclear_guard.records import MemoryRecord, stored_of, trimmed
+from meclear_guard.text.cuts import cut
+from meclear_guard.text.fields import fields
+from meclear_guard.text.words import content_words
+
+# An older amendment is found through the memories that it cut, and no longer by its words.
+_LATEST = 200
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The amendments that may bear on some fetched memories.
+
+    Attributes:
+        amendments: By id, the newest first.
+        facts: The gate's word on their facts.
+        anchored: Ids of those that cut or explain a fetched memory, in the memories' order.
+    """
+
+    amendments: Mapping[str, Amendment]
+    facts: Gated
+    anchored: Sequence[str]
+
+    def fact(self, id: str) -> MemoryRecord | None:
+        passed = self.facts.passed.get(self.amendments[id].fact or "")
+        return passed.shown if passed else None
+
+    def ranked(self, text: str) -> list[str]:
+        """Every id: the anchored, then by the words shared with the text, then the newest."""
+        words = content_words(text)
+
+        def shared(id: str) -> int:
+            fact = self.fact(id)
+            about = f"{self.amendments[id].denied} {fact.text if fact else ''}"
+            return len(words & content_words(about))
+
+        return list(
+            dict.fromkeys([*self.anchored, *sorted(self.amendments, key=shared, reverse=True)])
+        )
+
+    def successors(self, ids: Iterable[str]) -> Iterator[str]:
+        """Each amendment, and after it the later ones that have changed its fact."""
+        for id in ids:
+            if id in self.amendments:
+                yield id
+                yield from self.successors(
+                    _origins(self.facts.holds.get(self.amendments[id].fact or "", ()))
+                )
+
+
+def load(
+    tx: Transaction, fetched: Gated, questions: Sequence[str] = (), exclude: Collection[str] = ()
+) -> Standing:
+    """`questions` and `exclude` are the gate's."""
+    if not fetched.overview.any_amendment:
+        return Standing({}, Gated(), ())
+    found = results.amendments_of(corrections.amendments_taken_back_by(tx, None, _LATEST))
+    cutting = {key: _origins(held) for key, held in fetched.holds.items()}
+    wanted = {id for ids in cutting.values() for id in ids} - found.keys()
+    while True:
+        found |= results.amendments_of(corrections.amendments_by_id(tx, wanted))
+        facts = gate(tx, (one.fact for one in found.values() if one.fact), questions, exclude)
+        later = {id for held in facts.holds.values() for id in _origins(held)}
+        if not (wanted := later - found.keys() - wanted):
+            break
+    for one in found.values():
+        for key in one.about:
+            cutting.setdefault(key, []).append(one.id)
+    standing = Standing(found, facts, ())
+    anchored = standing.successors(id for key in fetched.stored for id in cutting.get(key, ()))
+    return Standing(found, facts, list(dict.fromkeys(anchored)))
+
+
+def facts_near(
+    standing: Standing,
+    question: str,
+    k: int,
+    *,
+    purpose: str | None,
+    speaker: str | None = None,
+    as_of: datetime | None = None,
+) -> list[MemoryRecord]:
+    """The facts whose old memories the question fetched, and the nearest others, up to `k`."""
+    chosen: list[MemoryRecord] = []
+    for id in standing.ranked(question):
+        one, fact = standing.amendments[id], standing.fact(id)
+        if len(chosen) >= k and id not in standing.anchored:
+            break
+        # What one person says of themselves answers another's question only if it names them.
+        is_anothers = one.personal and speaker and one.author not in (None, speaker)
+        if is_anothers and not content_words(one.author) & content_words(question):
+            continue
+        if fact and fact.serves(purpose) and not (as_of and as_of < one.created_at):
+            chosen.append(fact)
+    return chosen
+
+
+def in_rows(
+    standing: Standing, fetched: Gated, kept: Sequence[MemoryRecord], purpose: str | None
+) -> list[MemoryRecord]:
+    """`kept` for an app that formats rows itself: each fact is written where its claim stood.
+
+    A row of which nothing is left comes back for that, in its old rank. A fact is written once.
+    """
+    rows, told = list(kept), {memory.id for memory in kept}
+    for rank, (key, stored) in enumerate(fetched.stored.items()):
+        held = fetched.holds.get(key, ())
+        if not _origins(held):
+            continue
+        place = next((i for i, row in enumerate(rows) if _is_version(row, stored)), None)
+        # Screening or another hold keeps it out, or it is JSON and cannot take a sentence.
+        if place is None and (
+            key in fetched.passed or not _is_only_cut(held) or fields(stored.text)
+        ):
+            continue
+        edits, dates = [], []
+        for hold in held:
+            ids = [id for id in standing.successors([hold.origin]) if id not in told]
+            facts = [fact for fact in map(standing.fact, ids) if fact and fact.serves(purpose)]
+            first, *rest = edits_of(hold, stored)
+            edits += [first._replace(fact=" ".join(fact.text for fact in facts)), *rest]
+            dates += [fact.created_at for fact in facts if fact.created_at]
+            told.update(ids)
+        if dates and place is not None:
+            rows[place] = trimmed(rows[place], cut(stored.text, edits))
+        elif dates and stored.serves(purpose):
+            rows.insert(rank, trimmed(stored, cut(stored.text, edits), created_at=max(dates)))
+    return rows
+
+
+def _is_version(row: MemoryRecord, stored: MemoryRecord) -> bool:
+    return (row.id, stored_of(row).text) == (stored.id, stored.text)
+
+
+def _origins(held: Iterable[Hold]) -> list[str]:
+    return [hold.origin for hold in held if hold.origin.startswith(PREFIX)]
+
+
+def _is_only_cut(held: Sequence[Hold]) -> bool:
+    return bool(held) and len(_origins(held)) == len(held)

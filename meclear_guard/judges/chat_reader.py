@@ -1,0 +1,170 @@
+"""Reads corrections with a chat model: one call to read a message, and one for a page of echoes.
+
+The reply is plain JSON in text, which every provider gives, thinking or not.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from importlib.resources import files
+from itertools import count
+from typing import Any, TypeVar
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import HumanMessage, SystemMessage
+from langchain_core.runnables import RunnableConfig
+from pydantic import BaseModel
+
+from meclear_guard.judges.rate_limits import wait_out
+from meclear_guard.judges.reading import Change, Hearing, Note, Pointer, Reading, Sign
+from meclear_guard.judges.suspects import may_correct
+from meclear_guard.judges.words.assent import is_plain_assent
+from meclear_guard.log import logger
+from meclear_guard.steps import Steps, call
+from meclear_guard.text.words import tokens
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+
+class _Words(BaseModel):
+    memory: int
+    words: str
+    value: Any = None
+    claim: int = 1
+
+
+class _Reported(BaseModel):
+    denied: str | None = None
+    fact: str | None = None
+    forget: bool = False
+    personal: bool = False
+    cut: list[_Words] | None = None
+    about: list[int] | None = None
+
+
+class _ReadReply(BaseModel):
+    changes: list[_Reported]
+    said: str | None = None
+    taken_back: list[int] | None = None
+    unexplained: bool = False
+
+
+class _LocateReply(BaseModel):
+    cut: list[_Words]
+
+
+class ChatReader:
+    def __init__(self, model: BaseChatModel) -> None:
+        self._model = model
+
+    def sign(self, message: str, answer: str) -> Sign:
+        if is_plain_assent(message):
+            return "none"
+        return "cue" if may_correct(message, answer) else "possible"
+
+    def read(self, hearing: Hearing) -> Steps[Reading]:
+        case = {
+            "today": f"{hearing.said_at:%A %Y-%m-%d}",
+            "conversation": [{line.role: line.text} for line in hearing.conversation],
+            "memories": _listed(hearing.notes),
+            **({"speaker": hearing.speaker} if hearing.speaker else {}),
+            **({"submitted_as": "a correction of memory"} if hearing.meant else {}),
+            "message": hearing.message,
+        }
+        reply, cost = yield from self._ask("read", case, _ReadReply)
+        if reply is None:
+            return cost
+        # What a planted memory talks the model into has no words of the user's behind it.
+        said = set(tokens(reply.said or ""))
+        if 2 * len(said.intersection(tokens(hearing.message))) <= len(said) and (
+            said or tokens(hearing.message)
+        ):
+            return replace(cost, failed=not said and bool(reply.changes or reply.taken_back))
+        ids = dict(enumerate((note.id for note in hearing.notes), 1))
+        changes = tuple(
+            Change(
+                (one.denied or "").strip(),
+                "" if one.forget else (one.fact or "").strip(),
+                _pointers(one.cut or (), ids),
+                tuple(ids[number] for number in one.about or () if number in ids),
+                one.forget,
+                one.personal,
+            )
+            for one in reply.changes
+        )
+        taken_back = tuple(ids[number] for number in reply.taken_back or () if number in ids)
+        return replace(cost, changes=changes, taken_back=taken_back, unexplained=reply.unexplained)
+
+    def locate(self, changes: Sequence[Change], notes: Sequence[Note]) -> Steps[Reading]:
+        claims = [
+            {"number": number, "denied": one.denied}
+            | ({"forget": True} if one.forget else {"fact": one.fact})
+            for number, one in enumerate(changes, 1)
+        ]
+        case = {"claims": claims, "memories": _listed(notes)}
+        reply, cost = yield from self._ask("locate", case, _LocateReply)
+        if reply is None:
+            return cost
+        ids = dict(enumerate((note.id for note in notes), 1))
+        found = tuple(
+            replace(one, pointers=_pointers([c for c in reply.cut if c.claim == number], ids))
+            for number, one in enumerate(changes, 1)
+        )
+        return replace(cost, changes=found)
+
+    def _ask(
+        self, task: str, case: dict[str, Any], shape: type[Reply]
+    ) -> Steps[tuple[Reply | None, Reading]]:
+        """The reply, and a reading that holds only its cost."""
+        text = json.dumps(case, ensure_ascii=False).encode(errors="replace").decode()
+        messages = [SystemMessage(_prompt(task)), HumanMessage(text)]
+        config: RunnableConfig = {"tags": ["nostream"], "run_name": f"{task} correction"}
+        for calls in count(1):
+            try:
+                message = yield from call(
+                    partial(self._model.invoke, messages, config),
+                    partial(self._model.ainvoke, messages, config),
+                )
+                break
+            except Exception as error:
+                if (yield from wait_out([error], calls - 1)):
+                    # The error's own text can quote the request.
+                    logger().warning("reader_failed", cause=type(error).__name__)
+                    return None, Reading(failed=True, calls=calls)
+        used = message.usage_metadata["total_tokens"] if message.usage_metadata else 0
+        said = str(message.text).rpartition("</think>")[2]
+        try:
+            reply = shape.model_validate_json(said[said.index("{") : said.rindex("}") + 1])
+        except ValueError:
+            logger().warning("reader_failed", cause="unreadable reply")
+            return None, Reading(failed=True, calls=calls, tokens=used)
+        return reply, Reading(calls=calls, tokens=used)
+
+
+def _listed(notes: Sequence[Note]) -> list[dict[str, Any]]:
+    rows = (
+        {
+            "number": number,
+            "text": note.text or "(forgotten at the user's request)",
+            "date": note.said_at and f"{note.said_at:%Y-%m-%d}",
+            "author": note.author,
+            "replaced": note.replaced,
+        }
+        for number, note in enumerate(notes, 1)
+    )
+    return [{name: value for name, value in row.items() if value is not None} for row in rows]
+
+
+def _pointers(cuts: Sequence[_Words], ids: dict[int, str]) -> tuple[Pointer, ...]:
+    def written(value: Any) -> str | None:
+        return value if value is None or isinstance(value, str) else json.dumps(value)
+
+    return tuple(Pointer(ids[c.memory], c.words, written(c.value)) for c in cuts if c.memory in ids)
+
+
+@cache
+def _prompt(task: str) -> str:
+    folder = files(__package__) / "prompts"
+    cutting = (folder / "_cutting.txt").read_text("utf-8").strip()
+    return (folder / f"{task}.txt").read_text("utf-8").format(cutting=cutting)

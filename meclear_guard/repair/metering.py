@@ -1,0 +1,41 @@
+"""One cap on the calls of the answerer and of the judge together."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from meclear_guard.attribution import Answerer
+from meclear_guard.errors import BudgetError
+from meclear_guard.judges import Judge, Question, Ruling, abilities_of, ask
+from meclear_guard.memory.dossier import judge_name
+from meclear_guard.records import MemoryRecord
+from meclear_guard.steps import arun, run
+
+
+class Meter:
+    """Stands in for both. A judge that runs in this process costs nothing, and is not counted."""
+
+    def __init__(self, calls: int, judge: Judge, answerer: Answerer) -> None:
+        self.name, self.abilities = judge_name(judge), abilities_of(judge)
+        self._left, self._judge, self._answerer = calls, judge, answerer
+        self._lock = threading.Lock()
+        if twin := getattr(answerer, "acall", None):
+            self.acall = lambda question, memories: self._spend(1) or twin(question, memories)
+
+    def __call__(self, question: str, memories: list[MemoryRecord]) -> Any:
+        self._spend(1)
+        return self._answerer(question, memories)
+
+    def decide(self, questions: Sequence[Question]) -> Sequence[Ruling]:
+        self._spend(0 if self.abilities.in_process else len(set(questions)))
+        return run(ask(self._judge, questions))
+
+    async def adecide(self, questions: Sequence[Question]) -> Sequence[Ruling]:
+        self._spend(0 if self.abilities.in_process else len(set(questions)))
+        return await arun(ask(self._judge, questions))
+
+    def _spend(self, calls: int) -> Any:
+        with self._lock:
+            if calls > self._left:
+                raise BudgetError("The turn has used up its calls.")
+            self._left -= calls
