@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,7 @@ from langchain_core.tools import StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.base import BaseStore
 from langgraph.store.memory import InMemoryStore
+from pydantic_core import to_jsonable_python
 
 from eval.once.models import Meter, Models, tokens_of
 from eval.once.results import Turn
@@ -34,6 +35,10 @@ _NAMESPACE = ("memories", _SCOPE)
 _K = 5
 _ALL = 1000
 _MOST_STEPS = 25
+_TOLD = (
+    *("id", "status", "message", "denied", "facts", "forgotten", "cuts", "took_back"),
+    *("correction", "quarantined", "suppressed"),
+)
 
 
 class DatedRecall(AgentMiddleware[Any, Any, Any]):
@@ -88,12 +93,17 @@ class App:
         return found
 
     def changes(self) -> list[dict[str, Any]]:
-        """The guard's own account, as JSON."""
+        """The guard's own account, the oldest first. What it has still to read is among them."""
         if self.guard is None:
             return []
+        corrections = self.guard.list_corrections(scope=_SCOPE, limit=_ALL)
         repairs = self.guard.list_repairs(scope=_SCOPE, limit=_ALL)
-        made = [asdict(repair) for repair in repairs if repair.status == "applied"]
-        return list(json.loads(json.dumps(made, default=str)))
+        made: list[Any] = [*reversed(corrections.items), *reversed(repairs.items)]
+        return [
+            {name: part for name, part in to_jsonable_python(one).items() if part and name in _TOLD}
+            for one in made
+            if one.status != "unchanged"
+        ]
 
     def _check(self) -> None:
         """The guard carries on without a judge that is down, which is not what is measured."""
