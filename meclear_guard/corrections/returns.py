@@ -191,6 +191,9 @@ def _unread(
     done = findings.audits_of(tx, fetched.passed)
     waiting: dict[str, list[Passed]] = {}
     for id, amendment in stands.amendments.items():
+        _, *later = stands.successors([id])
+        if later and not any(map(stands.fact, [id, *later])):
+            continue  # The user has written what holds since, and it may be this very claim.
         claim = content_words(amendment.denied) - {"user"}
         for one in fetched.passed.values():
             if (one.key, id) not in done and _may_return(one, amendment):
