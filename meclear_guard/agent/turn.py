@@ -75,7 +75,8 @@ class Turn:
         changed = False
         with quiet(), surviving("answering without a correction"):
             if self.options.policy != "off":
-                changed = yield from self._hear()
+                changed = yield from self._hear_unanswered()
+                changed |= yield from self._hear()
         return changed
 
     def close(self) -> Steps[bool]:
@@ -125,6 +126,18 @@ class Turn:
                 (yield from self._core.ledger.read(self._scope, dockets.load, id))
             )
         )
+
+    def _hear_unanswered(self) -> Steps[bool]:
+        """A turn that was cancelled early has left its message in the thread, and nowhere else."""
+        *before, _ = self._given.messages
+        if not (self.draft.thread and before and is_user(before[-1]) and before[-1].id):
+            return False
+        text = str(before[-1].text)
+        if not text.strip() or text == self.draft.asked:
+            return False
+        left = replace(self._given, messages=before, asked=text, question=text)
+        earlier = Turn(self.repairer, self.options, left, answerer=self.answerer, told=self.told)
+        return (yield from earlier._hear()) | (yield from earlier.close())
 
     def _hear(self) -> Steps[bool]:
         draft, ledger = self._given, self._core.ledger

@@ -173,6 +173,14 @@ async def test_a_cancelled_turn_is_finished_by_the_next(guard, model, judge):
     assert state["messages"][-1].text == "You live in Oslo."
 
 
+def test_a_message_whose_turn_never_got_to_the_model_is_read_by_the_next(guard, model):
+    agent = build(guard, model)
+    say(agent, QUESTION)
+    agent.update_state(config(), {"messages": [IN_PASSING]})
+    say(agent, "Hello?")
+    assert say(agent, QUESTION, "tomorrow").text == "You live in Oslo."
+
+
 def test_a_mistake_that_no_memory_caused_stores_nothing(guard, model):
     agent = build(guard, model)
     say(agent, "What is the wifi password?")
