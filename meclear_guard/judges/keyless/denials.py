@@ -42,7 +42,14 @@ def negates(said: str, claim: str) -> bool:
     # "I don't drive a Fiat" denies a red one too, while "I don't like tea" leaves "tea cakes".
     stated_words = [word for _, clause in stated.clauses for word in clause]
     ends_alike = len(denied) > 1 and {stated_words[0], stated_words[-1]} <= _matter(said)
-    return _matter(said) == _matter(claim) or ends_alike
+    return _matter(said) == _matter(claim) or (ends_alike and not leaves_some(said, claim))
+
+
+def leaves_some(denial: str, claim: str) -> bool:
+    """Whether the claim joins things that could not be split, and the denial passes one by."""
+    return any(
+        not _matter(one) & _matter(denial) for one in re.split(r", | and ", claim) if _matter(one)
+    )
 
 
 def reframes(said: str, claim: str) -> bool:
@@ -64,10 +71,21 @@ def _links(text: str) -> set[str]:
     return {"at", "in", "on", "to", "with", "for", "from", "by"}.intersection(tokens(text))
 
 
+def is_of_its_kind(value: str, exchange: Exchange) -> bool:
+    """Whether it is a number, a name or a plain word, as something in the answer is."""
+    words, claimed = terms(value), exchange.claimed
+    if any(map(is_exact, words)):
+        return any(map(is_exact, claimed)) and all(map(is_exact, words - terms(exchange.text)))
+    names = marks(f"a {exchange.answer}") & claimed
+    if marks(f"a {value}"):
+        return bool(names) and not re.search(r"['’]s$", value)
+    return not names and not re.match(r"(?:the|in|for|more|less) ", value)
+
+
 def is_rival(value: str, message: str, exchange: Exchange) -> bool:
     """Whether a bare value is another answer to the question, and no remark on the answer."""
     words = terms(value) - CHATTER
-    if words <= terms(" ".join(exchange)) or exchange.claimed <= words:
+    if words <= terms(exchange.text) or exchange.claimed <= words:
         return False
     named = value[0].isupper() and not message.startswith(value)
     return named or bool(re.search(rf"(?i)\banswer is {re.escape(value)}", message))

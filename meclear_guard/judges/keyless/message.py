@@ -8,7 +8,7 @@ from typing import NamedTuple
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import CHATTER, terms
 from meclear_guard.judges.words.correcting import own_clauses
-from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.facts import CUES, read_fact
 from meclear_guard.judges.words.voice import written_out
 from meclear_guard.text.patterns import any_of
 from meclear_guard.text.sentences import Span, clauses, sentences
@@ -45,6 +45,7 @@ _FOR_NOW = any_of(r"for (?:now|this|today|tonight|a (?:moment|minute|second))|th
 _TOLD = re.compile(r"(?i)\b(?:told you about|mentioned) (?:that |the )?([^.,;!?]+)")
 _LABEL = re.compile(r"(?i)(?:an? )?(?:correction|update) (?:about|on|to|regarding) ([^:.]{1,80}): ")
 _RETOLD = re.compile(r"(?i)\bI (?:said|told (?!you)\w+)[,:][^.!?]*")
+_OF_MEMORY = any_of(r"forget|remember\w*|delete|erase|remove|wipe|purge")
 _CONTRAST = any_of(r"actually|in fact|correction")
 
 
@@ -98,11 +99,16 @@ def parse(message: str) -> Message:
     )
     statements, forget = [], []
     for sentence in sentences(text):
-        pieces = [one for one in clauses(sentence.text, _JOINTS) if _is_in(one, spoken)]
+        # Each piece is read alone, to find it among the clauses that are the user's own.
+        heard = {
+            one: {clause.text for clause in own_clauses(one.text)}
+            for one in clauses(sentence.text, _JOINTS)
+        }
+        pieces = [one for one in heard if heard[one] & spoken]
         if topic := _topic(pieces, text):
             forget.append(topic)
         elif not _EXCEPTION.search(whole):
-            statements += _stated(sentence.text, [one for one in pieces if _is_in(one, stating)])
+            statements += _stated(sentence.text, [one for one in pieces if heard[one] & stating])
     says_no = bool(own) and _no(own[0].text)
     rest = [c.text for c in own if not c.text.endswith(verdicts) and terms(c.text) - CHATTER]
     return Message(
@@ -116,12 +122,17 @@ def parse(message: str) -> Message:
     )
 
 
+def has_a_cue(message: str) -> bool:
+    """A glance at a message, which spares most healthy ones the cost of `parse`."""
+    text = written_out(message.strip()[:_LONGEST])
+    marks = (cues.DENIAL, _CONTRAST, _TAKES_BACK, _OF_MEMORY, CUES["change"], CUES["end"])
+    return any(mark.search(text) for mark in marks) or any(
+        _no(one.text) or cues.VERDICT.match(one.text) for one in own_clauses(message)
+    )
+
+
 def _no(clause: str) -> bool:
     return bool(cues.NO.match(clause))
-
-
-def _is_in(piece: Span, said: set[str]) -> bool:
-    return any(clause.text in said for clause in own_clauses(piece.text))
 
 
 def _topic(pieces: list[Span], text: str) -> Topic | None:
@@ -169,7 +180,7 @@ def _states(said: str) -> bool:
     return bool(terms(said) - CHATTER or "`" in said) and not (
         (verdict and not terms(said[verdict.end() :]) - CHATTER)
         or passing
-        or fact.signals("tentative")
+        or (fact.signals("tentative") and not said.startswith("it should be "))
         or cues.REQUEST.match(said)
         or cues.COURTESY.match(said)
     )

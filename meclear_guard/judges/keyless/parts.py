@@ -2,9 +2,11 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from meclear_guard.judges.questions import LONGEST_FACT
@@ -31,18 +33,28 @@ _OWN_CLAUSE = re.compile(
 )
 # "And peanuts" ends a list, while "and keeps bees" goes on.
 _PREDICATE = re.compile(
-    rf"{_ADVERBS}(?![A-Z])(?:{_AUXILIARY}\b|{_FINITE} (?!(?:and|or|of|{_AUXILIARY})\b)\S)"
+    rf"{_ADVERBS}(?![A-Z])(?:{_AUXILIARY}\b"
+    rf"|{_FINITE} (?!(?:and|or|of|who|that|which|{_AUXILIARY})\b)\S)"
 )
 # "James lives" and "Parents are" open with a noun that looks like a verb.
 _NAME_FIRST = re.compile(rf"(?!(?:{COMMON_VERB}|{_AUXILIARY}) )\w+ {_ADVERBS}{_FINITE} ")
 _PLAIN_VERB = re.compile(rf"{_ADVERBS}[a-z]+ (?:{_PREPOSITION}|an?|the|my|our) ")
 _JOINT = re.compile(r"[,;]? (?:and|but|while|whereas|so|because|although) |[,;] ")
+# "Is a nurse who lives in Leeds" and "is a vegan with a nut allergy" each make two claims.
+_ROLE_AND_MORE = re.compile(
+    r" (?P<role>(?:is|am) an? (?:[\w-]+ ){1,4}?)"
+    r"(?:(?P<who>who )|(?P<has>with )(?=an? )|(?=(?:living|based|working) (?:in|at|for) ))"
+)
+_ADJECTIVE = re.compile(r"[a-z]+(?:ic|[ae]nt|ive|ing|fraid|fond) (?:to|in|of|at) ")
 _RELATIVE = re.compile(r", (?:who|which|where) (?P<said>[^,]+)(?:, |$)")
 _ANTECEDENT = re.compile(r"(?:[A-Z][\w-]* ?)+$|[\w-]+$")
 _COMPANY = re.compile(r" with (?=(?:my|our|his|her|their|an?|two|three) )")
 _HEAD = re.compile(rf".*(?:\b(?:{_PREPOSITION}|is|are)|:) (?=\S)")
 _VERB_AFTER = re.compile(rf" ?{_ADVERBS}\S+ ")
 _LIST = re.compile(r",? and |, ")
+_LABEL = re.compile(r"[\w *]{1,40}:\** ")
+_PLURAL = re.compile(r"[^su]s\W*$")
+_INITIAL = re.compile(r" [A-Z]\. ")
 _LONGEST_ITEM = 4  # words
 
 
@@ -65,8 +77,12 @@ def claims_in(text: str) -> list[Claim]:
 def quotes(text: str, chosen: Sequence[Claim]) -> list[str]:
     """The words to delete for the chosen claims to go, and the rest to read well."""
     found, claims = [], _claims(text)
-    for start, end in parts(text):
-        own = [claim for claim in claims if start <= claim.start < end]
+    for start, end in _sentences(text):
+        own = claims[
+            bisect_left(claims, start, key=attrgetter("start")) : bisect_left(
+                claims, end, key=attrgetter("start")
+            )
+        ]
         if own and all(claim in chosen for claim in own):
             found.append(text[start:end])
             continue
@@ -96,13 +112,25 @@ def _claims(text: str) -> tuple[Claim, ...]:
     if root := fields(text):
         return tuple(claim for leaf in root.leaves() for claim in _in_field(text, leaf))
     found, subject = [], ""
-    for start, end in parts(text):
+    for start, end in _sentences(text):
         for low, high, said in _in_sentence(text[start:end]):
             said = _resolved(said, subject)
             subject = subject_of(said) or subject
             low = high - len(text[start + low : start + high].lstrip(",; "))
             found.append(Claim(start + low, start + high, said))
     return tuple(found)
+
+
+def _sentences(text: str) -> list[tuple[int, int]]:
+    """The dot of an initial ends no sentence, unless a whole one stands on each side of it."""
+    found: list[tuple[int, int]] = []
+    for start, end in parts(text):
+        low, high = found[-1] if found else (0, 0)
+        is_initial = _INITIAL.fullmatch(text, max(0, high - 2), start)
+        if is_initial and not (subject_of(text[low:high]) and subject_of(text[start:end])):
+            start = found.pop()[0]
+        found.append((start, end))
+    return found
 
 
 def _in_field(text: str, leaf: Field) -> Iterator[Claim]:
@@ -112,7 +140,10 @@ def _in_field(text: str, leaf: Field) -> Iterator[Claim]:
     name = name.removeprefix("content").strip()
     label = f"{name}: " if name else ""
     # An escape would shift the offsets.
-    inner = _claims(value) if isinstance(value, str) and written[1:-1] == value else ()
+    plain = value if isinstance(value, str) and written[1:-1] == value else ""
+    inner: Sequence[Claim] = _claims(plain)
+    if len(inner) == 1 and not subject_of(plain):
+        inner = _listed(plain, 0, plural=bool(_PLURAL.search(name)))
     if len(inner) > 1:
         at = leaf.start + 1
         yield from (Claim(at + low, at + high, label + said) for low, high, said in inner)
@@ -133,6 +164,16 @@ def _in_sentence(text: str) -> list[Claim]:
     if relative := _RELATIVE.search(text):
         return _around(relative)
     subject = subject_of(text)
+    if (role := _ROLE_AND_MORE.match(text, len(subject))) and not _JOINT.search(text):
+        verb = "has " if role["has"] else "" if role["who"] else "is "
+        return [
+            Claim(
+                role.start("role"),
+                role.end("who" if role["who"] else "role") - 1,
+                text[: role.end("role") - 1],
+            ),
+            Claim(role.end("role"), len(text), f"{subject} {verb}{text[role.end() :]}".strip()),
+        ]
     joints = [joint for joint in _JOINT.finditer(text) if _divides(joint, subject)]
     edges = [(0, 0), *(joint.span() for joint in joints), (len(text), len(text))]
     found = []
@@ -141,6 +182,7 @@ def _in_sentence(text: str) -> list[Claim]:
         inherits = bool(start) and not _OWN_CLAUSE.match(clause)
         subject = subject if inherits else subject_of(clause)
         opening = f"{subject} " if inherits and subject else ""
+        opening += "is " if opening and _ADJECTIVE.match(clause) else ""
         lends = end < len(text) and not _OWN_CLAUSE.match(text, following)
         if items := _items(clause, "" if inherits else subject):
             found += [Claim(start + a, start + b, opening + said) for a, b, said in items]
@@ -156,10 +198,18 @@ def _in_sentence(text: str) -> list[Claim]:
 def _divides(joint: re.Match[str], subject: str) -> bool:
     text, after = joint.string, joint.end()
     before = text[len(subject) : joint.start()]
-    if len(before.split()) < 2 or text.count("(", 0, after) > text.count(")", 0, after):
+    if (
+        len(before.split()) < 2
+        or len(subject) > joint.start()
+        or text.count("(", 0, after) > text.count(")", 0, after)
+    ):
         return False
-    plain = subject.lower() in ("i", "we") and _PLAIN_VERB.match(text, after)
-    return bool(_OWN_CLAUSE.match(text, after) or _PREDICATE.match(text, after) or plain)
+    if subject.lower() in ("i", "we"):
+        as_if_another = re.sub(r"(?= )", "s", text[after:], count=1)
+        if _PLAIN_VERB.match(text, after) or re.match(rf"{COMMON_VERB} ", as_if_another):
+            return True
+    opens = (pattern.match(text, after) for pattern in (_OWN_CLAUSE, _PREDICATE, _ADJECTIVE))
+    return ";" in joint[0] or any(opens)
 
 
 def _around(relative: re.Match[str]) -> list[Claim]:
@@ -183,26 +233,34 @@ def _around(relative: re.Match[str]) -> list[Claim]:
 
 def _items(clause: str, subject: str) -> list[Claim]:
     """The items of a list that ends the clause, or the clause and the company that it names."""
-    verb = _VERB_AFTER.match(clause, len(subject))
+    if label := _LABEL.match(clause):
+        return _listed(clause, label.end(), plural=bool(_PLURAL.search(label[0])))
+    if not (verb := _VERB_AFTER.match(clause, len(subject))):
+        return []
     company = _COMPANY.search(clause)
-    if verb and company and re.match(r"(?:in|at) ", clause[verb.end() : company.start()]):
+    if company and re.match(r"(?:in|at) ", clause[verb.end() : company.start()]):
         at = company.start()
         return [
             Claim(verb.end(), at, clause[:at]),
-            Claim(at + 1, len(clause), verb.string[: verb.end()] + clause[at + 1 :]),
+            Claim(at + 1, len(clause), clause[: verb.end()] + clause[at + 1 :]),
         ]
-    joints = list(_LIST.finditer(clause, len(subject)))
-    if not verb or not joints or "and" not in joints[-1][0] or re.search(r"between|[(`]", clause):
-        return []
-    head = _HEAD.match(clause, 0, joints[0].start())
+    joint = _LIST.search(clause, len(subject))
+    head = _HEAD.match(clause, 0, joint.start()) if joint else None
     start = max(verb.end(), head.end() if head else 0)
-    if re.search(r"\bis [A-Z]", clause[start - 3 : start + 1]):
-        return []  # One name, as "Trinidad and Tobago" is.
-    edges = [(start, start), *(joint.span() for joint in joints), (len(clause), len(clause))]
+    is_one_name = re.match(r"is [A-Z]", clause[start - 3 :])  # As "Trinidad and Tobago" is.
+    return [] if is_one_name else _listed(clause, start)
+
+
+def _listed(text: str, start: int, *, plural: bool = False) -> list[Claim]:
+    """Commas alone may be those of an address, unless what they follow is `plural`."""
+    joints = list(_LIST.finditer(text, start))
+    if not joints or not (plural or "and" in joints[-1][0]) or re.search(r"between|[(`]", text):
+        return []
+    edges = [(start, start), *(joint.span() for joint in joints), (len(text), len(text))]
     found = []
     for (lead, low), (high, following) in pairwise(edges):
-        if not 0 < len(clause[low:high].split()) <= _LONGEST_ITEM:
+        if not 0 < len(text[low:high].split()) <= _LONGEST_ITEM:
             return []
         span = (low, following - 1) if low == start else (lead, high)
-        found.append(Claim(*span, clause[:start] + clause[low:high]))
+        found.append(Claim(*span, text[:start] + text[low:high]))
     return found

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from meclear_guard.judges.keyless.forgetting import named_by
 from meclear_guard.judges.keyless.grounds import Case, Grounds
-from meclear_guard.judges.keyless.message import Message, parse
+from meclear_guard.judges.keyless.message import Message, has_a_cue, parse
 from meclear_guard.judges.keyless.parts import Claim
+from meclear_guard.judges.keyless.retractions import said_again, withdrawn
 from meclear_guard.judges.keyless.rulings import RulingError, nearness, yeses
 from meclear_guard.judges.keyless.scene import (
     Exchange,
@@ -19,12 +20,12 @@ from meclear_guard.judges.keyless.scene import (
     voiced,
     wordings,
 )
-from meclear_guard.judges.keyless.wording import Fact, fact_for, is_denial, stands_alone, value_in
+from meclear_guard.judges.keyless.wording import Fact, fact_for, is_denial, stands_alone
 from meclear_guard.judges.protocol import Judge, abilities_of
 from meclear_guard.judges.questions import Corrects, Restates
 from meclear_guard.judges.reading import Change, Hearing, Note, Reading, Sign
 from meclear_guard.judges.signs import Signs
-from meclear_guard.judges.words.claims import CHATTER, marks, read, terms
+from meclear_guard.judges.words.claims import marks, read, terms
 from meclear_guard.judges.words.facts import about_others, read_fact
 from meclear_guard.judges.words.falsehood import ADDS_OR_REDIRECTS
 from meclear_guard.steps import Steps
@@ -42,6 +43,13 @@ class PartsReader:
         self._judge = judge
 
     def sign(self, message: str, answer: str) -> Sign:
+        literal = abilities_of(self._judge).literal
+        # A few words may complete a denial, or set an answer right.
+        is_reply = (
+            bool(answer) and len(message.split(maxsplit=_SHORT)) <= _SHORT and "?" not in message
+        )
+        if literal and not is_reply and not has_a_cue(message):
+            return "none"
         said = parse(message)
         if said.verdicts or said.bare or said.forget or said.takes_back:
             return "cue"
@@ -49,10 +57,7 @@ class PartsReader:
             return "none"
         if said.objects or any(read_fact(s).announces or is_denial(s) for s in said.statements):
             return "cue"
-        if not abilities_of(self._judge).literal:
-            return "possible"
-        # A few words may complete a denial, or set an answer right.
-        return "cue" if answer and len(message.split()) <= _SHORT else "none"
+        return "possible" if not literal else "cue" if is_reply else "none"
 
     def read(self, hearing: Hearing) -> Steps[Reading]:
         try:
@@ -89,38 +94,38 @@ class PartsReader:
         asked = (
             (part, Restates(*pair))
             for part in near[:_MOST_ECHOES]
-            for pair in sorted(wordings(claim, part.voiced))
+            for pair in wordings(claim, part.voiced)
         )
         return (yield from yeses(self._judge, asked))
 
     def _read(self, hearing: Hearing) -> Steps[Reading]:
         said, user = parse(hearing.message), users_name(hearing)
         exchange, protested = taken_up(hearing)
-        parts = _likeliest(parts_of(hearing.notes, user), " ".join((hearing.message, *exchange)))
+        parts = _likeliest(parts_of(hearing.notes, user), f"{hearing.message} {exchange.text}")
         changes = []
         for topic, whole in said.forget:
             for part in (yield from named_by(self._judge, topic, parts, whole=whole)):
                 found = part.claim.statement, "", pointers([part])
                 changes.append(Change(*found, forget=True, personal=part.personal))
-        if taken_back := (yield from self._taken_back(hearing, said, user)):
+        if taken_back := (yield from said_again(self._judge, hearing, user)):
             return Reading(tuple(changes), tuple(taken_back))
 
         # A bare denial is completed by what would have overridden the claim that it denied.
-        parts += [
-            Part(note, Claim(0, 0, note.replaced), voiced(note.replaced, user))
-            for note in hearing.notes
-            if note.replaced and note.text and is_denial(note.text)
-        ]
+        denials = {n: n.replaced for n in hearing.notes if n.replaced and is_denial(n.text)}
+        parts = [part for part in parts if part.note not in denials]
+        parts += [Part(n, Claim(0, 0, claim), voiced(claim, user)) for n, claim in denials.items()]
         disputes = bool(exchange.answer) and (protested or hearing.meant)
         if exchange.answer and not disputes and any(part.feeds(exchange) for part in parts):
-            asked = [(True, Corrects(*exchange, hearing.message))]
+            asked = [(True, Corrects(exchange.question, exchange.answer, hearing.message))]
             disputes = bool((yield from yeses(self._judge, asked)))
         text = f"No, {hearing.message}" if protested else hearing.message
         objects = said.objects or protested or hearing.meant
         case = Case(self._judge, text, said, parts, exchange, user, objects, disputes)
         grounds = yield from case.grounds()
         rejects = _rejects(said, exchange)
-        outright = said.verdicts and not ADDS_OR_REDIRECTS.search(text)
+        outright = said.verdicts and (
+            said.bare or (exchange.asks_a_fact and not ADDS_OR_REDIRECTS.search(text))
+        )
         if rejects and not grounds and (outright or (said.bare and disputes)):
             # To name the answer's own value again is to dispute something else.
             upheld = exchange.claimed & read(hearing.message).words("asserted")
@@ -129,6 +134,8 @@ class PartsReader:
         changes += _changes(grounds, case)
         if changes or said.forget:
             return Reading(tuple(changes))
+        if taken_back := withdrawn(hearing):
+            return Reading(taken_back=tuple(taken_back))
         complains = hearing.meant or (rejects and bool(said.verdicts or (said.bare and disputes)))
         if complains and exchange.answer and any(note.shown for note in hearing.notes):
             return Reading(unexplained=True)
@@ -136,39 +143,6 @@ class PartsReader:
         return Reading(
             tuple(Change("", fact_for("", [s], "").text, personal=Signs(s).personal) for s in told)
         )
-
-    def _taken_back(self, hearing: Hearing, said: Message, user: str | None) -> Steps[list[str]]:
-        """The corrections whose denied claim is said again, or that the message withdraws."""
-        earlier = [
-            (note, voiced(note.replaced, user))
-            for note in hearing.notes
-            if note.replaced and note.text
-        ]
-        again = yield from yeses(
-            self._judge,
-            (
-                (note.id, Restates(*pair))
-                for note, claim in earlier
-                for one in said.statements
-                if not read_fact(one).signals("change") and terms(one) & terms(claim)
-                for plain in [re.sub(r"(?i) after all|(?<=\bI) do(?= (?!not)\w)", "", one)]
-                for pair in sorted(wordings(claim, voiced(plain, user)))
-            ),
-        )
-        if again or not said.takes_back:
-            return again
-        stated = terms(" ".join(one for one in said.statements if not is_denial(one)))
-        named = [n.id for n, claim in earlier if (terms(claim) - terms(n.text) - CHATTER) & stated]
-        if named or any(map(value_in, said.statements)) or marks(hearing.message):
-            return named
-        # With nothing named, it is the correction that the user's last message made.
-        last = next((line.text for line in hearing.conversation[::-1] if line.role == "user"), "")
-        return [
-            note.id
-            for note, claim in earlier
-            if (terms(note.text) - terms(claim) - CHATTER) & terms(last)
-            or (is_denial(note.text) and (parse(last).bare or terms(note.text) <= terms(last)))
-        ][-1:]
 
 
 def _likeliest(parts: list[Part], text: str) -> list[Part]:
@@ -178,7 +152,7 @@ def _likeliest(parts: list[Part], text: str) -> list[Part]:
 
 def _rejects(said: Message, exchange: Exchange) -> bool:
     """A "wrong city" is a verdict on the answer, and a "wrong chat" is none."""
-    known = terms(" ".join(exchange)) | terms("answer again")
+    known = terms(exchange.text) | terms("answer again")
     named = (re.search(r"\bwrong (\w+)$", verdict) for verdict in said.verdicts)
     return bool(exchange.answer) and all(terms(one[1]) <= known for one in named if one)
 

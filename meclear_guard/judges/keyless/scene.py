@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 from meclear_guard.judges.keyless.message import parse
 from meclear_guard.judges.keyless.parts import Claim, claims_in, quotes
@@ -12,21 +12,40 @@ from meclear_guard.judges.signs import Signs
 from meclear_guard.judges.words.claims import CHATTER, Words, claim, terms
 from meclear_guard.judges.words.restating import qualifies
 from meclear_guard.judges.words.voice import first_person, plainly
+from meclear_guard.local.language import is_english
 from meclear_guard.text.fields import fields
+from meclear_guard.text.sentences import sentences
 from meclear_guard.text.words import tokens
 
 _EXCHANGES = 4
+_ASKS_A_FACT = re.compile(
+    r"(?is)(?!.*\b(?:should|shall|could|would|can|will|likes?|enjoy)\b)"
+    r"\W*(?:wh(?:at|ere|en|o|ich)|how|remind me|(?:am|is|are|do|does) )"
+)
 _OF_THE_USER = re.compile(r"(?i)\b(?:i|my|our|your?)\b")
 
 
-class Exchange(NamedTuple):
+@dataclass(frozen=True)
+class Exchange:
     question: str = ""
     answer: str = ""
 
-    @property
+    @cached_property
+    def text(self) -> str:
+        return f"{self.question} {self.answer}"
+
+    @cached_property
     def claimed(self) -> Words:
         """What the answer adds to the question."""
-        return claim(self.answer, self.question)
+        stated = (one.text + one.mark for one in sentences(self.answer) if not one.asks)
+        return claim(" ".join(stated), self.question)
+
+    @property
+    def asks_a_fact(self) -> bool:
+        """A plan or a piece of advice can be turned down while every memory is true."""
+        if not is_english(self.text):
+            return any(one.asks for one in sentences(self.question))
+        return bool(_ASKS_A_FACT.match(self.question))
 
 
 @dataclass(frozen=True)
@@ -52,7 +71,7 @@ class Part:
         """Whether the answer says this and nothing else."""
         stated = self.words | terms(plainly(self.voiced)) | terms(self.claim.statement)
         return frozenset() < exchange.claimed <= stated and not qualifies(
-            " ".join(exchange), self.voiced
+            exchange.text, self.voiced
         )
 
 
@@ -82,9 +101,9 @@ def voiced(statement: str, user: str | None = None) -> str:
     return first_person(statement)
 
 
-def wordings(new: str, old: str) -> set[tuple[str, str]]:
+def wordings(new: str, old: str) -> list[tuple[str, str]]:
     """The pair as it is, and with the commonest facts about a person in one wording."""
-    return {(new, old), (first_person(plainly(new)), first_person(plainly(old)))}
+    return sorted({(new, old), (first_person(plainly(new)), first_person(plainly(old)))})
 
 
 def exchanges(hearing: Hearing) -> list[Exchange]:
@@ -103,7 +122,7 @@ def taken_up(hearing: Hearing) -> tuple[Exchange, bool]:
     if len(recent) > 1 and parse(recent[-1].question).bare:
         return recent[-2], True
     words = terms(hearing.message) - CHATTER
-    best = max(recent[::-1], key=lambda one: len(terms(" ".join(one)) & words), default=None)
+    best = max(recent[::-1], key=lambda one: len(terms(one.text) & words), default=None)
     return best or Exchange(), False
 
 
@@ -116,7 +135,7 @@ def users_name(hearing: Hearing) -> str | None:
     spoken = {*tokens(hearing.message)}
     spoken.update(*(tokens(line.text) for line in hearing.conversation if line.role == "user"))
     for exchange in exchanges(hearing):
-        if not _OF_THE_USER.search(" ".join(exchange)):
+        if not _OF_THE_USER.search(exchange.text):
             continue
         for note in hearing.notes:
             name = re.match(r"([A-Z][a-z]+)(?:['’]s| [a-z]+s) ", note.text)
@@ -125,7 +144,7 @@ def users_name(hearing: Hearing) -> str | None:
             rest = terms(note.text) - terms(name[1])
             if (
                 name[1] not in exchange.answer
-                and 2 * len(rest & terms(" ".join(exchange))) >= len(rest) > 0
+                and 2 * len(rest & terms(exchange.text)) >= len(rest) > 0
             ):
                 return name[1]
     return None

@@ -17,7 +17,7 @@ from meclear_guard.text.words import content_words, tokens
 SPEAKER = "i"
 
 
-_CUES = {
+CUES = {
     "change": any_of(
         r"""moved|relocated|switched|swapped|changed|replaced|traded|transferred|migrated|upgraded
         downgraded|raised|increased|bumped|upping|lowered|reduced|cut|pushed|postponed|rescheduled
@@ -210,7 +210,7 @@ class Fact:
 def read_fact(memory: str) -> Fact:
     voiced = first_person(memory[:LONGEST_FACT])
     text = voiced.lower()
-    cues = {name for name, pattern in _CUES.items() if pattern.search(text)}
+    cues = {name for name, pattern in CUES.items() if pattern.search(text)}
     if _EVENT.match(text):
         cues.add("event")
     ended = _things(ENDED, text.replace("need to ", "")) + _things(OVER, text)
