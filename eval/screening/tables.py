@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from typing import TypeAlias
@@ -25,8 +24,7 @@ class _Recalling:
     """Saves the benchmark's time on a question that it has met, and still counts the calls."""
 
     def __init__(self, judge: Judge) -> None:
-        # Unlike in `screen(judge="words")`, words here rule on claims that may be paraphrases.
-        self.abilities = replace(abilities_of(judge), literal=False)
+        self.abilities = abilities_of(judge)
         self._rule = cache(lambda question: judge.decide([question])[0])
 
     def decide(self, questions: Sequence[Question]) -> list[Ruling]:
