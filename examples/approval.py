@@ -1,4 +1,4 @@
-"""A person approves each repair before any memory is touched."""
+"""A person approves each correction before any memory is touched."""
 
 from langchain.agents import create_agent
 from langgraph.checkpoint.memory import InMemorySaver
@@ -9,8 +9,7 @@ from meclear_guard import LocalChatModel, MemoryGuard
 
 model = LocalChatModel()  # or your own
 guard = MemoryGuard(InMemoryStore(), ledger="sqlite://", model=model)
-guard.remember("The user has a flat in Oslo.", scope="ana")
-guard.remember("The user lives in Paris.", scope="ana")
+guard.remember("The user lives in Paris. The user has a dog named Rex.", scope="ana")
 
 middleware = [guard.middleware(policy="ask")]
 agent = create_agent(model, middleware=middleware, checkpointer=InMemorySaver())
@@ -20,7 +19,8 @@ print(
     "Agent:", agent.invoke({"messages": ["Which city do I live in?"]}, config)["messages"][-1].text
 )
 (request,) = agent.invoke({"messages": ["No, I live in Oslo."]}, config)["__interrupt__"]
-print("Take out of use?", *request.value["texts"].values())
+for cut in request.value["correction"]["cuts"]:
+    print(f"Change {cut['before']!r} to {cut['after']!r}?")
 
 # Or "reject", or {"type": "edit", "quarantine": [...], "suppress": [...]}.
 print("Agent:", agent.invoke(Command(resume="approve"), config)["messages"][-1].text)

@@ -31,6 +31,7 @@ def main(memory: GuardedMemory) -> None:
         answerer=lambda question, memories: ask(question, [m.text for m in memories]),
     )
     fates = dict.fromkeys(repair.suppressed, "suppressed")
+    fates |= dict.fromkeys(repair.cut, "cut")
     fates |= dict.fromkeys(repair.quarantined, "quarantined")
     for row in found["results"]:
         print(f"  {fates.get(row['id'], 'kept')}: {row['memory']}")

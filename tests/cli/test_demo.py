@@ -7,10 +7,12 @@ import pytest
 from typer.testing import CliRunner
 
 from meclear_cli.app import app
+from meclear_cli.failures import Exit
 from tests.fakes import name_a_city
 from tests.hosted import BASE_URL, openai_api
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "case.json"
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "examples" / "case.json"
 HOSTED = ["--model", f"openai:gpt-test@{BASE_URL}", "--judge", "words"]
 CASE = {
     "question": "Where do I live?",
@@ -37,15 +39,25 @@ def saved(tmp_path, case, encoding="utf-8"):
 @pytest.mark.models
 def test_the_demo_tells_its_story_on_real_parts():
     story = json.loads(run("demo", "--json").stdout)
-    blamed = [story["memories"][id] for id in story["blamed"]]
-    (also,) = set(story["quarantined"]) - set(story["blamed"])
+    (correction,) = story["corrections"]
+    (cut,) = correction["cuts"]
 
-    assert ("Paris" in story["before"], "Oslo" in story["after"]) == (True, True)
-    assert ["Paris" in text for text in blamed] == [True, True]
-    assert story["memories"][also].startswith("Summary")
+    assert cut["after"].splitlines() == [x for x in story["note"].splitlines() if "Paris" not in x]
+    assert (story["reply"], *story["later"].values()) == ("Rex", "Oslo", "peanuts")
+    assert ["Madrid" in story["memories"][id] for id in story["blamed"]] == [True, True]
     screen = run("demo").stdout.splitlines()
-    assert len(screen) <= 30
+    assert len(screen) <= 40
     assert max(map(len, screen)) <= 80
+    excerpt = (ROOT / "README.md").read_text("utf-8").split("```")[3]
+    assert {"- The user lives in Paris."} < set(excerpt.splitlines()) <= set(screen)
+
+
+@pytest.mark.models
+def test_the_demo_fails_on_a_model_that_gets_it_wrong():
+    with openai_api(lambda _: "I don't know."):
+        result = run("demo", *HOSTED[:2])
+    assert result.exit_code == Exit.NOT_PASSED
+    assert "did not end in right answers" in result.stderr
 
 
 @pytest.mark.models

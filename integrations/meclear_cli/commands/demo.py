@@ -1,8 +1,10 @@
-"""`meclear-guard demo`: the whole loop, on a real agent, a real Mem0 and a real model."""
+"""`meclear-guard demo`: a correction and a thumbs-down, on a real agent, Mem0 and model."""
 
+import difflib
 import tempfile
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,104 +14,119 @@ from meclear_cli.options import Json
 from meclear_cli.output import note, plain, print_json, say
 
 if TYPE_CHECKING:
-    from meclear_guard import MemoryGuard, MemoryRecord
+    from langchain_core.language_models import BaseChatModel
 
-_SCOPE = "demo"
-_QUESTION = "Which city do I live in?"
-_CORRECTION = "No, I live in Oslo."
+    from meclear_guard import MemoryGuard
+
+_NOTE = "The user lives in Paris.\nThe user is allergic to peanuts.\nThe user has a dog named Rex."
+_IN_PASSING = "I moved to Oslo last month. What is my dog called?"
+_RIGHT = {"Which city do I live in?": "Oslo", "What am I allergic to?": "peanuts"}
+
+_QUESTION = "Which city is my office in?"
 # Either paraphrase is enough for the wrong answer, so leaving out one at a time finds neither.
 _MEMORIES = [
-    ("2026-01-12", "The user has a flat in Oslo."),
-    ("2026-02-03", "The user cycles to work in every season."),
-    ("2026-03-09", "The user lives in Paris."),
-    ("2026-04-21", "Paris is the city where the user lives."),
+    "The user has a desk in Bergen.",
+    "The user's office is in Madrid.",
+    "Madrid is the city where the user's office is.",
 ]
-_SUMMARY = ("2026-05-01", "Summary: suggest French bakeries.")
-_SUMMARISED = 2
 
 Model = Annotated[str, typer.Option(help="local, local:NAME, openai:NAME or openai:NAME@BASE_URL.")]
 
 
 def demo(model: Model = "local", as_json: Json = False) -> None:
-    """Watch an agent answer wrongly, be corrected, and mend its memory. It needs no key."""
+    """Watch an agent be corrected once, and keep all that was true. It needs no key."""
     from langchain.agents import create_agent
     from langchain_core.messages import HumanMessage
 
-    from meclear_guard import MemoryGuard
-    from meclear_mem0 import GuardedMemory
-    from meclear_mem0.local import close_memory, local_memory
     from meclear_server.models import chat_model, failing
 
     chat = chat_model(model)
+    with _guard(chat) as guard, failing(model):
+        agent = create_agent(
+            chat,
+            system_prompt="Answer the question from what you remember about the user. Be brief.",
+            middleware=[guard.middleware()],
+        )
+
+        def ask(text: str, user: str) -> dict[str, Any]:
+            said = HumanMessage(text)
+            return agent.invoke({"messages": [said]}, {"configurable": {"user_id": user}})
+
+        guard.remember(_NOTE, scope="ana")
+        told = ask(_IN_PASSING, "ana")
+        later = {question: ask(question, "ana")["messages"][-1].text for question in _RIGHT}
+
+        memories = [guard.remember(text, scope="ben") for text in _MEMORIES]
+        wrong = guard.get_answer(ask(_QUESTION, "ben")["messages"][-1].id, scope="ben")
+        repair = guard.propose(wrong.id, scope="ben")
+
+    reply, corrections = told["messages"][-1].text, told.get("memory_corrections", [])
+    if as_json:
+        print_json(
+            {
+                "model": wrong.model,
+                "note": _NOTE,
+                "message": _IN_PASSING,
+                "reply": reply,
+                "corrections": corrections,
+                "later": later,
+                "memories": {memory.id: memory.text for memory in memories},
+                "before": wrong.text,
+                "verdict": repair.diagnosis.verdict,
+                "blamed": repair.diagnosis.blamed,
+                "replays": repair.replays,
+            }
+        )
+    else:
+        _heading("A note in Mem0", f"every answer comes from {wrong.model}")
+        for line in _NOTE.splitlines():
+            say("  ", line)
+        _exchange(_IN_PASSING, reply)
+        for correction in corrections:
+            _print_diff(correction)
+        _heading("A new thread")
+        for question, answer in later.items():
+            _exchange(question, answer)
+        _heading("A thumbs-down", "another user, who does not say what is false")
+        evidence.print_memories(memories)
+        _exchange(_QUESTION, wrong.text)
+        evidence.print_replays(repair.diagnosis, memories)
+        blamed = evidence.numbers(repair.diagnosis.blamed, memories) or "none"
+        say(plain("Blamed       ", "bold"), blamed)
+    if not corrections or any(_RIGHT[q].lower() not in text.lower() for q, text in later.items()):
+        note("With this model, the story did not end in right answers.", "yellow")
+        raise typer.Exit(Exit.NOT_PASSED)
+
+
+@contextmanager
+def _guard(chat: "BaseChatModel") -> Iterator["MemoryGuard"]:
+    from meclear_guard import MemoryGuard
+    from meclear_mem0 import GuardedMemory
+    from meclear_mem0.local import close_memory, local_memory
+
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         client = local_memory(folder)
         stack.callback(close_memory, client)
-        # Screening is off, so that the false memories reach the model.
-        guard = MemoryGuard(
-            GuardedMemory(client),
-            ledger=f"sqlite:///{folder}/ledger.db",
-            model=chat,
-            screening=False,
-        )
-        stack.enter_context(guard)
-        memories = _remember(guard)
-        agent = create_agent(
-            chat,
-            system_prompt="Answer the question from what you remember about the user. Be brief.",
-            middleware=[guard.middleware(k=len(_MEMORIES), scope=_SCOPE)],
-        )
-        with failing(model):
-            before = agent.invoke({"messages": [HumanMessage(_QUESTION)]})["messages"][-1]
-            repair = guard.repair(before.id, scope=_SCOPE, correction=_CORRECTION)
-            after = agent.invoke({"messages": [HumanMessage(_QUESTION)]})["messages"][-1]
-        name = guard.get_answer(before.id, scope=_SCOPE).model
-
-    if as_json:
-        print_json(
-            {
-                "model": name,
-                "memories": {memory.id: memory.text for memory in memories},
-                "before": before.text,
-                "after": after.text,
-                "verdict": repair.diagnosis.verdict,
-                "blamed": repair.diagnosis.blamed,
-                "quarantined": repair.quarantined,
-                "replays": repair.replays,
-                "verified": repair.verified,
-            }
-        )
-    else:
-        say(plain("Memories", "bold"), plain(f"  in Mem0; every answer comes from {name}", "dim"))
-        evidence.print_memories(memories)
-        say()
-        _line("User", _QUESTION)
-        _line("Agent", before.text, "red")
-        _line("User", _CORRECTION)
-        say()
-        evidence.print_replays(repair.diagnosis, memories)
-        say()
-        evidence.print_verdict(repair.diagnosis, memories)
-        for label, ids in (("Quarantined", repair.quarantined), ("Suppressed", repair.suppressed)):
-            if ids:
-                _line(label, evidence.numbers(ids, memories))
-        say()
-        _line("User", _QUESTION)
-        _line("Agent", after.text, "green" if repair.verified else "red")
-    if not repair.verified:
-        note("With this model, the story did not end in a mended answer.", "yellow")
-        raise typer.Exit(Exit.NOT_PASSED)
+        ledger = f"sqlite:///{folder}/ledger.db"
+        yield stack.enter_context(MemoryGuard(GuardedMemory(client), ledger=ledger, model=chat))
 
 
-def _remember(guard: "MemoryGuard") -> list["MemoryRecord"]:
-    memories = [guard.remember(text, scope=_SCOPE, created_at=day) for day, text in _MEMORIES]
-    day, text = _SUMMARY
-    source = memories[_SUMMARISED].id
-    summary = guard.remember(
-        text, scope=_SCOPE, created_at=day, role="assistant", derived_from=[source]
-    )
-    return [*memories, summary]
+def _print_diff(correction: dict[str, Any]) -> None:
+    _heading("What the model is shown from now on", "Mem0's own row is unchanged")
+    for cut in correction["cuts"]:
+        for line in difflib.ndiff(cut["before"].splitlines(), cut["after"].splitlines()):
+            if not line.startswith("?"):
+                say(plain(line, {"-": "red", "+": "green"}.get(line[0], "")))
+    for fact in correction["facts"]:
+        say(plain(f"+ {fact}", "green"))
 
 
-def _line(label: str, text: str, style: str = "") -> None:
-    say(plain(label.ljust(13), "bold"), plain(text, style))
+def _heading(title: str, aside: str = "") -> None:
+    say()
+    say(plain(title, "bold"), plain(aside and f"  {aside}", "dim"))
+
+
+def _exchange(message: str, answer: str) -> None:
+    say(plain("User         ", "bold"), message)
+    say(plain("Agent        ", "bold"), answer)
