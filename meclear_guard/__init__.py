@@ -1,4 +1,4 @@
-"""Finds the memories that made an agent's answer wrong, and takes them out of use."""
+"""Makes a user's correction stand, and takes the false claims in an agent's memory out of use."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from meclear_guard.errors import (
     ScopeError,
     UnknownIdError,
 )
-from meclear_guard.judges import Judge, Question, Ruling
+from meclear_guard.judges import Abilities, Judge, Question, Ruling
 from meclear_guard.judges.questions import (
     Agrees,
     Corrects,
@@ -94,6 +94,7 @@ _LAZY = {
 }
 
 __all__ = [
+    "Abilities",
     "Agrees",
     "Answer",
     "Backend",
