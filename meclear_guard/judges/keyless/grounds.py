@@ -1,5 +1,6 @@
 """Finds the parts that a message shows to be false, each with the statements that show it."""
 
+import re
 from dataclasses import dataclass
 
 from meclear_guard.judges.keyless import denials
@@ -24,6 +25,9 @@ _NEAR = 0.35
 _AKIN = 0.25
 _MARGIN = 0.1
 _TRIED = 3
+_NEW_THING = re.compile(r"\b(?:have|has|got) an? ")
+# "I'm in Berlin now" need not be a move.
+_WHEREABOUTS = re.compile(r"(?:\b(?:am|is|are)|'m) (?:now )?in ")
 
 
 @dataclass(frozen=True)
@@ -118,10 +122,17 @@ class Case:
             self.objects or self.disputes or read_fact(own).announces or is_denial(said)
         ):
             return evident
-        tried, lead = [], "Actually, " if self.objects else ""
+        # An objection makes a statement a correction, unless it brings in a new thing.
+        lead = "Actually, " if self.objects and not _NEW_THING.search(said) else ""
+        tried = []
         for part in (yield from self._near(said, own)):
             new = self._in_full(said, part)
-            if new and _may_clash(new, part):
+            is_away = _WHEREABOUTS.search(new) and not _WHEREABOUTS.search(part.voiced)
+            if (
+                new
+                and _may_clash(new, part)
+                and (not is_away or (rejects and part.feeds(self.exchange)))
+            ):
                 tried += [(part, Overrides(b, lead + a)) for a, b in wordings(new, part.voiced)]
         # Where the user rejects an answer that was one claim alone, a doubt about it is enough.
         rejected = [

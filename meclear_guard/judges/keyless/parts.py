@@ -54,6 +54,8 @@ _VERB_AFTER = re.compile(rf" ?{_ADVERBS}\S+ ")
 _LIST = re.compile(r",? and |, ")
 _LABEL = re.compile(r"[\w *]{1,40}:\** ")
 _PLURAL = re.compile(r"[^su]s\W*$")
+# A fact in the user's own words means nothing without its question.
+_REPLY = re.compile(r'Asked ".*", the user said: ')
 _INITIAL = re.compile(r" [A-Z]\. ")
 _LONGEST_ITEM = 4  # words
 
@@ -76,6 +78,8 @@ def claims_in(text: str) -> list[Claim]:
 
 def quotes(text: str, chosen: Sequence[Claim]) -> list[str]:
     """The words to delete for the chosen claims to go, and the rest to read well."""
+    if _REPLY.match(text):
+        return [text]
     found, claims = [], _claims(text)
     for start, end in _sentences(text):
         own = claims[
@@ -111,6 +115,8 @@ def subject_of(statement: str) -> str:
 def _claims(text: str) -> tuple[Claim, ...]:
     if root := fields(text):
         return tuple(claim for leaf in root.leaves() for claim in _in_field(text, leaf))
+    if _REPLY.match(text):
+        return (Claim(0, len(text), text),)
     found, subject = [], ""
     for start, end in _sentences(text):
         for low, high, said in _in_sentence(text[start:end]):

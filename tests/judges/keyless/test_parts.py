@@ -43,6 +43,17 @@ CASES = {
         "city: Paris": '{"city": "", "allergies": ["nuts"]}',
         "allergies: nuts": '{"city": "Paris", "allergies": []}',
     },
+    "User is a vegan with a nut allergy": {
+        "User is a vegan": "User with a nut allergy",
+        "User has a nut allergy": "User is a vegan",
+    },
+    '{"pets": "a cat, a dog", "address": "2 Elm Road, Leeds"}': {
+        "pets: a cat": '{"pets": "a dog", "address": "2 Elm Road, Leeds"}',
+        "pets: a dog": '{"pets": "a cat", "address": "2 Elm Road, Leeds"}',
+        "address: 2 Elm Road, Leeds": '{"pets": "a cat, a dog", "address": ""}',
+    },
+    "The author is Ana S. Berg.": {"The author is Ana S. Berg": ""},
+    'Asked "Who?", the user said: Tom.': {'Asked "Who?", the user said: Tom.': ""},
     "The shop is open between nine and five.": {"The shop is open between nine and five": ""},
 }
 

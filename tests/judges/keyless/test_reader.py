@@ -115,6 +115,12 @@ def test_the_false_part_is_cut_and_the_fact_stands_alone(reader, memory, talk, m
         (PARIS, WHERE, "I don't like Paris."),
         (PARIS, (), "Translate this: I moved to Oslo."),
         (PARIS, (), 'Tom wrote: "I moved to Oslo."'),
+        (PARIS, (), "I'm in Berlin now, where can I eat?"),
+        (
+            "User's dentist appointment is on 12 March.",
+            (),
+            "No, I have a doctor's appointment on 14 March.",
+        ),
         ("Tom lives in Paris.", (), "I moved to Oslo."),
         ("User's flight is on 3 May.", FLIGHT, "Oh no, 2 days!"),
         ("The team deploys with Jenkins.", SHIP, "No, I don't have access to Jenkins."),
