@@ -1,9 +1,10 @@
-"""The ledger's own copies of erased text: in answer records, their requests, and repairs."""
+"""The ledger's own copies of erased text: in answer records, requests, corrections and repairs."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from meclear_guard.erasure import corrections
 from meclear_guard.erasure.receipts import Surface
 from meclear_guard.erasure.traces import Traces
 from meclear_guard.ledger import Transaction, edges, jobs, repairs, versions, wiping
@@ -57,6 +58,7 @@ def scrub(tx: Transaction, traces: Traces, keys: Collection[str]) -> None:
     tainted = tainted_answers(tx, traces, still_erased(tx, keys))
     wiping.blank_answers(tx, (row.id for row in tainted))
     wiping.drop_parts(tx, _orphans(tx))
+    corrections.scrub(tx, traces)
     for row in list(_redacted_repairs(tx, traces)):
         repairs.save(tx, row)
     for id in _tainted_jobs(tx, traces):
@@ -68,6 +70,7 @@ def inspect(tx: Transaction, traces: Traces, keys: Collection[str]) -> Surface:
     counts = {
         "answer records": len(tainted_answers(tx, traces, still_erased(tx, keys))),
         "parts of requests": sum(traces.found_in(parts[key]) for key in _orphans(tx)),
+        "corrections": corrections.count(tx, traces),
         "repairs": len(list(_redacted_repairs(tx, traces))),
         "queued repairs": len(_tainted_jobs(tx, traces)),
     }
@@ -100,11 +103,14 @@ def _orphans(tx: Transaction) -> set[str]:
 def _redacted_repairs(tx: Transaction, traces: Traces) -> Iterator[RepairRow]:
     """Each repair that has text to lose, without it. Its ids stay, so that it can be listed."""
     erased = wiping.erased_answers(tx)
+    silenced = {one.repair_id for one in corrections.every(tx) if one.said.text == ERASED}
     for row in wiping.all_repairs(tx):
         if row.created_at <= traces.before:
             whole = traces._takes_all_of(row.created_at)
             redact = (lambda _: ERASED) if whole else traces.redact
             said = _without_text(row.body["repair"], redact, row.answer in erased)
+            if row.id in silenced and said["correction"]:
+                said["correction"] = ERASED
             if said != row.body["repair"]:
                 yield replace(row, body={**row.body, "repair": said})
 
@@ -116,9 +122,14 @@ def _without_text(value: Any, redact: Callable[[str], str], of_erased_answer: bo
         return value
     # A correction, and a replay that was not right, may hold the fact in any words.
     unsound = {"correction", *(["answer"] if value.get("outcome", "right") != "right" else [])}
-    result = {}
+    result: dict[str, Any] = {}
     for name, part in value.items():
-        if name not in _SAID or not isinstance(part, str):
+        if name == "parts":  # By id, quotes from the blamed memories.
+            result[name] = {
+                id: [ERASED if of_erased_answer else redact(quote) for quote in quotes]
+                for id, quotes in part.items()
+            }
+        elif name not in _SAID or not isinstance(part, str):
             result[name] = _without_text(part, redact, of_erased_answer)
         elif of_erased_answer and name in unsound:
             result[name] = ERASED

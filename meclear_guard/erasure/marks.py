@@ -46,6 +46,7 @@ def choose(
     staying: Sequence[str],
     replies: Iterable[tuple[str, str]],
     passages: Iterable[str],
+    values: Iterable[str] = (),
 ) -> dict[str, Any]:
     """The marks for `Traces`.
 
@@ -54,6 +55,7 @@ def choose(
         replies: What was said with the memories in view, after its question: answers, and
             corrections of those.
         passages: Hashes of the clauses from which the roots were extracted.
+        values: What JSON fields were served with, where a root is a correction's fact.
     """
     facts = [fact for text in roots for fact in reader.facts(text)]
     sound = [text for text in staying if not repeats(facts, reader.sentences(text))]
@@ -85,7 +87,7 @@ def choose(
     cut |= clauses_with(reader, (text for text in roots if not reader.facts(text)), None)
     # So are a JSON memory's values, and a text of symbols alone.
     verbatim = [value for text in roots for value in _JSON_VALUE.findall(text) if text[:1] == "{"]
-    verbatim = [value for value in verbatim if not reader.words(value) <= in_use]
+    verbatim = [value for value in (*verbatim, *values) if not reader.words(value) <= in_use]
     verbatim += [text for text in roots if text.strip() and not reader.sentences(text)]
     telling = union(fact.telling for fact in (*singular, *others))
     spelt = {

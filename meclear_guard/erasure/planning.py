@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from meclear_guard.core import Core
-from meclear_guard.erasure import copies, lookalikes, marks, tasks
+from meclear_guard.corrections.denials import without_denials
+from meclear_guard.corrections.results import PREFIX
+from meclear_guard.erasure import copies, corrections, lookalikes, marks, tasks
 from meclear_guard.erasure.receipts import ErasurePlan, Reason, Receipt
 from meclear_guard.erasure.tasks import Task, Work
 from meclear_guard.erasure.traces import Traces
@@ -38,16 +40,26 @@ from meclear_guard.text.words import tokens
 
 @dataclass(frozen=True)
 class ErasureRequest:
-    """`stored` holds the backend's rows by key. `roots` are keys, or `None` for the whole scope."""
+    """What is asked for.
+
+    Attributes:
+        stored: The backend's rows, by key.
+        roots: Keys, or `None` for the whole scope.
+        corrections: Ids of those that are named. Their facts are among the roots.
+    """
 
     stored: Mapping[str, MemoryRecord]
     roots: Collection[str] | None
     judged: Judged = field(default_factory=Judged)
+    corrections: Collection[str] = ()
 
 
 @dataclass
 class Survey:
-    """What a request comes to. `texts` and `reasons` are by key, and name the versions that go."""
+    """What a request comes to. `texts` and `reasons` are by key, and name the versions that go.
+
+    `restated` has, by the key of a correction's fact that goes, the part of it that stands.
+    """
 
     texts: dict[str, MemoryRecord]
     reasons: dict[str, Reason]
@@ -55,6 +67,7 @@ class Survey:
     gone: frozenset[str]
     kept: list[MemoryRecord]
     answers: list[AnswerRow]
+    restated: dict[str, MemoryRecord]
 
     def plan(self) -> ErasurePlan:
         order = sorted(self.texts, key=lambda key: self.reasons[key] != "requested")
@@ -81,11 +94,14 @@ def request_ids(core: Core, ids: Iterable[str] | None, scope: str) -> Steps[Eras
     known = yield from core.ledger.read(scope, versions.by_id, names)
     roots = {key: one.id for key, one in stored.items() if one.id in set(names)}
     roots |= {version.key: version.memory.id for version in known}
-    for id in sorted(set(names) - set(roots.values())):
+    others = set(names) - set(roots.values())
+    dockets = (yield from core.ledger.read(scope, corrections.every)) if others else []
+    named = [docket for docket in dockets if docket.id in others]
+    for id in sorted(others - {docket.id for docket in named}):
         raise UnknownIdError("memory", id)
-    return ErasureRequest(
-        stored, list(roots), (yield from cascade.judge_onlookers(core, scope, roots))
-    )
+    keys = sorted({*roots, *corrections.facts_of(named)})
+    judged = yield from cascade.judge_onlookers(core, scope, keys)
+    return ErasureRequest(stored, keys, judged, others)
 
 
 def request_keys(core: Core, keys: Collection[str], scope: str) -> Steps[ErasureRequest]:
@@ -104,8 +120,13 @@ def survey(tx: Transaction, request: ErasureRequest) -> Survey:
     suspects, doubtful = set[str](), set[str]()
     if request.roots is not None:
         reasons, suspects, doubtful = _follow(tx, reader, request, roots, every)
+    dockets = corrections.every(tx)
+    facts = corrections.facts_of(dockets) & every.keys()
+    restated = _take_denials(tx, reader, {key: every[key] for key in facts}, roots, every, reasons)
     texts = {key: every[key] for key in reasons}
-    staying = {key: every[key] for key in stored if key not in texts}
+    live = corrections.facts_of(one for one in dockets if one.status not in ("rejected", "undone"))
+    staying = {key: every[key] for key in (*stored, *sorted(live & facts)) if key not in texts}
+    staying |= {tx.key(fact): fact for fact in restated.values()}
     shown = answers.by_id(tx, (edge.child for edge in edges.leaving(tx, texts, "shown")))
     origins = [row for row in sources.of(tx, roots) if row.passages]
     earlier = tasks.every(tx) if any(row.state == "erased" for row in shown) else []
@@ -118,7 +139,11 @@ def survey(tx: Transaction, request: ErasureRequest) -> Survey:
         roots=[every[key].text for key in roots],
         descendants=[one.text for key, one in texts.items() if reasons[key] != "requested"],
         staying=sound,
-        replies=copies.replies(tx, shown),
+        replies=[
+            *copies.replies(tx, shown),
+            *(("", text) for text in corrections.messages_about(dockets, set(roots))),
+        ],
+        values=corrections.values_of(dockets, set(roots)),
         passages=[*(passage for row in origins for passage in row.passages), *quotes],
     )
     if unlike := _unlike_messages(tx, roots) if request.roots is not None else []:
@@ -126,6 +151,10 @@ def survey(tx: Transaction, request: ErasureRequest) -> Survey:
         others = (row for row in sources.of(tx, staying) if row.content in chosen["messages"])
         chosen["explained"] = sorted({passage for row in others for passage in row.passages})
     traces = Traces(tx, chosen, everything=request.roots is None, before=utc_now())
+    # Nobody will be served the fact of a closed correction, so nothing is lost with it.
+    for key in facts - live - texts.keys():
+        if traces.found_in(every[key].text):
+            texts[key], reasons[key] = every[key], "repeats"
     tainted = copies.tainted_answers(tx, traces, texts)
     named = [
         *(row.thread for row in (*tainted, *shown)),
@@ -133,6 +162,7 @@ def survey(tx: Transaction, request: ErasureRequest) -> Survey:
         *(r.thread for r in sources.of(tx, texts) if r.passages),
         *(row.thread for row in unlike),
     ]
+    backed = {one.id for one in texts.values() if not one.id.startswith(PREFIX)}
     work = Work(
         list(texts),
         chosen,
@@ -140,13 +170,13 @@ def survey(tx: Transaction, request: ErasureRequest) -> Survey:
         suspects=sorted(suspects),
         doubtful=sorted(doubtful),
         missing=sorted(threads.of_scope(tx) if traces.everything else set(filter(None, named))),
-        absent=_any_live(tx, {m.id for m in texts.values()} - {m.id for m in stored.values()}),
+        absent=_any_live(tx, backed - {m.id for m in stored.values()}),
     )
     gone = frozenset(one.id for one in texts.values()) - {one.id for one in staying.values()}
     kept = [one for key, one in staying.items() if key in flagged or traces.found_in(one.text)]
     names = union(reader.distinctive(every[key].text) for key in roots)
     work.sharing = sum(bool(names & reader.words(text)) for text in sound)
-    return Survey(texts, reasons, work, gone, kept, tainted)
+    return Survey(texts, reasons, work, gone, kept, tainted, restated)
 
 
 def begin(tx: Transaction, request: ErasureRequest) -> str:
@@ -154,7 +184,8 @@ def begin(tx: Transaction, request: ErasureRequest) -> str:
     found, id, now = survey(tx, request), new_id("era"), utc_now()
     whole = request.roots is None
     earlier = [hold for hold in holds.on(tx, request.roots or ()) if hold.kind == "erased"]
-    if earlier and not found.texts:
+    corrections.blank(tx, request.corrections)
+    if earlier and not found.texts and not request.corrections:
         return max(earlier, key=lambda hold: hold.created_at).cause
     texts = {key: memory.text for key, memory in found.texts.items()}
     versions.note(tx, [*found.texts.values(), *found.kept])
@@ -173,12 +204,14 @@ def begin(tx: Transaction, request: ErasureRequest) -> str:
     cascade.spread(tx, found.work.doubtful, id)
     findings.erase(tx, texts)
     wiping.blank_versions(tx, texts)
+    corrections.restate(tx, found.restated)
     wiping.blank_answers(tx, (row.id for row in found.answers))
     # A run that is under way has the text in RAM. By this mark its checkpointer notices.
     threads.mark(tx, known_threads, None, scope=tx.scope)
     kept = frozenset(memory.id for memory in found.kept)
     receipt = Receipt(id, tx.scope, now, now, found.gone, kept, whole_scope=whole)
-    tasks.save(tx, Task(receipt, found.work))
+    tasks.save(tx, task := Task(receipt, found.work))
+    corrections.scrub(tx, task.traces(tx))  # A JSON value is served until it goes.
     events.add(tx, "erased", erasure=id, memories=sorted(found.gone))
     return id
 
@@ -218,6 +251,25 @@ def _follow(
         reasons |= dict.fromkeys(dropped, "repeats")
     going = {key: why for key, why in reasons.items() if key in every}
     return going, suspects - going.keys(), doubtful
+
+
+def _take_denials(
+    tx: Transaction,
+    reader: Fingerprinter,
+    facts: Mapping[str, MemoryRecord],
+    roots: Collection[str],
+    every: Mapping[str, MemoryRecord],
+    reasons: dict[str, Reason],
+) -> dict[str, MemoryRecord]:
+    """Add to `reasons` each fact that names a root to deny it. Returns what is left of those."""
+    erased, restated = [every[key].text for key in roots], {}
+    held = {hold.subject for hold in holds.on(tx, facts)}
+    for key, fact in facts.items():
+        if key not in reasons and (left := without_denials(reader, fact.text, erased)) != fact.text:
+            reasons[key] = "repeats"
+            if left and key not in held:
+                restated[key] = replace(fact, text=left)
+    return restated
 
 
 def _unlike_messages(tx: Transaction, roots: Collection[str]) -> list[SourceRow]:

@@ -1,13 +1,14 @@
 """Corrections and their amendments. `meclear_guard.corrections` gives their bodies a meaning."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, func, select, update
 
 from meclear_guard.errors import UnknownIdError
+from meclear_guard.ledger import repairs
 from meclear_guard.ledger.statements import Lookup
 from meclear_guard.ledger.tables.corrections import amendments, corrections
 from meclear_guard.ledger.transaction import Transaction
@@ -46,6 +47,23 @@ def save(tx: Transaction, row: CorrectionRow) -> None:
 
 def remove(tx: Transaction, id: str) -> None:
     tx.db.execute(delete(corrections).filter_by(scope=tx.scope, id=id))
+
+
+def remove_whole(tx: Transaction, id: str, repair_id: str | None) -> None:
+    """Its repair is left with no word of it. Its holds and facts are the caller's to remove."""
+    remove(tx, id)
+    remove_amendments(tx, id)
+    change_repair(tx, repair_id, correction=None, correction_id=None)
+
+
+def change_repair(tx: Transaction, id: str | None, **fields: Any) -> None:
+    if id and (row := repairs.find(tx, id)).body:
+        repairs.save(tx, replace(row, body=row.body | {"repair": row.body["repair"] | fields}))
+
+
+def every(tx: Transaction) -> list[CorrectionRow]:
+    rows = tx.db.execute(select(corrections).filter_by(scope=tx.scope))
+    return [CorrectionRow(*row[1:]) for row in rows]
 
 
 def find(tx: Transaction, id: str) -> CorrectionRow:

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Column, delete, select, update
 
 from meclear_guard.ledger.answers import AnswerRow
+from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.repairs import RepairRow
 from meclear_guard.ledger.tables.base import answers, edges, holds, parts, repairs, versions
 from meclear_guard.ledger.tables.forgetting import sources
@@ -54,6 +55,10 @@ def blank_answers(tx: Transaction, ids: Iterable[str]) -> None:
 def drop_parts(tx: Transaction, keys: Iterable[str]) -> None:
     for chunk in chunks(list(keys)):
         tx.db.execute(delete(parts).where(parts.c.scope == tx.scope, parts.c.key.in_(chunk)))
+
+
+def replace_details(tx: Transaction, changed: Iterable[Hold]) -> None:
+    tx.insert(holds, map(vars, changed), replace=("detail",))
 
 
 def drop_lineage(tx: Transaction) -> None:

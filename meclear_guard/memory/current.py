@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import cast
 
 from meclear_guard.core import Core
 from meclear_guard.gate import completed, gate
@@ -15,7 +16,7 @@ from meclear_guard.memory.dossier import Dossier, with_rivals
 from meclear_guard.memory.identify import identify
 from meclear_guard.memory.screened import screened
 from meclear_guard.records import MemoryRecord, utc_now
-from meclear_guard.screening.flags import Flag
+from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.timeline import out_of_time, start
 from meclear_guard.screening.trust import Trust, weigh
 from meclear_guard.steps import Steps
@@ -105,9 +106,8 @@ def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
 def _record_of(tx: Transaction, key: str) -> tuple[list[str], bool, list[Flag]]:
     rows = findings.on(tx, [key])
     listed = [
-        Flag(finding.memory.id, finding.kind, finding.rival.id if finding.rival else None)
+        Flag(finding.memory.id, cast(Kind, finding.kind), finding.rival and finding.rival.id)
         for finding in review.standing(tx, rows)
-        if finding.kind != "suppressed"
     ]
     held: list[str] = [hold.kind for hold in holds.on(tx, [key])]
     return held, any(row.kind == OVERRULED for row in rows), listed

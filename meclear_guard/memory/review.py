@@ -1,16 +1,19 @@
 """Lists what screening has found, and lets a person overrule it. It needs only the ledger."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, cast
 
-from meclear_guard.gate import gate
-from meclear_guard.ledger import Transaction, findings, holds, versions
+from meclear_guard.corrections.results import amendments_of
+from meclear_guard.gate import edits_of, gate
+from meclear_guard.ledger import Transaction, corrections, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.flags import Flag, Kind
 from meclear_guard.screening.timeline import out_of_time
+from meclear_guard.text.cuts import Edit, cut
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,8 @@ class Finding:
 
     Attributes:
         memory: The memory that it is about.
-        kind: A `Flag`'s kind, or `"suppressed"` if a repair hides it from one question.
+        kind: A `Flag`'s kind, `"suppressed"` if a repair hides it from one question, or
+            `"forgotten"` or `"partly_forgotten"` if the user's request awaits its erasure.
         reason: The finding in words. It names ids and never quotes a memory.
         rival: The memory that speaks against it, if there is one.
         withheld: Whether a question about the present goes without it.
@@ -27,7 +31,7 @@ class Finding:
     """
 
     memory: MemoryRecord
-    kind: Kind | Literal["suppressed"]
+    kind: Kind | Literal["suppressed", "forgotten", "partly_forgotten"]
     reason: str
     rival: MemoryRecord | None
     withheld: bool
@@ -36,7 +40,7 @@ class Finding:
 
 def flagged(tx: Transaction) -> list[Finding]:
     """Newest first."""
-    listed = standing(tx, findings.every(tx))
+    listed = [*standing(tx, findings.every(tx)), *_forgotten(tx)]
     suppressed = holds.of_kind(tx, "suppressed")
     memories = _latest(tx, {hold.subject for hold in suppressed})
     for hold in suppressed:
@@ -75,6 +79,31 @@ def overrule(tx: Transaction, keys: Iterable[str]) -> set[str]:
     flagged = {tx.key(finding.memory) for finding in standing(tx, findings.on(tx, keys))}
     findings.add(tx, (FindingRow(key, OVERRULED) for key in flagged))
     return flagged
+
+
+def _forgotten(tx: Transaction) -> Iterator[Finding]:
+    """`erase` takes every text of an id, so it is proposed only if the last one is all gone."""
+    amendments = amendments_of(corrections.amendments_taken_back_by(tx, None)).values()
+    asked = holds.from_origins(tx, (one.id for one in amendments if one.forget))
+    known = versions.by_key(tx, (hold.subject for hold in asked))
+    last = {v.memory.id: v for v in versions.by_id(tx, (v.memory.id for v in known.values()))}
+    cuts: dict[str, list[Edit]] = defaultdict(list)
+    for hold in holds.on(tx, known):
+        if hold.kind == "cut" or hold in asked:
+            cuts[hold.subject] += edits_of(hold, known[hold.subject].memory)
+    by_id = {
+        known[hold.subject].memory.id: hold
+        for hold in sorted(asked, key=lambda hold: hold.created_at)
+        if hold.subject in known and not known[hold.subject].erased
+    }
+    for id, hold in by_id.items():
+        memory, cause = known[hold.subject].memory, hold.cause
+        if last[id].key == hold.subject and not cut(memory.text, cuts[hold.subject]):
+            reason = f"forgotten: out of use by {cause}, and its erasure is proposed"
+            yield Finding(memory, "forgotten", reason, None, True, hold.created_at)
+        else:
+            reason = f"partly forgotten: a part is out of use by {cause}; erase would take it all"
+            yield Finding(memory, "partly_forgotten", reason, None, False, hold.created_at)
 
 
 def _latest(tx: Transaction, keys: Collection[str]) -> dict[str, MemoryRecord]:

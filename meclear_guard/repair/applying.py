@@ -207,7 +207,11 @@ def undo(tx: Transaction, id: str) -> Entry:
     if entry.repair.status in ("undone", "unchanged"):
         return entry
     _require(entry, "undone", "applied")
-    roots = versions.by_key(tx, entry.plan.keys_of(entry.plan.quarantine)).values()
+    taken, correction_id = entry.plan.quarantine, entry.repair.correction_id
+    # It follows a correction that is undone by its own id, which frees whatever is left.
+    if not correction_id or dockets.load(tx, correction_id).status != "undone":
+        taken |= entry.repair.quarantined.intersection(entry.plan.keys)
+    roots = versions.by_key(tx, entry.plan.keys_of(taken)).values()
     if entry.repair.receipt or any(version.erased for version in roots):
         raise ErasedError(f"What the repair {id!r} took was erased, which cannot be undone.")
     freed = {hold.subject for hold in holds.release_cause(tx, id)}

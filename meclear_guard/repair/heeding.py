@@ -159,6 +159,9 @@ def _settle(tx: Transaction, found: Study, terms: Terms) -> Docket:
             return now
     except UnknownIdError:  # An erasure has taken it meanwhile.
         return replace(Docket(Said(""), id=docket.id), status="unchanged")
+    if now.said != docket.said or any(v.erased for v in versions.by_key(tx, docket.cuts).values()):
+        # An erasure has overtaken the reading, which would write its text back.
+        return dockets.save(tx, replace(now, due_at=utc_now()))
     if not docket.changes_something:
         correcting.store(tx, replace(docket, said=Said(""), signal=None), "unchanged")
         return replace(docket, status="unchanged")

@@ -43,7 +43,7 @@ def test_no_byte_is_left_in_any_file(tmp_path, ledger):
         # As the store leaves its vectors. Indexing needs an extension that not every build loads.
         store.conn.execute("CREATE TABLE store_vectors AS SELECT prefix, key, value FROM store")
         answer = say(agent, QUESTION, "t2")
-        guard.propose(answer.id, scope="ana", correction=f"No, not {CANARY}.")
+        proposal = guard.propose(answer.id, scope="ana", correction=f"No, not {CANARY}.")
         cache.set({(("node",), "key"): (answer.text, None)})
         held = {name.partition(".")[0] for name in files_holding(tmp_path, [CANARY])}
         assert held == {"ledger", "store", "threads", "cache"}
@@ -51,7 +51,7 @@ def test_no_byte_is_left_in_any_file(tmp_path, ledger):
         receipt = guard.erase([id], scope="ana")
 
         assert files_holding(tmp_path, [CANARY]) == {}
-    assert (receipt.complete, receipt.erased) == (True, {id, summary})
+    assert (receipt.complete, receipt.erased) == (True, {id, summary, proposal.stored})
     assert CANARY not in json.dumps(receipt.to_dict()) + str(receipt)
     assert store.conn.execute("SELECT key FROM store_vectors").fetchall() == [(tea,)]
     assert agent.get_state(config()).values["messages"][0].text == "[erased], and I love jazz."
