@@ -16,6 +16,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from langchain_core.runnables import RunnableConfig
 from pydantic import BaseModel
 
+from meclear_guard.judges.keyless.message import parse
 from meclear_guard.judges.rate_limits import wait_out
 from meclear_guard.judges.reading import Change, Hearing, Note, Pointer, Reading, Sign
 from meclear_guard.judges.suspects import may_correct
@@ -61,7 +62,9 @@ class ChatReader:
     def sign(self, message: str, answer: str) -> Sign:
         if is_plain_assent(message):
             return "none"
-        return "cue" if may_correct(message, answer) else "possible"
+        said = parse(message)
+        has_cue = said.objects or said.forget or said.takes_back or may_correct(message, answer)
+        return "cue" if has_cue else "possible"
 
     def read(self, hearing: Hearing) -> Steps[Reading]:
         case = {
