@@ -27,26 +27,31 @@ if TYPE_CHECKING:
 
     from meclear_guard.agent.turn import surviving
     from meclear_guard.answers.replaying import ModelChoice, model_name
+    from meclear_guard.corrections.results import CorrectionStatus
     from meclear_guard.guard import MemoryGuard
     from meclear_guard.judges import JudgeChoice
     from meclear_guard.ledger.jobs import Job
     from meclear_guard.memory.states import State
     from meclear_guard.memory.transfer import RowError
+    from meclear_guard.repair.calls import WritePolicy
     from meclear_guard.repair.results import Status
 
 # These bring in LangGraph or SQLAlchemy, which a command that opens no guard does not need.
 _LAZY = {
+    "CorrectionStatus": "corrections.results",
     "JudgeChoice": "judges",
     "ModelChoice": "answers.replaying",
     "RowError": "memory.transfer",
     "State": "memory.states",
     "Status": "repair.results",
+    "WritePolicy": "repair.calls",
     "model_name": "answers.replaying",
     "surviving": "agent.turn",
 }
 
 __all__ = [
     "Call",
+    "CorrectionStatus",
     "JobQueue",
     "JudgeChoice",
     "ModelChoice",
@@ -55,6 +60,7 @@ __all__ = [
     "State",
     "Status",
     "Steps",
+    "WritePolicy",
     "as_utc",
     "awaitable",
     "blocking",

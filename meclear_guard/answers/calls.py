@@ -10,14 +10,18 @@ from meclear_guard.core import Core
 from meclear_guard.ledger import Transaction, listing, retention
 from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.memory.listing import Page, check_page
-from meclear_guard.records import check_text
+from meclear_guard.records import check_text, stored_of
 from meclear_guard.steps import Steps, call
 
 
 def record(
     core: Core, question: str, memories: Iterable[Any], answer: str, scope: str, thread: str | None
 ) -> Steps[Answer]:
-    shown = as_records(memories, core.storage.text)
+    # A wrapper's row has only the text that was shown, and a repair must reach the stored one.
+    read = {
+        (one.id, one.text): one for one in core.recent.in_scope(scope) if stored_of(one) is not one
+    }
+    shown = [read.get((one.id, one.text), one) for one in as_records(memories, core.storage.text)]
     question, answer = check_text(question, "question"), check_text(answer, "answer")
     record = recorded.reported(core.ledger.hasher(scope), question, shown, answer, thread)
     yield from core.ledger.write(scope, recorded.save_reported, record)

@@ -159,7 +159,10 @@ def _heed(
 
 
 def _is_new(tx: Transaction, source: Source, amendments: Sequence[Amendment]) -> bool:
-    """Whether it is not the message that the claims first came from, read once more."""
+    """Whether it is neither a correction's own message nor the one that its claim came from."""
+    for id in {results.correction_of(one.id) for one in amendments}:
+        if results.load(tx, id).said.text.strip() == source.text.strip():
+            return False
     rows = sources.of(tx, (key for one in amendments for key in one.cuts))
     if source.id:
         return message_key(tx, source) not in {row.message for row in rows}

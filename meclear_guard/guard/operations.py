@@ -260,12 +260,18 @@ class Operations:
         author: str | None = None,
         purpose: str | None = None,
         policy: WritePolicy = "repair",
+        repairs_per_hour: int | None = None,
     ) -> Correction | None:
         """For a wrapper, before it has memories extracted: read the user's last message.
 
-        Returns `None` if that corrects nothing, or if a guarded turn has just dealt with it.
+        Returns `None` if that corrects nothing, is dated over a day ago, or if a guarded turn has
+        just dealt with it. Past `repairs_per_hour`, the correction waits as `"pending"`.
         """
-        return run(repair_calls.note_messages(self._core, messages, scope, author, purpose, policy))
+        return run(
+            repair_calls.note_messages(
+                self._core, messages, scope, author, purpose, policy, repairs_per_hour
+            )
+        )
 
     async def anote_messages(
         self,
@@ -275,10 +281,13 @@ class Operations:
         author: str | None = None,
         purpose: str | None = None,
         policy: WritePolicy = "repair",
+        repairs_per_hour: int | None = None,
     ) -> Correction | None:
         """`note_messages`, for async code."""
         return await arun(
-            repair_calls.note_messages(self._core, messages, scope, author, purpose, policy)
+            repair_calls.note_messages(
+                self._core, messages, scope, author, purpose, policy, repairs_per_hour
+            )
         )
 
     def get_repair(self, repair_id: str, *, scope: str) -> Repair:

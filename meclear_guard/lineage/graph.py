@@ -14,7 +14,7 @@ from meclear_guard.records import MemoryRecord
 LinkKind = Literal["declared", "carried", "seen", "stated", "shown", "echoed"]
 
 _DERIVED = ("declared", "carried")
-_BY_STRENGTH = ("erased", "deleted", "quarantined", "suppressed", "withdrawn")
+_BY_STRENGTH = ("erased", "deleted", "quarantined", "suppressed", "withdrawn", "corrected")
 _FROM = {
     "declared": "derived from",
     "carried": "derived from",
@@ -157,7 +157,7 @@ def draw(tx: Transaction, root: str, memory: MemoryRecord) -> Lineage:
     known, replies = versions.by_key(tx, ends), answers.by_id(tx, ends)
     held = defaultdict(set)
     for hold in holds.on(tx, [*ends, *(row.exchange for row in replies)]):
-        held[hold.subject].add(hold.kind)
+        held[hold.subject].add("corrected" if hold.kind == "cut" else hold.kind)
 
     def state(subject: str) -> str:
         return next((kind for kind in _BY_STRENGTH if kind in held[subject]), "active")

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import cast
 
 from meclear_guard.core import Core
+from meclear_guard.corrections import standing
 from meclear_guard.gate import completed, gate
 from meclear_guard.judges.questions import LONGEST_FACT
 from meclear_guard.ledger import Transaction, findings, holds, versions
@@ -14,6 +15,7 @@ from meclear_guard.memory import review
 from meclear_guard.memory.audits import NEIGHBOURS
 from meclear_guard.memory.dossier import Dossier, with_rivals
 from meclear_guard.memory.identify import identify
+from meclear_guard.memory.reads import look
 from meclear_guard.memory.screened import screened
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.flags import Flag, Kind
@@ -47,7 +49,8 @@ def current(
     core: Core, topic: str, scope: str, purpose: str | None, as_of: datetime | None
 ) -> Steps[Current | None]:
     found = yield from core.storage.search(topic, scope, 2 * NEIGHBOURS)
-    free = Dossier.of((yield from core.ledger.read(scope, gate, found, [topic])))
+    gated, stands = yield from look(core, scope, found, [topic])
+    free = Dossier.of(gated)
     free = free.only([key for key, memory in free.memories.items() if memory.serves(purpose)])
     ranked = list(free.memories.values())
     dossier = yield from with_rivals(core, scope, free, topic)
@@ -56,6 +59,10 @@ def current(
     kept, screening = yield from screened(
         core, scope, "", dossier, ranked, by_id.values(), 2, purpose, as_of
     )
+    corrected = [] if as_of else standing.in_rows(stands, gated, kept, purpose)[:1]
+    if corrected and corrected != kept[:1]:
+        (row,) = corrected
+        return Current(row, (), row.author or row.role, start(row), ())
     if not kept:
         return None
     open_flags = [
@@ -83,6 +90,9 @@ def current(
 def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
     named = yield from identify(core, [id], scope)
     (memory,) = yield from core.ledger.read(scope, completed, named)
+    # Of a memory that is cut, it is what is left that is weighed.
+    left = (yield from core.ledger.read(scope, gate, [memory])).shown
+    memory = left[0] if left else memory
     query = memory.text[:LONGEST_FACT].strip()
     near = (yield from core.storage.search(query, scope, 2 * NEIGHBOURS)) if query else []
     free = Dossier.of((yield from core.ledger.read(scope, gate, near)))
@@ -98,6 +108,7 @@ def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
         others = [one for one in others if one.id in screening.kept]
     (key,) = named
     held, overruled, listed = yield from core.ledger.read(scope, _record_of, key)
+    held = [kind for kind in held if not (left and kind == "cut")]
     if dated := out_of_time(memory, utc_now(), looking_back=False):
         flags.append(dated)
     return weigh(memory, [*flags, *listed], others, held=held, overruled=overruled)

@@ -18,7 +18,7 @@ from meclear_guard.judges.reading import Line
 from meclear_guard.ledger import Transaction, answers
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.lineage.setting import Source, observe
-from meclear_guard.records import check_choice, check_scope, check_text, utc_now
+from meclear_guard.records import as_utc, check_choice, check_scope, check_text, utc_now
 from meclear_guard.repair import applying, heeding, results
 from meclear_guard.repair.feedback import read_feedback
 from meclear_guard.repair.heeding import GOALS, Terms
@@ -71,19 +71,20 @@ def note_messages(
     author: str | None,
     purpose: str | None,
     policy: WritePolicy,
+    per_hour: int | None,
 ) -> Steps[Correction | None]:
     check_choice(policy, "policy", WritePolicy)
-    lines = [
-        Line(one.role, one.text)
-        for one in observe(messages).sources
-        if one.role in ("user", "assistant")
-    ]
+    sources = [one for one in observe(messages).sources if one.role in ("user", "assistant")]
+    lines = [Line(one.role, one.text) for one in sources]
     last = max((index for index, line in enumerate(lines) if line.role == "user"), default=None)
     if (
         policy == "off"
         or last is None
         or core.recent.was_heard(check_scope(scope), lines[last].text)
     ):
+        return None
+    # An old conversation that is being imported must not overrule what was learnt since.
+    if (when := as_utc(sources[last].created_at)) and when < utc_now() - timedelta(days=1):
         return None
     text, before = lines[last].text, lines[max(0, last - 8) : last]
     answer = next((line.text for line in reversed(before) if line.role == "assistant"), "")
@@ -97,16 +98,18 @@ def note_messages(
         lines = [Line("user", row.body["question"]), Line("assistant", answer := row.body["text"])]
         said = replace(said, conversation=tuple(lines), answers=(row.id,))
     with quiet():
-        yield from heeding.finish(core, scope, None, Terms(_PATIENCE))
+        yield from heeding.finish(core, scope, None, Terms(_PATIENCE, per_hour))
     if not text.strip() or core.reader.sign(text, answer) == "none":
         return None
-    docket = yield from _heed(core, scope, said, policy)
+    docket = yield from _heed(core, scope, said, policy, per_hour)
     if docket.status == "unchanged":
         return None
     return (yield from core.ledger.read(scope, dockets.public, docket))
 
 
-def _heed(core: Core, scope: str, said: Said, policy: str) -> Steps[Docket]:
+def _heed(
+    core: Core, scope: str, said: Said, policy: str, per_hour: int | None = None
+) -> Steps[Docket]:
     context = (line.text for line in said.conversation[-1:])
     signal = core.ledger.hasher(scope).digest(
         "told", str(utc_now().date()), said.author or "", said.text, *context
@@ -117,7 +120,7 @@ def _heed(core: Core, scope: str, said: Said, policy: str) -> Steps[Docket]:
                 core,
                 scope,
                 Docket(said, GOALS[policy], signal=signal),
-                Terms(None if said.meant else _PATIENCE),
+                Terms(None if said.meant else _PATIENCE, per_hour),
             )
         )
 
