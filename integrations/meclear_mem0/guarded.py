@@ -4,10 +4,10 @@ import functools
 import re
 import sys
 import threading
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from meclear_guard import InvalidInputError, MemoryGuard
-from meclear_guard.integration import JudgeChoice, ModelChoice, awaitable, blocking
+from meclear_guard.integration import JudgeChoice, ModelChoice, WritePolicy, awaitable, blocking
 from meclear_mem0.calls.common import Calls
 from meclear_mem0.calls.hosted import HostedCalls
 from meclear_mem0.calls.oss import OssCalls
@@ -17,7 +17,7 @@ from meclear_mem0.oss import OssBackend
 
 
 class GuardedMemory:
-    """A Mem0 client whose reads leave out held memories, and whose writes the guard follows.
+    """A Mem0 client whose reads leave out what is held, and whose `add` hears corrections.
 
     It has the client's own methods, arguments and return shapes, and is async if the client is.
     The scope of a call is its `user_id`, else its `agent_id`, else its `run_id`. The client itself
@@ -28,6 +28,8 @@ class GuardedMemory:
         ledger: See `MemoryGuard`, as for `model` and `judge`. For its other arguments, call
             `MemoryGuard(guarded_memory, ...)`: that guard then becomes `guard`.
         purpose: What this client reads for. A memory limited to other purposes is left out.
+        policy: What `add` does when the user's last message corrects something: `"repair"` at
+            once, only `"propose"`, note it in `"shadow"`, or `"off"`.
 
     Raises:
         InvalidInputError: `client` is none of these, or is of a Mem0 before 2.2.1.
@@ -41,8 +43,11 @@ class GuardedMemory:
         model: ModelChoice = None,
         judge: JudgeChoice = None,
         purpose: str | None = None,
+        policy: WritePolicy = "repair",
     ) -> None:
-        calls = _calls(client, GuardLink(lambda: self.guard, purpose))
+        if policy not in (policies := get_args(WritePolicy)):
+            raise InvalidInputError(f"policy must be one of {policies}, not {policy!r}.")
+        calls = _calls(client, GuardLink(lambda: self.guard, purpose, policy))
         backend = calls._backend
         vars(self)["__wrapped__"] = client
         self._arguments = {"memory": backend, "ledger": ledger, "model": model, "judge": judge}

@@ -2,24 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from meclear_guard import MemoryGuard, MemoryRecord, Source
-from meclear_guard.integration import Steps, call, surviving
+from meclear_guard.integration import Steps, WritePolicy, call, surviving
 from meclear_mem0 import rows
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import Ids, belongs, scope_of
 
 
 class GuardLink:
-    def __init__(self, guard: Callable[[], MemoryGuard], purpose: str | None) -> None:
+    def __init__(
+        self, guard: Callable[[], MemoryGuard], purpose: str | None, policy: WritePolicy
+    ) -> None:
         self._guard = guard
         self._purpose = purpose
+        self._policy = policy
 
     def usable(
         self, found: list[Row], asked: list[Ids], question: str | None = None, k: int | None = None
     ) -> Steps[list[Row]]:
-        """The first `k` rows that are of an owner in `asked`, and that the guard lets through."""
+        """The first `k` rows that are of an owner in `asked`, as the guard lets them be shown."""
         scope = next(iter(asked[0].values()))
         own = {str(row.get("id")): row for row in found if any(belongs(row, i) for i in asked)}
         groups = _by_scope(list(own.values()), scope)
@@ -28,10 +32,19 @@ class GuardLink:
         free = {memory.id: memory for memory in groups.pop(scope, ())}
         for other, theirs in groups.items():
             kept = yield from self._tell("filter", theirs, scope=other, **options)
-            free |= {memory.id: memory for memory in kept}
+            # A copy forgets the stored text, which the next filter would go back to.
+            free |= {memory.id: replace(memory) for memory in kept}
         ranked = [free[id] for id in own if id in free]
         kept = yield from self._tell("filter", ranked, scope=scope, k=k, **options)
-        return [{**own[memory.id], "memory": memory.text} for memory in kept]
+        return [rows.shown(own[memory.id], memory) for memory in kept]
+
+    def hear(self, messages: Any, sources: Sequence[Source], scope: str) -> Steps[None]:
+        """Act on a correction in the user's last message, before Mem0 extracts from it."""
+        options = {"author": rows.speaker(messages), "purpose": self._purpose}
+        with surviving("a message was not read for corrections"):
+            yield from self._tell(
+                "note_messages", sources, scope=scope, policy=self._policy, **options
+            )
 
     def wrote(
         self,

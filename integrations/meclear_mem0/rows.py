@@ -49,6 +49,25 @@ def read(row: Row) -> MemoryRecord:
     return MemoryRecord(str(row["id"]), text, **fields)
 
 
+def shown(row: Row, memory: MemoryRecord) -> Row:
+    """The row with the text that may be shown. One that a correction replaces has its date."""
+    stored = read(row)
+    if memory.text == stored.text:
+        return row
+    when = memory.created_at
+    if when is None or (stored.created_at and when <= stored.created_at):
+        return row | {"memory": memory.text}
+    dates = {key: when.isoformat() for key in ("created_at", "updated_at") if key in row}
+    return row | dates | {"memory": memory.text}
+
+
+def speaker(messages: Any) -> str | None:
+    """The name on the user's last message, which Mem0 keeps as `actor_id`."""
+    said = messages if isinstance(messages, list) else [messages]
+    names = [m.get("name") for m in said if isinstance(m, Mapping) and m.get("role") == "user"]
+    return str(names[-1]) if names and names[-1] else None
+
+
 def sources(messages: Any, options: Mapping[str, Any]) -> list[Source]:
     """The messages of an `add`, with the ids and times that the app gave them."""
     if isinstance(messages, str):

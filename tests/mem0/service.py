@@ -149,7 +149,7 @@ def matches(row, filters):
     def holds(key, value):
         if key in ("AND", "OR"):
             return (all if key == "AND" else any)(matches(row, part) for part in value)
-        if isinstance(value, dict):
+        if isinstance(value, dict) and key != "metadata":
             return row[key] in value["in"]
         return row[key] is not None if value == "*" else row[key] == value
 

@@ -190,7 +190,7 @@ def test_an_app_with_no_langgraph_records_and_repairs(memory, guard):
     answer = guard.record(QUESTION, memory.search(QUESTION, filters=ANA), "In Paris.", scope="ana")
     repair = guard.repair(answer.id, scope="ana", correction=CORRECTION, answerer=answerer)
     assert (repair.quarantined, repair.answer) == ({false}, "In Oslo.")
-    assert texts(memory.search(QUESTION, filters=ANA)) == [TEA, OSLO]
+    assert texts(memory.search(QUESTION, filters=ANA)) == ["I moved to Oslo.", TEA, OSLO]
 
 
 @one_of_each
@@ -201,7 +201,7 @@ def test_a_broken_ledger_hides_memories_and_loses_no_write(memory, bare, guard, 
     with monkeypatch.context() as patch:
         for name in ("read", "glance", "write"):
             patch.setattr(guard._core.ledger, name, fail)
-        with pytest.warns(GuardWarning, match="not noted"):
+        with pytest.warns(GuardWarning, match="not read"), pytest.warns(match="not noted"):
             id = add(memory, PARIS)
         with pytest.warns(GuardWarning, match="no memories"):
             assert texts(memory.search(PARIS, filters=ANA)) == []

@@ -45,8 +45,10 @@ class Calls(Generic[B]):
             yield from self._backend.settle(next(iter(ids.values())))
         return (yield from self._link.usable(rows.results(reply), asked, question, k))
 
-    def _is_held(self, row: Row | None) -> Steps[bool]:
-        return bool(row and ids_in(row) and not (yield from self._admit([row], [ids_in(row)])))
+    def _shown(self, row: Row | None) -> Steps[Row | None]:
+        if not row or not (ids := ids_in(row)):
+            return row
+        return next(iter((yield from self._admit([row], [ids]))), None)
 
     def _rows(self, ids: list[str]) -> Steps[list[Row]]:
         found = []

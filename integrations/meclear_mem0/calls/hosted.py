@@ -28,8 +28,8 @@ class HostedCalls(Calls[HostedBackend]):
         return _narrowed(rows.with_results(reply, (yield from self._admit(reply, asked))), given)
 
     def get(self, memory_id: str) -> Steps[Any]:
-        row = yield from self._backend.send("get", memory_id)
-        if (yield from self._is_held(row)):
+        row = yield from self._shown((yield from self._backend.send("get", memory_id)))
+        if row is None:
             errors = require("mem0.exceptions", "mem0")
             raise errors.create_exception_from_response(404, "Memory not found!")
         return row
@@ -38,10 +38,12 @@ class HostedCalls(Calls[HostedBackend]):
         given = _merged(options, kwargs)
         ids = _owner(given)
         scopes = [ids[key] for key in KEYS[:2] if key in ids] or list(ids.values())[:1]
+        sources = rows.sources(messages, given)
+        yield from self._link.hear(messages, sources, scopes[0])
         reply = yield from self._backend.send("add", messages, **given)
         with surviving("a write to Mem0 was not noted"):
             event = pending_event(reply)
-            add = PendingAdd(event or "", tuple(scopes), tuple(rows.sources(messages, given)))
+            add = PendingAdd(event or "", tuple(scopes), tuple(sources))
             if not event:
                 return without(reply, (yield from self._backend.landed(rows.results(reply), add)))
             self._backend.pending.put(add)

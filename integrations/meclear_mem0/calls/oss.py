@@ -1,6 +1,7 @@
 """The guarded methods of `Memory` and `AsyncMemory`."""
 
 import contextvars
+import copy
 from typing import Any
 
 from meclear_guard.integration import Steps, blocking, call, surviving
@@ -19,26 +20,33 @@ class OssCalls(Calls[OssBackend]):
         return self._top("get_all", None, options)
 
     def get(self, memory_id: str) -> Steps[Any]:
-        row = yield from self._backend.send("get", memory_id)
-        return None if (yield from self._is_held(row)) else row
+        return (yield from self._shown((yield from self._backend.send("get", memory_id))))
 
     def add(self, messages: Any, **options: Any) -> Steps[Any]:
         ids, seen = _owner(options), list[Row]()
+        sources, scope = rows.sources(messages, options), next(iter(ids.values()))
+        yield from self._link.hear(messages, sources, scope)
 
         def sieve(points: list[Any]) -> list[Any]:
             found = [
                 {**p.payload, "id": str(p.id), "memory": p.payload.get("data", "")} for p in points
             ]
             # In a context of its own: the app's model is not shown these.
-            seen[:] = contextvars.copy_context().run(blocking(self._link.usable), found, [ids])
-            shown = {row["id"] for row in seen}
-            return [point for point in points if str(point.id) in shown]
+            usable = contextvars.copy_context().run(blocking(self._link.usable), found, [ids])
+            shown = {row["id"]: row for row in usable}
+            # Lineage goes by the stored text, of which a row with a new date has nothing left.
+            seen[:] = [
+                row
+                for row in found
+                if row["id"] in shown
+                and shown[row["id"]].get("created_at") == row.get("created_at")
+            ]
+            return [_saying(p, shown[str(p.id)]["memory"]) for p in points if str(p.id) in shown]
 
         with vectors.sifting(self._backend.client.vector_store, sieve):
             reply = yield from self._backend.send("add", messages, **options)
         with surviving("a write to Mem0 was not noted"):
             written = yield from self._rows([row["id"] for row in rows.results(reply)])
-            sources, scope = rows.sources(messages, options), next(iter(ids.values()))
             return without(reply, (yield from self._link.wrote(written, scope, sources, seen)))
         return reply
 
@@ -73,6 +81,12 @@ class OssCalls(Calls[OssBackend]):
 
     def _open_entities(self) -> Steps[Any]:
         return call(lambda: vectors.entities(self._backend.client))
+
+
+def _saying(point: Any, text: str) -> Any:
+    shown = copy.copy(point)
+    shown.payload = {**point.payload, "data": text}
+    return shown
 
 
 def _owner(options: dict[str, Any]) -> Ids:
