@@ -49,17 +49,16 @@ def print_replays(
 
 
 def print_verdict(diagnosis: "Diagnosis", memories: Sequence["MemoryRecord"]) -> None:
-    from meclear_server.evidence import VERDICTS
+    from meclear_server.evidence import verdict
 
-    meaning = diagnosis.reason or VERDICTS[diagnosis.verdict]
-    say(plain("Verdict      ", "bold"), f"{diagnosis.verdict}: {meaning}")
+    say(plain("Verdict      ", "bold"), ": ".join(verdict(diagnosis)))
     if diagnosis.blamed:
         false = numbers(diagnosis.refuted, memories) or "none"
         blamed = numbers(diagnosis.blamed, memories)
-        say(
-            plain("Blamed       ", "bold"),
-            f"{blamed} ({diagnosis.structure}); shown false: {false}",
-        )
+        how = f" ({diagnosis.structure})" if diagnosis.structure else ""
+        say(plain("Blamed       ", "bold"), f"{blamed}{how}; shown false: {false}")
+    for id, parts in diagnosis.parts.items():
+        say(plain("Guilty words ", "bold"), f"in {numbers([id], memories)}: {' ... '.join(parts)}")
 
 
 def numbers(ids: Iterable[str], memories: Sequence["MemoryRecord"]) -> str:

@@ -18,4 +18,6 @@ Model = Annotated[
 Limit = Annotated[int, typer.Option(min=1, help="How many to show.")]
 Offset = Annotated[int, typer.Option(min=0, help="How many to skip.")]
 MemoryIds = Annotated[list[str], typer.Argument(help="Memory ids, whole or as listed.")]
-RepairId = Annotated[str, typer.Argument(help='A repair\'s id, or "last".')]
+ChangeId = Annotated[
+    str, typer.Argument(metavar="ID", help='The id of a correction or a repair, or "last".')
+]

@@ -1,6 +1,6 @@
-"""Prints memories, answers, repairs and receipts for people."""
+"""Prints memories, answers, corrections, repairs and receipts for people."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -11,13 +11,14 @@ from meclear_cli import evidence
 from meclear_cli.output import out, plain, say, table
 
 if TYPE_CHECKING:
-    from meclear_guard import Answer, MemoryRecord, Receipt
+    from meclear_guard import Answer, Correction, MemoryRecord, Receipt
     from meclear_server.evidence import Evidence
 
 _LONGEST_CELL = 300
 _COLOURS = {
     "green": ("active", "applied", "ok"),
-    "yellow": ("flagged", "withheld", "suppressed", "proposed", "unchecked"),
+    "yellow": ("flagged", "withheld", "suppressed", "proposed", "pending", "unchecked"),
+    "blue": ("corrected",),
     "red": ("quarantined", "remains", "failed"),
 }
 
@@ -84,25 +85,63 @@ def print_repair(case: "Evidence") -> None:
     say(plain("Memories", "bold"))
     evidence.print_memories(memories)
     for number, diagnosis in enumerate(case.diagnoses):
-        say()
-        evidence.print_replays(diagnosis, memories, "After a fresh recall" if number else "Replays")
+        if diagnosis.evidence:
+            say()
+            title = "After a fresh recall" if number else "Replays"
+            evidence.print_replays(diagnosis, memories, title)
     say()
     evidence.print_verdict(repair.diagnosis, memories)
+    cuts = case.correction.cuts if case.correction else ()
+    diffed = repair.cut & {cut.memory_id for cut in cuts}
     verb = {"applied": "Took", "undone": "Had taken"}.get(repair.status, "Would take")
     taken = (
         (
             "" if n else verb,
             Text.assemble(short(id), "  ", tinted(state), "  ", plain(clipped(text))),
         )
-        for n, (state, id, text) in enumerate(case.taken)
+        for n, (state, id, text) in enumerate(one for one in case.taken if one[1] not in diffed)
     )
     checked = plain("  verified", "green") if repair.verified else plain("  not verified", "yellow")
     facts(
         *taken,
-        ("Stored", repair.stored and Text.assemble(short(repair.stored), "  the correction")),
+        *(_changes(case.correction, diffed) if case.correction else ()),
         ("New answer", repair.answer and Text.assemble(plain(repair.answer, "bold"), checked)),
         ("Repair", Text.assemble(short(repair.id), "  ", tinted(repair.status))),
     )
+
+
+def print_correction(correction: "Correction") -> None:
+    from meclear_server.evidence import OUTCOMES
+
+    facts(
+        ("Said", correction.message and plain(correction.message, "bold")),
+        ("By", correction.author),
+        *(("Denied", claim) for claim in correction.denied),
+        *(("Forgotten", claim) for claim in correction.forgotten),
+        *_changes(correction, {cut.memory_id for cut in correction.cuts}),
+        *(("Takes back", short(id)) for id in correction.took_back),
+        ("Repair", correction.repair_id and short(correction.repair_id)),
+        ("Correction", Text.assemble(short(correction.id), "  ", tinted(correction.status))),
+        ("", OUTCOMES.get(correction.status)),
+    )
+
+
+def _changes(correction: "Correction", ids: Collection[str]) -> Iterator[tuple[str, Text]]:
+    """These memories before and after, as in a diff, and the new facts."""
+    from meclear_server.evidence import changes
+
+    for cut in (cut for cut in correction.cuts if cut.memory_id in ids):
+        runs = changes(cut.before, cut.after)
+        yield "Memory", short(cut.memory_id)
+        for sign, own, colour in (("- ", "cut", "red"), ("+ ", "new", "green")):
+            words = [
+                plain(text, colour) if kind == own else plain(clipped(text))
+                for kind, text in runs
+                if kind in (own, "kept")
+            ]
+            yield "", Text.assemble(plain(sign, colour), *words or [plain("(nothing)", "dim")])
+    for fact in correction.facts:
+        yield "New fact", plain(fact, "green")
 
 
 def print_receipt(receipt: "Receipt") -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from meclear_server.service import Service
 
 EVERY = 2**31 - 1
+CORRECTION = "cor_"
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,17 @@ class Session:
         last = self.guard.last_answer(scope=self.scope) if given == "last" else None
         return last.id if last else given
 
-    def repair_id(self, given: str) -> str:
+    def change_id(self, given: str) -> str:
         """`last` is the newest, whatever became of it, so a repeated `undo` takes no second one."""
-        newest = self.guard.list_repairs(scope=self.scope, limit=1) if given == "last" else ()
-        return next((repair.id for repair in newest), given)
+        if given != "last":
+            return given
+        repair = next(iter(self.guard.list_repairs(scope=self.scope, limit=1)), None)
+        for one in self.guard.list_corrections(scope=self.scope, limit=1):
+            if not repair or (
+                one.id != repair.correction_id and one.created_at > repair.created_at
+            ):
+                return one.id
+        return repair.id if repair else given
 
     def note_rest(self, page: "Page[Any]", offset: int, what: str) -> None:
         shown = offset + len(page.items)

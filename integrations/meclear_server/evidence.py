@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +13,7 @@ from meclear_guard import Diagnosis, ErasedError, ExpiredError, Replay, UnknownI
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from meclear_guard import Answer, MemoryGuard, Repair
+    from meclear_guard import Answer, Correction, MemoryGuard, Repair
 
 VERDICTS = {
     "recovered": "without the blamed memories the answer is right",
@@ -22,10 +23,20 @@ VERDICTS = {
     "not_reproduced": "the same memories no longer give the wrong answer",
     "inconclusive": "the replays settled nothing",
 }
+OUTCOMES = {
+    "pending": "It is not read yet. The scope's next turn, or the same message, tries again.",
+    "unchanged": "It corrects nothing that is remembered.",
+    "proposed": "Nothing changes until it is approved.",
+    "shadow": "Nothing changes unless it is approved.",
+    "rejected": "Nothing was changed.",
+    "undone": "It no longer applies.",
+    "taken_back": "The user took it back, so it no longer applies.",
+}
 MENTIONS = "in other memories and passages, which stay and share a distinctive word with it"
 SHORT_ID_LENGTH = 8
 
-_OUTCOMES = ("wrong", "right", "other", "failed")
+_LONGEST_DIFF = 4000
+_REPLAYED = ("wrong", "right", "other", "failed")
 # Only random UUIDs: the other kinds begin alike.
 _UUID = re.compile(r"\b([0-9a-f]{8})-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}\b")
 
@@ -53,7 +64,7 @@ class Grid:
     @classmethod
     def of(cls, diagnosis: Diagnosis, texts: "Mapping[str, str]") -> "Grid":
         times = Counter(diagnosis.evidence)
-        replays = sorted(times, key=lambda one: (_OUTCOMES.index(one.outcome), -len(one.shown)))
+        replays = sorted(times, key=lambda one: (_REPLAYED.index(one.outcome), -len(one.shown)))
         rows = [
             GridRow(id, texts.get(id, ""), id in diagnosis.blamed, id in diagnosis.refuted)
             for id in _shown(diagnosis)
@@ -84,18 +95,22 @@ class Evidence:
     repair: "Repair"
     answer: "Answer | None"
     texts: dict[str, str]
+    correction: "Correction | None" = None
 
     @classmethod
     def load(cls, guard: "MemoryGuard", repair: "Repair", scope: str) -> "Evidence":
-        answer = None
+        answer = correction = None
+        if repair.correction_id:
+            with suppress(UnknownIdError):
+                correction = guard.get_correction(repair.correction_id, scope=scope)
         with suppress(ErasedError, ExpiredError, UnknownIdError):
             answer = guard.get_answer(repair.answer_id, scope=scope)
         texts = {memory.id: memory.text for memory in answer.memories} if answer else {}
         named = {id for one in (repair.diagnosis, *repair.followups) for id in _shown(one)}
-        for id in (named | repair.quarantined | repair.suppressed) - texts.keys():
+        for id in (named | repair.quarantined | repair.cut | repair.suppressed) - texts.keys():
             with suppress(UnknownIdError):
                 texts[id] = guard.get_memory(id, scope=scope).memory.text
-        return cls(repair, answer, texts)
+        return cls(repair, answer, texts, correction)
 
     @property
     def diagnoses(self) -> tuple[Diagnosis, ...]:
@@ -109,6 +124,8 @@ class Evidence:
         """Why the repair takes this memory."""
         if id in self.repair.suppressed:
             return "hidden from this question only"
+        if self.correction and any(cut.memory_id == id for cut in self.correction.cuts):
+            return "the user denied " + ("a part of it" if id in self.repair.cut else "it")
         if any(id in one.refuted for one in self.diagnoses):
             return "shown to be false"
         blamed = any(id in one.blamed for one in self.diagnoses)
@@ -119,6 +136,7 @@ class Evidence:
         """The state, id and text of each memory that the repair takes, or would take."""
         sets = (
             ("quarantined", self.repair.quarantined),
+            ("corrected", self.repair.cut),
             ("suppressed", self.repair.suppressed),
             ("erased", self.repair.deleted),
         )
@@ -128,6 +146,25 @@ class Evidence:
             for state, ids in sets
             for id in sorted(ids, key=lambda id: (id not in blamed, self.texts.get(id, "")))
         ]
+
+
+def verdict(diagnosis: Diagnosis) -> tuple[str, str]:
+    """Its name, and what it means."""
+    if diagnosis.method == "reading":
+        return "denied", "the user denied what the blamed memories say, so no replay was needed"
+    return diagnosis.verdict, diagnosis.reason or VERDICTS[diagnosis.verdict]
+
+
+def changes(before: str, after: str) -> list[tuple[str, str]]:
+    """Runs of words, each after "kept", "cut" or "new"."""
+    old, new = (re.findall(r"\w+|\W", text) for text in (before, after))
+    if len(old) > _LONGEST_DIFF:  # Matching takes quadratic time.
+        return [("cut", before), ("new", after)]
+    runs = []
+    for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        gone, come = "".join(old[a:b]), "".join(new[c:d])
+        runs += [("kept", gone)] if kind == "equal" else [("cut", gone), ("new", come)]
+    return [(kind, words) for kind, words in runs if words]
 
 
 def shorten(text: str) -> str:

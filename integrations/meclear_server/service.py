@@ -121,6 +121,14 @@ class Service:
         by = answer.model or self.model_name
         return views.Repaired(**vars(repair), replayed_by=by, stand_in=not answer.model)
 
+    def correct(
+        self, message: str, scope: str, *, propose: bool | None = None, **about: Any
+    ) -> "library.Correction":
+        """Correct, or only propose. Left out, `propose` follows the settings' policy."""
+        self._count_repair(scope)
+        policy = self.settings.policy if propose is None else "propose" if propose else "repair"
+        return self.guard.correct(message, scope=scope, policy=policy, **about)
+
     def approve(self, repair_id: str, scope: str) -> "library.Repair":
         repair = self.guard.get_repair(repair_id, scope=scope)
         answer = self.guard.get_answer(repair.answer_id, scope=scope)

@@ -12,6 +12,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar, Union, get_args, get_orig
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, create_model, field_validator
 
 from meclear_guard import (
+    Correction,
     Diagnosis,
     Finding,
     Lineage,
@@ -22,6 +23,7 @@ from meclear_guard import (
     Repair,
     Sweep,
 )
+from meclear_server.limits import MAX_OFFSET
 
 T = TypeVar("T")
 
@@ -43,13 +45,16 @@ class Repaired(Repair):
 class Review:
     flagged: Page[Finding]
     proposed: Page[Repair]
+    corrections: Annotated[
+        Page[Correction], Field(description="Those that are proposed, and part of no repair.")
+    ]
 
 
 # Where the JSON differs from the dataclass.
 _NAMES = {MemoryRecord: "Memory"}
 _PROPERTIES = {Receipt: {"complete": bool}, Sweep: {"complete": bool}}
 _LEFT_OUT = {
-    Diagnosis: {"answer", "scores", "replays", "judge_calls", "tokens", "rounds", "method", "seed"},
+    Diagnosis: {"answer", "scores", "replays", "judge_calls", "tokens", "rounds", "seed"},
     Lineage.Node: {"role", "known"},
     Receipt: {"scope"},
     Repair: {"action", "rebuilt"},
@@ -114,4 +119,11 @@ def paged(items: list[T], limit: int, offset: int) -> Page[T]:
 def review(guard: MemoryGuard, scope: str, limit: int, offset: int) -> Review:
     """What waits for a person's decision."""
     proposed = guard.list_repairs(scope=scope, status="proposed", limit=limit, offset=offset)
-    return Review(paged(guard.flagged(scope=scope), limit, offset), proposed)
+    corrections = paged(proposed_corrections(guard, scope), limit, offset)
+    return Review(paged(guard.flagged(scope=scope), limit, offset), proposed, corrections)
+
+
+def proposed_corrections(guard: MemoryGuard, scope: str) -> list[Correction]:
+    """One that has a repair is decided with that."""
+    proposed = guard.list_corrections(scope=scope, status="proposed", limit=MAX_OFFSET)
+    return [one for one in proposed if not one.repair_id]

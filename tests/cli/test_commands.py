@@ -30,7 +30,8 @@ def test_the_story_on_the_command_line(cli):
 
     (repair,) = cli("repairs", "--json")["items"]
     assert cli("show", repair["id"]) == shown
-    assert repair["id"] in cli("show", false[:8])
+    assert repair["correction_id"] in cli("show", false[:8])
+    assert repair["id"] in cli("show", repair["correction_id"])
     assert "recovered" in cli("show", repair["answer_id"])
     assert "undone" in cli("undo", repair["id"])
     assert FALSE in cli("search", QUESTION)
@@ -62,7 +63,7 @@ def test_last_names_the_newest_answer_and_repair(cli):
     answer = cli("ask", QUESTION, "--json")
     assert cli("show", "last", "--json") == answer
     cli("repair", "last", "-c", CORRECTION, "--propose")
-    assert "the correction" in cli("approve", "last").partition("Stored")[2]
+    assert "I moved to Oslo." in cli("approve", "last").partition("New fact")[2]
     for _ in range(2):
         assert cli("undo", "last", "--json")["status"] == "undone"
     assert states(cli)[FALSE] == "active"
@@ -128,7 +129,7 @@ def test_show_draws_the_lineage(cli):
 
 
 def test_exit_codes_are_honest(cli):
-    assert "no memory, answer or repair" in cli("show", "nothing", code=3)
+    assert "no memory, answer, correction or repair" in cli("show", "nothing", code=3)
     cli("repair", "last", code=3)
     cli("list", "--scope", "*", code=2)
     cli("erase", "--all", "--yes", code=2)

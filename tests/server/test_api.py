@@ -36,7 +36,7 @@ def test_the_story_over_http(url):
         repair = http.post("/repairs", json=complaint).json()
         assert (repair["quarantined"], repair["answer"]) == ([false], "You live in Oslo.")
         assert (repair["verified"], repair["replayed_by"]) == (True, "gpt-test")
-        assert found(http) == {TRUE, TEA}
+        assert found(http) == {"I moved to Oslo.", TRUE, TEA}
 
         assert http.post(f"/repairs/{repair['id']}/undo").json()["status"] == "undone"
         assert FALSE in found(http)
@@ -48,7 +48,14 @@ def test_the_story_over_http(url):
         assert (receipt["complete"], receipt["erased"]) == (True, [false])
         assert http.post(f"/receipts/{receipt['id']}/verify").json()["complete"]
         assert http.get(f"/answers/{answer['id']}").status_code == 410
-        for listing in ("/memories", "/answers", "/repairs", "/receipts", "/review"):
+        for listing in (
+            "/memories",
+            "/answers",
+            "/corrections",
+            "/repairs",
+            "/receipts",
+            "/review",
+        ):
             assert "Paris" not in http.get(listing).raise_for_status().text
 
 

@@ -1,6 +1,6 @@
+import os
 import sys
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import httpx2
 import pytest
@@ -14,7 +14,8 @@ from tests.surfaces import ANA, BO, EVERYONE, FALSE, TEA, TOKENS, TRUE, running
 REPORT = {"question": QUESTION, "wrong_answer": "You live in Paris.", "correction": CORRECTION}
 
 
-def command(*arguments, **options):
+def command(*arguments, env=(), **options):
+    options["env"] = {"PYTHONPATH": os.pathsep.join(sys.path), **dict(env)}
     arguments = ["-m", "meclear_cli", "mcp", *arguments]
     return StdioServerParameters(command=sys.executable, args=arguments, **options)
 
@@ -39,8 +40,7 @@ async def over_http(url, token):
 
 
 async def test_the_story_over_stdio(settings_file):
-    environment = {"PYTHONPATH": str(Path(__file__).parents[2])}
-    server = command("--allow-erase", "--settings", str(settings_file), env=environment, cwd="/")
+    server = command("--allow-erase", "--settings", str(settings_file), cwd="/")
     async with Client(server) as client:
         stored = [await use(client, "remember", text=text) for text in (FALSE, TRUE, TEA)]
         false = stored[0]["memory"]["id"]
@@ -48,7 +48,7 @@ async def test_the_story_over_stdio(settings_file):
         repair = await use(client, "report_wrong_answer", **REPORT)
         assert (repair["quarantined"], repair["verified"]) == ([false], True)
         assert "server's model, gpt-test, not on yours" in repair["note"]
-        assert await recalled(client) == {TRUE, TEA}
+        assert await recalled(client) == {TRUE, TEA, "I moved to Oslo."}
 
         await use(client, "undo", repair_id=repair["id"])
         assert (await use(client, "erase", ids=[false]))["plan"]["reasons"] == {false: "requested"}
@@ -67,6 +67,7 @@ async def test_it_starts_with_no_settings_no_key_and_no_model(tmp_path):
     assert {tool.name for tool in tools} == {
         *("remember", "recall", "review_flagged", "restore", "quarantine", "audit_sweep"),
         *("reliability", "memory_stats", "current", "report_wrong_answer", "undo"),
+        *("correct", "list_corrections", "undo_correction"),
     }
     arguments = {name for tool in tools for name in tool.input_schema["properties"]}
     assert not arguments & {"scope", "user_id", "ctx"}
@@ -88,29 +89,63 @@ async def test_review_through_the_tools(open_service):
         assert await use(client, "restore", ids=[new]) == {"ids": [new]}
 
 
-async def test_a_mistake_that_the_stand_in_does_not_make_changes_nothing(service):
-    seed(service.guard)
+async def test_a_mistake_that_the_stand_in_does_not_make_loses_only_what_is_denied(service):
+    false = seed(service.guard)["false"]
     async with Client(create_server(service)) as client:
-        report = await use(client, "report_wrong_answer", **REPORT | {"wrong_answer": "In Rome."})
+        rome = REPORT | {"wrong_answer": "In Rome."}
+        report = await use(client, "report_wrong_answer", **rome | {"correction": None})
         assert (report["diagnosis"]["verdict"], report["quarantined"]) == ("not_reproduced", [])
         assert "did not make your mistake" in report["note"]
+        report = await use(client, "report_wrong_answer", **rome)
+        verdict = report["diagnosis"]["verdict"]
+        assert (verdict, report["quarantined"]) == ("not_reproduced", [false])
+
+
+async def test_correct_list_and_undo(open_service):
+    service = open_service(scope="ana", repairs_per_hour=1)
+    service.guard.remember(f"{FALSE}. {TEA}.", scope="ana")
+    async with Client(create_server(service)) as client:
+        done = await use(client, "correct", message=CORRECTION)
+        assert await recalled(client) == {f"{TEA}.", "I moved to Oslo."}
+        now = (await use(client, "current", topic=QUESTION))["current"]
+        assert now["memory"]["text"] == f"I moved to Oslo. {TEA}."
+        assert (await use(client, "list_corrections"))["items"] == [done]
+        refused = await client.call_tool("correct", {"message": "I hate tea now."})
+        assert "within an hour" in refused.content[0].text
+        assert (await use(client, "undo_correction", correction_id=done["id"]))[
+            "status"
+        ] == "undone"
+        assert await recalled(client) == {f"{FALSE}. {TEA}."}
+
+
+async def test_no_tool_repeats_what_was_forgotten(service):
+    id = service.guard.remember("User's salary is 90k", scope="ana").id
+    async with Client(create_server(service)) as client:
+        done = await use(client, "correct", message="Forget my salary.")
+        assert (done["status"], done["to_erase"]) == ("applied", [id])
+        assert "90k" not in str(
+            [done, await use(client, "list_corrections"), await recalled(client)]
+        )
 
 
 async def test_over_http_the_token_fixes_the_scope(open_service):
     service = open_service(**TOKENS)
     hers = seed(service.guard)["false"]
     repair = service.repair(service.answer(QUESTION, "ana").id, "ana", reference="Oslo").id
+    correction = service.correct(CORRECTION, "ana").id
     before = service.guard.export_memories(scope="ana")
     by_id = {
         "remember": {"text": "A note", "derived_from": [hers]},
         "reliability": {"id": hers},
         "report_wrong_answer": REPORT | {"memory_ids": [hers]},
         "undo": {"repair_id": repair},
+        "undo_correction": {"correction_id": correction},
         "erase": {"ids": [hers], "confirm": True},
         "quarantine": {"ids": [hers]},
         "restore": {"ids": [hers]},
     }
     by_scope = {"recall": {"query": QUESTION, "scope": "ana"}, "current": {"topic": QUESTION}}
+    by_scope["correct"] = {"message": "I never drink green tea.", "scope": "ana"}
     with running(http_app(create_server(service, allow_erase=True), service), service) as url:
         async with over_http(url, BO) as client:
             for tool in (await client.list_tools()).tools:

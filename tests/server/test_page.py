@@ -157,3 +157,17 @@ def test_a_form_on_another_site_changes_nothing(page, url, service):
     press(page, "Win")
     expect(page.locator("body")).to_contain_text(re.compile("other sites are refused"))
     assert service.guard.get_memory(memory.id, scope="ana").state == "active"
+
+
+def test_a_correction_is_approved_and_undone(page, url, service):
+    id = service.guard.remember(f"{FALSE}. {HOSTILE}", scope="ana").id
+    service.correct(CORRECTION, "ana", propose=True)
+    page.goto(url)
+    expect(page.locator("del")).to_contain_text(FALSE)
+    expect(page.locator(".diff").first).to_contain_text(HOSTILE)
+    press(page, "Approve")
+    assert service.guard.get_memory(id, scope="ana").state == "corrected"
+    press(page, "Corrections", "link")
+    press(page, "Undo")
+    expect(page.get_by_role("status")).to_have_text("The correction is undone.")
+    assert service.guard.get_memory(id, scope="ana").state == "active"

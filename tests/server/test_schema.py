@@ -25,6 +25,7 @@ def test_no_request_gets_a_5xx(service, url, app_for):
         "memories": ids["false"],
         "answers": answer.id,
         "repairs": service.guard.propose(answer, scope="ana", correction=CORRECTION).id,
+        "corrections": service.guard.correct(CORRECTION, scope="ana", policy="propose").id,
         "receipts": service.guard.erase([ids["cat"]], scope="ana").id,
     }
     document = app_for(service).openapi()

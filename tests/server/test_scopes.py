@@ -32,6 +32,15 @@ REQUESTS = {
     "POST /repairs/{rejected}/reject": {},
     "POST /repairs/{repair}/approve": {},
     "POST /repairs/{repair}/undo": {},
+    "POST /corrections": {"json": {"message": "I left Acme.", "answer_id": "{answer}"}},
+    "GET /corrections": {},
+    "GET /corrections/{correction}": {},
+    "POST /corrections/{declined}/reject": {},
+    "POST /corrections/{correction}/approve": {},
+    "POST /corrections/{correction}/undo": {},
+    "GET /ui/corrections": {},
+    "GET /ui/correction": {"params": {"id": "{correction}"}},
+    "POST /ui/correction/undo": {"params": {"id": "{correction}"}},
     "GET /v1/models": {},
     "POST /v1/chat/completions": {"json": {"messages": [{"role": "user", "content": QUESTION}]}},
     "GET /receipts": {},
@@ -75,6 +84,8 @@ def ids(service):
         "answer": answer.id,
         "repair": guard.propose(answer, scope="ana", correction=CORRECTION).id,
         "rejected": guard.propose(answer, scope="ana", reference="Oslo").id,
+        "correction": guard.correct(CORRECTION, scope="ana", policy="propose").id,
+        "declined": guard.correct("I do not live in Paris.", scope="ana", policy="propose").id,
         "receipt": guard.erase([guard.remember("Pin 4821", scope="ana").id], scope="ana").id,
     }
 
@@ -92,6 +103,7 @@ def everything(guard):
         guard.export_memories(scope="ana"),
         guard.list_answers(scope="ana"),
         guard.list_repairs(scope="ana"),
+        guard.list_corrections(scope="ana"),
         guard.list_receipts(scope="ana"),
     ]
 

@@ -11,12 +11,14 @@ from meclear_cli import printing
 from meclear_cli.options import Json, Limit, Offset, Scope, SettingsFile
 from meclear_cli.output import note, out, plain, print_json, say, table, working
 from meclear_cli.printing import clipped, day, facts, short, tinted
-from meclear_cli.session import Session, opened
+from meclear_cli.session import CORRECTION, Session, opened
 
 if TYPE_CHECKING:
     from meclear_guard import Lineage
 
-State = Literal["active", "flagged", "suppressed", "withheld", "quarantined", "deleted", "erased"]
+State = Literal[
+    "active", "corrected", "flagged", "suppressed", "withheld", "quarantined", "deleted", "erased"
+]
 _DEEPEST_TREE = 12
 
 
@@ -31,7 +33,7 @@ def list_(
     as_json: Json = False,
     settings: SettingsFile = None,
 ) -> None:
-    """List memories with their states, the newest first."""
+    """List memories with their states, the newest first, without what was cut."""
     with opened(settings, scope, as_json) as s:
         page = s.guard.list_memories(
             scope=s.scope, state=state, contains=contains, limit=limit, offset=offset
@@ -43,7 +45,7 @@ def list_(
             short(one.memory.id),
             tinted(one.state),
             day(one.memory.created_at),
-            clipped(one.memory.text),
+            clipped(one.shown or one.memory.text),
         )
         for one in page
     )
@@ -75,19 +77,19 @@ def search(
 
 
 def show(
-    id: Annotated[str, typer.Argument(help='The id of a memory, answer or repair, or "last".')],
+    id: Annotated[str, typer.Argument(help='Any id, or "last" for the newest answer.')],
     scope: Scope = None,
     as_json: Json = False,
     settings: SettingsFile = None,
 ) -> None:
-    """Show a memory with its lineage, or an answer or a repair with its replays."""
+    """Show a memory with its lineage, a correction, or an answer or a repair with its replays."""
     from meclear_guard import UnknownIdError
 
     with opened(settings, scope, as_json) as s:
-        for attempt in (_show_repair, _show_answer, _show_memory):
+        for attempt in (_show_correction, _show_repair, _show_answer, _show_memory):
             with suppress(UnknownIdError):
                 return attempt(s, id)
-    raise UnknownIdError("memory, answer or repair", id)
+    raise UnknownIdError("memory, answer, correction or repair", id)
 
 
 def answers(
@@ -109,6 +111,29 @@ def answers(
         s.note_rest(page, offset, "answers")
 
 
+def corrections(
+    id: Annotated[str | None, typer.Argument(help='One to show in full, or "last".')] = None,
+    limit: Limit = 20,
+    offset: Offset = 0,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """List the corrections, the newest first, or show what one changes in each memory."""
+    with opened(settings, scope, as_json) as s:
+        page = s.guard.list_corrections(scope=s.scope, limit=limit, offset=offset)
+        if id is not None:
+            return _show_correction(s, page.items[0].id if id == "last" and page.items else id)
+    if not s.printed(page):
+        rows = (
+            (short(c.id), tinted(c.status), day(c.created_at), len(c.cuts), clipped(c.message))
+            for c in page
+        )
+        table(("id", "status", "said", "cuts", "message"), rows)
+        s.note_rest(page, offset, "corrections")
+    return None
+
+
 def repairs(
     limit: Limit = 20,
     offset: Offset = 0,
@@ -117,6 +142,8 @@ def repairs(
     settings: SettingsFile = None,
 ) -> None:
     """List the repairs, the newest first."""
+    from meclear_server.evidence import verdict
+
     with opened(settings, scope, as_json) as s:
         page = s.guard.list_repairs(scope=s.scope, limit=limit, offset=offset)
     if not s.printed(page):
@@ -124,7 +151,7 @@ def repairs(
             (
                 short(r.id),
                 tinted(r.status),
-                r.diagnosis.verdict,
+                verdict(r.diagnosis)[0],
                 clipped(r.correction or r.reference),
             )
             for r in page
@@ -140,9 +167,9 @@ def review(
     as_json: Json = False,
     settings: SettingsFile = None,
 ) -> None:
-    """List the flagged memories and the proposed repairs."""
+    """List the flagged memories, and the proposed repairs and corrections."""
     from meclear_server import views
-    from meclear_server.evidence import shorten
+    from meclear_server.evidence import shorten, verdict
 
     with opened(settings, scope, as_json) as s:
         found = views.review(s.guard, s.scope, limit, offset)
@@ -159,16 +186,22 @@ def review(
             ("Withheld" if one.withheld else "Flagged", plain(shorten(one.reason), "yellow")),
         )
         say()
-    rows = ((short(r.id), r.diagnosis.verdict, clipped(r.correction)) for r in found.proposed.items)
+    rows = (
+        (short(r.id), verdict(r.diagnosis)[0], clipped(r.correction)) for r in found.proposed.items
+    )
     table(("id", "proposed repair", "correction"), rows)
-    flagged, proposed = found.flagged.total, found.proposed.total
+    table(
+        ("id", "proposed correction"),
+        ((short(c.id), clipped(c.message)) for c in found.corrections),
+    )
+    flagged, proposed = found.flagged.total, found.proposed.total + found.corrections.total
     if flagged:
         note(f"{flagged} flagged: restore or quarantine.")
     if proposed:
         note(f"{proposed} proposed: show, then approve or reject.")
     if not (flagged or proposed):
         note(f"Nothing waits for review in the scope {s.scope!r}.")
-    if max(flagged, proposed) > offset + limit:
+    if max(flagged, found.proposed.total, found.corrections.total) > offset + limit:
         note(f"Next: --offset {offset + limit}")
 
 
@@ -204,6 +237,12 @@ def scopes(
     return s.note_rest(page, offset, "scopes")
 
 
+def _show_correction(s: Session, id: str) -> None:
+    correction = s.guard.get_correction(id, scope=s.scope)
+    if not s.printed(correction):
+        printing.print_correction(correction)
+
+
 def _show_repair(s: Session, id: str) -> None:
     from meclear_server.evidence import Evidence
 
@@ -233,7 +272,8 @@ def _show_memory(s: Session, id: str) -> None:
         return print_json(dict(views.of(status)) | {"lineage": views.of(lineage)})
     memory, causes = status.memory, shorten(", ".join(status.causes))
     facts(
-        ("Memory", plain(memory.text, "bold")),
+        ("Memory", plain(status.shown or memory.text, "bold")),
+        ("Stored as", status.shown and memory.text),
         ("Id", plain(memory.id, "cyan")),
         ("State", Text.assemble(tinted(status.state), plain(causes and f"  ({causes})"))),
         ("Until", day(status.until)),
@@ -247,7 +287,7 @@ def _show_memory(s: Session, id: str) -> None:
         if (tree := _tree(lineage, title, up)).children:
             say()
             out.print(tree)
-    if not lineage.known:
+    if not lineage.known and not id.startswith(CORRECTION):
         note("It is older than the guard, so where it came from is unknown.")
     return None
 

@@ -1,18 +1,21 @@
-"""The commands that write, repair and take back."""
+"""The commands that write, correct, repair and take back."""
 
+import shlex
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from meclear_cli import printing
 from meclear_cli.failures import Exit
-from meclear_cli.options import Json, MemoryIds, Model, RepairId, Scope, SettingsFile
+from meclear_cli.options import ChangeId, Json, MemoryIds, Model, Scope, SettingsFile
 from meclear_cli.output import note, say, table, working
 from meclear_cli.printing import clipped, short, tinted
-from meclear_cli.session import Session, opened
+from meclear_cli.session import CORRECTION, Session, opened
 
 if TYPE_CHECKING:
-    from meclear_guard import Repair
+    from meclear_guard import Correction, Repair
 
 Role = Literal["user", "assistant", "tool", "document", "system"]
 
@@ -51,6 +54,35 @@ def ask(
         printing.print_answer(answer)
 
 
+def correct(
+    message: Annotated[str, typer.Argument(help="The user's own words.")],
+    answer: Annotated[
+        str | None, typer.Option(help='The id of the answer that it replies to, or "last".')
+    ] = None,
+    author: Annotated[str | None, typer.Option(help="Who said it, in a shared scope.")] = None,
+    propose: Annotated[
+        bool, typer.Option("--propose", help="Change nothing until approved.")
+    ] = False,
+    model: Model = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Cut what the user denies from every memory, and serve what holds now."""
+    with opened(settings, scope, as_json, with_models=True, model=model) as s:
+        with working("Reading the correction"):
+            done = s.service.correct(
+                message,
+                s.scope,
+                propose=propose or None,
+                answer_id=answer and s.answer_id(answer),
+                author=author,
+            )
+        _print_correction(s, done)
+    if done.status not in ("applied", "proposed"):
+        raise typer.Exit(Exit.NOT_PASSED)
+
+
 def repair(
     answer_id: Annotated[str, typer.Argument(help='An answer\'s id, or "last".')],
     correction: Annotated[
@@ -87,62 +119,63 @@ def repair(
 
 
 def approve(
-    repair_id: RepairId,
+    repair_id: ChangeId,
     model: Model = None,
     scope: Scope = None,
     as_json: Json = False,
     settings: SettingsFile = None,
 ) -> None:
-    """Apply a proposed repair."""
+    """Apply a proposed correction or repair."""
     with opened(settings, scope, as_json, with_models=True, model=model) as s:
+        if (id := s.change_id(repair_id)).startswith(CORRECTION):
+            return _print_correction(s, s.guard.approve(id, scope=s.scope))
         with working("Applying the repair"):
-            result = s.service.approve(s.repair_id(repair_id), s.scope)
+            result = s.service.approve(id, s.scope)
         if not s.printed(result):
             _print(s, result)
-    _exit_unless_mended(result)
+    return _exit_unless_mended(result)
 
 
 def reject(
-    repair_id: RepairId, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
+    repair_id: ChangeId, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
 ) -> None:
-    """Close a proposed repair without applying it."""
+    """Close a proposed correction or repair without applying it."""
     with opened(settings, scope, as_json) as s:
-        result = s.guard.reject(s.repair_id(repair_id), scope=s.scope)
+        result = s.guard.reject(s.change_id(repair_id), scope=s.scope)
     if not s.printed(result):
         say(short(result.id), "  ", tinted(result.status))
 
 
 def undo(
-    repair_id: RepairId, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
+    repair_id: ChangeId, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
 ) -> None:
-    """Take back a repair."""
-    with opened(settings, scope, as_json) as s:
-        result = s.guard.undo(s.repair_id(repair_id), scope=s.scope)
-        if not s.printed(result):
-            say(short(result.id), "  ", tinted(result.status))
-            _print_states(
-                s, result.quarantined | result.suppressed | set(filter(None, [result.stored]))
-            )
+    """Take back a correction or a repair."""
+
+    def take_back(s: Session) -> None:
+        result = s.guard.undo(s.change_id(repair_id), scope=s.scope)
+        if s.printed(result):
+            return
+        say(short(result.id), "  ", tinted(result.status))
+        if result.id.startswith(CORRECTION):
+            _print_states(s, frozenset(cut.memory_id for cut in result.cuts))
+        else:
+            _print_states(s, result.quarantined | result.cut | result.suppressed)
+
+    _with_any_judge(take_back, settings, scope, as_json)
 
 
 def quarantine(
     ids: MemoryIds, scope: Scope = None, as_json: Json = False, settings: SettingsFile = None
 ) -> None:
     """Take memories out of use, with all that was derived from them."""
-    from meclear_guard import ModelError
     from meclear_server.views import Changed
 
-    def take(with_models: bool) -> None:
-        with opened(settings, scope, as_json, with_models=with_models) as s:
-            taken = s.guard.quarantine(s.whole_ids(ids), scope=s.scope)
-            if not s.printed(Changed(taken)):
-                _print_states(s, taken)
+    def take(s: Session) -> None:
+        taken = s.guard.quarantine(s.whole_ids(ids), scope=s.scope)
+        if not s.printed(Changed(taken)):
+            _print_states(s, taken)
 
-    try:
-        take(with_models=True)
-    except ModelError as error:  # A bad memory must not stay in use for want of a key.
-        note(f"Warning: {error} Judging what repeats it by words instead.", "yellow")
-        take(with_models=False)
+    _with_any_judge(take, settings, scope, as_json)
 
 
 def restore(
@@ -180,6 +213,30 @@ def sweep(
         raise typer.Exit(Exit.NOT_PASSED)
 
 
+def _with_any_judge(
+    work: Callable[[Session], None], settings: Path | None, scope: str | None, as_json: bool
+) -> None:
+    """A bad memory must not stay in use for want of a key."""
+    from meclear_guard import ModelError
+
+    try:
+        with opened(settings, scope, as_json, with_models=True) as s:
+            work(s)
+    except ModelError as error:
+        note(f"Warning: {error} Judging what repeats it by words instead.", "yellow")
+        with opened(settings, scope, as_json) as s:
+            work(s)
+
+
+def _print_correction(s: Session, correction: "Correction") -> None:
+    if s.printed(correction):
+        return
+    printing.print_correction(correction)
+    if correction.status == "applied" and correction.to_erase:
+        command = shlex.join(["erase", *sorted(correction.to_erase), "--scope", s.scope])
+        note(f"To remove it for good: meclear-guard {command}")
+
+
 def _print(s: Session, result: "Repair") -> None:
     from meclear_server.evidence import Evidence
 
@@ -188,7 +245,10 @@ def _print(s: Session, result: "Repair") -> None:
 
 def _print_states(s: Session, ids: frozenset[str]) -> None:
     found = (s.guard.get_memory(id, scope=s.scope) for id in sorted(ids))
-    rows = ((short(one.memory.id), tinted(one.state), clipped(one.memory.text)) for one in found)
+    rows = (
+        (short(one.memory.id), tinted(one.state), clipped(one.shown or one.memory.text))
+        for one in found
+    )
     table(("id", "state", "memory"), rows)
 
 

@@ -3,7 +3,7 @@
 import json
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Annotated, Any, Literal
 
@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessage, AIMessageChunk, BaseMessage, conv
 from pydantic import BaseModel, Field
 
 from meclear_guard import GuardError, InvalidInputError
-from meclear_server import models
+from meclear_server import models, views
 from meclear_server.api.asking import Access, NamedScope, Served
 from meclear_server.failures import Failure
 from meclear_server.limits import MAX_ITEMS, MAX_TEXT_LENGTH, Name
@@ -99,8 +99,19 @@ def list_models(_: Access, service: Served) -> dict[str, Any]:
     responses={200: {"content": {"application/json": {}, "text/event-stream": {}}}},
 )
 def chat(body: Chat, access: Access, service: Served, named: NamedScope = None) -> Response:
-    """The completion's `id` is an `answer_id` for `/repairs`. Nothing is remembered."""
-    model: Any = service.guarded(access.scope(named, body.user))
+    """The completion's `id` is an `answer_id` for `/repairs`. No message is stored as a memory.
+
+    `memory_corrections` says what the user's last message changed. A stream has it in the chunk
+    with the `finish_reason`.
+    """
+    scope = access.scope(named, body.user)
+    model: Any = service.guarded(scope)
+
+    def changed(reply: AIMessage) -> dict[str, Any]:
+        told = reply.response_metadata.get("memory_corrections", ())
+        found = (service.guard.get_correction(one["id"], scope=scope) for one in told)
+        return {"memory_corrections": [views.of(one).model_dump(mode="json") for one in found]}
+
     head = {
         "id": f"chatcmpl-{uuid.uuid4().hex}",
         "created": int(time.time()),
@@ -112,12 +123,13 @@ def chat(body: Chat, access: Access, service: Served, named: NamedScope = None) 
             tools = [tool.model_dump(exclude_none=True) for tool in body.tools]
             model = model.bind_tools(tools, tool_choice=body.tool_choice)
         if not body.stream:
-            completion = head | _completion(model.invoke(messages, **options))
+            reply = model.invoke(messages, **options)
+            completion = head | _completion(reply) | changed(reply)
             return Response(json.dumps(completion), media_type="application/json")
         chunks = model.stream(messages, **options)
         first = next(chunks)  # A model that fails at once still gets its status code.
     counted = bool(body.stream_options and body.stream_options.include_usage)
-    events = _events(head, chain([first], chunks), counted)
+    events = _events(head, chain([first], chunks), counted, changed)
     return StreamingResponse(events, media_type="text/event-stream")
 
 
@@ -156,7 +168,12 @@ def _completion(reply: AIMessage) -> dict[str, Any]:
     return {"object": "chat.completion", "choices": [choice], "usage": _usage(reply)}
 
 
-def _events(head: dict[str, Any], chunks: Iterator[AIMessage], counted: bool) -> Iterator[str]:
+def _events(
+    head: dict[str, Any],
+    chunks: Iterator[AIMessage],
+    counted: bool,
+    changed: Callable[[AIMessage], dict[str, Any]],
+) -> Iterator[str]:
     def event(delta: dict[str, Any] | None, finish: str | None = None, **rest: Any) -> str:
         choices = [] if delta is None else [{"index": 0, "delta": delta, "finish_reason": finish}]
         chunk = head | {"object": "chat.completion.chunk", "choices": choices, **rest}
@@ -176,7 +193,7 @@ def _events(head: dict[str, Any], chunks: Iterator[AIMessage], counted: bool) ->
     if calls := _tool_calls(whole):
         yield event({"tool_calls": [{"index": i, **call} for i, call in enumerate(calls)]})
     # Only now, so that a client that has seen the end finds the answer recorded.
-    yield event({}, _finish_reason(whole))
+    yield event({}, _finish_reason(whole), **changed(chunk))
     if counted:
         yield event(None, usage=_usage(whole))
     yield "data: [DONE]\n\n"

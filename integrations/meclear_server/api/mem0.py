@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import AliasChoices, Field
 
-from meclear_guard import ErasedError
+from meclear_guard import Correction, ErasedError, Source
 from meclear_guard.integration import Role, check_text
 from meclear_server import views
-from meclear_server.api.asking import Access, Body, Guard, NamedScope
+from meclear_server.api.asking import Access, Body, Guard, NamedScope, Served
 from meclear_server.limits import MAX_ITEMS, Count, Name, Names, Text
 
 router = APIRouter(tags=["memories"])
@@ -73,6 +73,7 @@ class Found(views.View):
 
 class Additions(views.View):
     results: list[Added]
+    memory_corrections: list[views.Shown[Correction]]
 
 
 class Results(views.View):
@@ -85,27 +86,40 @@ class Deleted(views.View):
 
 @router.post("/memories")
 def add_memories(
-    body: Addition, access: Access, guard: Guard, named: NamedScope = None
+    body: Addition, access: Access, service: Served, named: NamedScope = None
 ) -> Additions:
-    """Remember each message. Screening audits it, and may flag it or an older one."""
+    """Remember each message, and act on a correction in the user's last."""
+    guard, settings = service.guard, service.settings
     scope = access.scope(named, body.owner)
     said = [Said(content=body.messages)] if isinstance(body.messages, str) else body.messages
     for message in said:  # before any is stored
         check_text(message.content, "content")
     fields = dict(body.metadata or ())
+    sources = [Source(one.content, one.role, created_at=fields.get("created_at")) for one in said]
+    last = next((one for one in reversed(said) if one.role == "user"), None)
+    heard = guard.note_messages(
+        sources,
+        scope=scope,
+        author=last.name if last else None,
+        purpose=next(iter(fields.get("purposes", ())), None),
+        policy=settings.policy,
+        repairs_per_hour=settings.repairs_per_hour,
+    )
     added: list[Added] = []
-    for one in said:
+    for one, source in zip(said, sources, strict=True):
+        # So that an undo finds it, and it does not bring back what it asks to forget.
+        fields["sources"] = [source] if heard else []
         try:
             memory = guard.remember(
                 one.content, scope=scope, role=one.role, author=one.name, **fields
             )
         except ErasedError:
             # The others are stored, and an error would make the client send them again.
-            if one is said[-1] and not added:
+            if one is said[-1] and not (added or heard):
                 raise
         else:
             added.append(Added(id=memory.id, memory=memory.text))
-    return Additions(results=added)
+    return Additions(results=added, memory_corrections=[heard] if heard else [])
 
 
 @router.post("/search")

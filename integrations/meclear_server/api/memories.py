@@ -38,7 +38,7 @@ def list_memories(
     state: State | None = None,
     contains: Name | None = None,
 ) -> Shown[Page[MemoryStatus]]:
-    """Every memory with its state, the newest first."""
+    """Every memory as stored, with its state. Of one that is cut, models get only `shown`."""
     return guard.list_memories(scope=scope, state=state, contains=contains, **paging)
 
 
@@ -78,7 +78,7 @@ def stats(scope: InScope, guard: Guard) -> Shown[Stats]:
 
 @router.get("/review", tags=["review"])
 def review(scope: InScope, guard: Guard, paging: Paging) -> Shown[views.Review]:
-    """The flagged memories and the proposed repairs."""
+    """The flagged memories, and the proposed repairs and corrections."""
     return views.review(guard, scope, **paging)
 
 

@@ -81,12 +81,12 @@ def approve(id: Name, scope: InScope, service: Served) -> Shown[Repair]:
 
 @router.post("/repairs/{id}/reject")
 def reject(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
-    repair: Repair = guard.reject(id, scope=scope)
+    repair: Repair = guard.reject(guard.get_repair(id, scope=scope), scope=scope)
     return repair
 
 
 @router.post("/repairs/{id}/undo")
 def undo(id: Name, scope: InScope, guard: Guard) -> Shown[Repair]:
     """Lift this repair's holds, and no others."""
-    repair: Repair = guard.undo(id, scope=scope)
+    repair: Repair = guard.undo(guard.get_repair(id, scope=scope), scope=scope)
     return repair

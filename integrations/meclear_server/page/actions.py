@@ -15,7 +15,7 @@ router = APIRouter()
 
 Typed = Annotated[str, Form(max_length=MAX_TEXT_LENGTH)]
 # Where the button was: a list to go back to, or else the thing's own screen.
-Back = Literal["inbox", "memories", "repairs"] | None
+Back = Literal["inbox", "memories", "repairs", "corrections"] | None
 
 
 @router.post("/sign-in")
@@ -66,6 +66,14 @@ def decide(
     else:
         (v.guard.reject if verb == "reject" else v.guard.undo)(id, scope=v.scope)
     return _back(v, back, "repair", id, verb)
+
+
+@router.post("/correction/{verb}")
+def decide_correction(
+    v: Visiting, verb: Literal["approve", "reject", "undo"], id: Text, back: Back = None
+) -> Response:
+    getattr(v.guard, verb)(v.guard.get_correction(id, scope=v.scope), scope=v.scope)
+    return _back(v, back, "correction", id, f"{verb}-correction")
 
 
 @router.post("/memory/{verb}")

@@ -26,6 +26,7 @@ def inbox(v: Visiting, offset: Offset = 0, flagged_offset: Offset = 0) -> Respon
         proposed=proposed,
         cases=[Evidence.load(v.guard, repair, v.scope) for repair in proposed],
         flagged=views.paged(v.guard.flagged(scope=v.scope), PAGE_SIZE, flagged_offset),
+        corrections=views.paged(views.proposed_corrections(v.guard, v.scope), PAGE_SIZE, 0),
         offset=offset,
         flagged_offset=flagged_offset,
     )
@@ -77,6 +78,18 @@ def answer(v: Visiting, id: Text) -> Response:
             now = v.guard.get_memory(one.id, scope=v.scope)
             states[one.id] = now.state
     return v.show("answer", answer=found, cases=cases, states=states)
+
+
+@router.get("/corrections")
+def corrections(v: Visiting, offset: Offset = 0) -> Response:
+    page = v.guard.list_corrections(scope=v.scope, limit=PAGE_SIZE, offset=offset)
+    return v.show("corrections", page=page, offset=offset)
+
+
+@router.get("/correction")
+def correction(v: Visiting, id: Text) -> Response:
+    page = views.paged([v.guard.get_correction(id, scope=v.scope)], 1, 0)
+    return v.show("corrections", page=page, offset=None)
 
 
 @router.get("/repairs")

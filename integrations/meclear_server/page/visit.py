@@ -10,9 +10,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from meclear_guard import MemoryGuard
-from meclear_server import access
+from meclear_server import access, views
 from meclear_server.api.asking import Served
-from meclear_server.evidence import MENTIONS, VERDICTS, shorten
+from meclear_server.evidence import MENTIONS, OUTCOMES, changes, shorten, verdict
 from meclear_server.limits import MAX_TEXT_LENGTH, Name
 from meclear_server.service import Service
 from meclear_server.settings import DEFAULT_SCOPE
@@ -27,6 +27,9 @@ _NOTICES = {
     "approve": "The repair is applied.",
     "reject": "The repair is rejected. Nothing was changed.",
     "undo": "The repair is undone.",
+    "approve-correction": "The correction is applied.",
+    "reject-correction": "The correction is rejected. Nothing was changed.",
+    "undo-correction": "The correction is undone.",
     "restore": "The memory is back in use.",
     "quarantine": "The memory is quarantined, with all that was derived from it.",
     "remember": "The memory is stored.",
@@ -47,7 +50,9 @@ _templates = Environment(
 _templates.filters.update(time=_time, short=shorten)
 _templates.globals.update(
     ROOT=ROOT,
-    VERDICTS=VERDICTS,
+    OUTCOMES=OUTCOMES,
+    changes=changes,
+    verdict=verdict,
     MENTIONS=MENTIONS,
     PAGE_SIZE=PAGE_SIZE,
     MAX_TEXT_LENGTH=MAX_TEXT_LENGTH,
@@ -81,6 +86,7 @@ class Visit:
     def show(self, template: str, **context: Any) -> Response:
         guard = self.guard
         proposed = guard.list_repairs(scope=self.scope, status="proposed", limit=1).total
+        proposed += len(views.proposed_corrections(guard, self.scope))
         return render(
             template,
             visit=self,
