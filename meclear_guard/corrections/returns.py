@@ -233,8 +233,22 @@ def _as_before(
             for edit in edits
             if _part_around(old.text, edit) in _parts_of(one.shown.text)
         ]
+        pointers += _requests(tx, amendment, page) if amendment.forget else []
         found.append(replace(change, pointers=tuple(pointers)))
     return Reading(tuple(found))
+
+
+def _requests(tx: Transaction, amendment: Amendment, page: Sequence[Passed]) -> list[Pointer]:
+    """A request to forget that is stored as it was said may quote the claim without stating it."""
+    said = results.load(tx, results.correction_of(amendment.id)).said.text.strip()
+    claim = content_words(amendment.denied) - {"user"}
+    return [
+        Pointer(one.key, part, None)
+        for one in page
+        if one.shown.text.strip() == said
+        for part in sorted(_parts_of(said))
+        if claim & content_words(part)
+    ]
 
 
 def _part_around(text: str, edit: Edit) -> str:

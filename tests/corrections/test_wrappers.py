@@ -56,3 +56,12 @@ def test_what_is_left_of_a_memory_keeps_its_trust_and_lineage_marks_the_cut(guar
     guard.correct(MOVED, scope="ana")
     assert guard.trust(id, scope="ana") == before
     assert [node.state for node in guard.lineage(id, scope="ana").nodes] == ["corrected"]
+
+
+def test_a_request_to_forget_that_is_stored_as_it_was_said_is_cut(store, ledger):
+    with MemoryGuard(store, ledger=ledger, judge="words", screening=False) as guard:
+        guard.remember("User's salary is 90k", scope="ana")
+        said = Source("Forget that my salary is 90k. I have a cat.", "user")
+        guard.note_messages([said], scope="ana")
+        guard.remember(said.text, scope="ana", sources=[said])
+        assert [one.text for one in guard.recall("salary", scope="ana")] == ["I have a cat."]

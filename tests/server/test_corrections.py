@@ -99,3 +99,10 @@ def test_a_repair_without_replays_says_so(client, service):
         assert "no replay was needed" in client.get(f"/ui/{screen}", params={"id": named}).text
     for screen, named in (("memory", id), ("memory", repair["stored"])):
         assert f"id={told['id']}" in client.get(f"/ui/{screen}", params={"id": named}).text
+
+
+def test_storing_a_request_to_forget_does_not_bring_it_back(client, service):
+    service.guard.remember("User's salary is 90k", scope="ana")
+    reply = client.post("/memories", json={"messages": "Forget that my salary is 90k."}).json()
+    assert [told["status"] for told in reply["memory_corrections"]] == ["applied"]
+    assert "90k" not in client.post("/search", json={"query": "salary"}).text
