@@ -117,7 +117,9 @@ def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
 def _record_of(tx: Transaction, key: str) -> tuple[list[str], bool, list[Flag]]:
     rows = findings.on(tx, [key])
     listed = [
-        Flag(finding.memory.id, cast(Kind, finding.kind), finding.rival and finding.rival.id)
+        Flag(
+            finding.memory.id, cast(Kind, finding.kind), finding.rival.id if finding.rival else None
+        )
         for finding in review.standing(tx, rows)
     ]
     held: list[str] = [hold.kind for hold in holds.on(tx, [key])]
