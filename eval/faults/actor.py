@@ -1,4 +1,4 @@
-"""One process of an app: it writes, asks, repairs, undoes and erases, in scopes that all share."""
+"""One process of an app: it writes, asks, corrects, repairs, undoes and erases in shared scopes."""
 
 import json
 import random
@@ -60,6 +60,11 @@ class Reader(CityModel):
         return f"In {city[1]}." if city else "I don't know."
 
 
+class Mute(CityModel):
+    def reply(self, prompt: str) -> str:
+        return ""
+
+
 def act(ledger: str, journal: Journal, seed: int, unsound: float) -> None:
     random.seed(seed)
     warnings.simplefilter("ignore", GuardWarning)
@@ -69,9 +74,11 @@ def act(ledger: str, journal: Journal, seed: int, unsound: float) -> None:
             replayer = Reader(unsound=unsound)
             with journal.call("start", ""):
                 guard = MemoryGuard(stack.store, ledger=ledger, model=replayer, judge="words")
-            actor = Actor(guard, journal, _TIMEOUT if unsound else None)
+                deaf = MemoryGuard(stack.store, ledger=ledger, judge=Mute())
+            actor = Actor(guard, deaf, journal, _TIMEOUT if unsound else None)
             stories = [actor.write, actor.quarantine, actor.repair, actor.undo, actor.erase]
-            with guard:
+            stories += [actor.correct, actor.leave_pending]
+            with guard, deaf:
                 while not journal.is_closed:
                     try:
                         random.choice(stories)(random.choice(SCOPES))
@@ -81,7 +88,12 @@ def act(ledger: str, journal: Journal, seed: int, unsound: float) -> None:
 
 
 class Actor:
-    def __init__(self, guard: MemoryGuard, journal: Journal, timeout: float | None) -> None:
+    """`deaf` is a guard on the same store and ledger, whose judge is `Mute`."""
+
+    def __init__(
+        self, guard: MemoryGuard, deaf: MemoryGuard, journal: Journal, timeout: float | None
+    ) -> None:
+        self._deaf = deaf
         self._guard, self._journal, self._timeout = guard, journal, timeout
         self._model = Reader()
         self._agent: Any = create_agent(self._model, middleware=[guard.middleware(policy="off")])
@@ -122,8 +134,24 @@ class Actor:
         self.ask_about_anyone()
         return repair.id, repair.status
 
+    def correct(self, scope: str, guard: MemoryGuard | None = None) -> tuple[str, str]:
+        fact, ids, texts = self.write(scope)
+        message = f"No, {Fact(fact.person, made_up_name()).text}."
+        with self._journal.call("correct", scope, ids=ids) as facts:
+            made = (guard or self._guard).correct(message, scope=scope)
+            gone = {one.memory_id for one in made.cuts if not one.after}
+            taken = [text for id, text in zip(ids, texts, strict=True) if id in gone]
+            facts.update(id=made.id, status=made.status, texts=taken)
+        self.ask_about_anyone()
+        return made.id, made.status
+
+    def leave_pending(self, scope: str) -> None:
+        """A correction whose judge fails, which a later call is to finish."""
+        with warnings.catch_warnings(action="ignore", category=GuardWarning):
+            self.correct(scope, self._deaf)
+
     def undo(self, scope: str) -> None:
-        id, status = self.repair(scope)
+        id, status = random.choice([self.repair, self.correct])(scope)
         if status == "applied":
             with self._journal.call("undo", scope, id=id):
                 self._guard.undo(id, scope=scope)

@@ -7,7 +7,8 @@ from contextlib import suppress
 from eval.faults.actor import SCOPES
 from eval.faults.journal import Call
 from meclear_guard import ErasedError, GuardError, MemoryGuard, UnknownIdError, errors
-from meclear_guard.ledger import Transaction, holds, versions, wiping
+from meclear_guard.corrections import results
+from meclear_guard.ledger import Transaction, corrections, holds, repairs, versions, wiping
 from meclear_guard.steps import run
 
 # A repair may overrun its timeout by its own work, but not by a call that hangs.
@@ -19,6 +20,7 @@ def violations(guard: MemoryGuard, calls: Sequence[Call]) -> list[str]:
     found = [*_lost(guard, calls), *_leaked(calls), *_misbehaved(calls)]
     for scope in SCOPES:
         found += run(guard._core.ledger.read(scope, _half_applied, calls))
+        found += run(guard._core.ledger.read(scope, _half_corrected, calls))
     return found
 
 
@@ -46,7 +48,7 @@ def _lost(guard: MemoryGuard, calls: Sequence[Call]) -> Iterator[str]:
             held = run(core.ledger.read(scope, holds.on, [version.key for version in known]))
             if len({hold.subject for hold in held}) < len(ids):
                 yield f"The quarantine of {ids} is lost."
-        elif call.kind in ("repair", "turn") and facts.get("recorded", True):
+        elif call.kind in ("repair", "correct", "turn") and facts.get("recorded", True):
             yield from _missing(guard, call, undone.get(facts["id"]))
 
 
@@ -59,8 +61,11 @@ def _missing(guard: MemoryGuard, call: Call, undone: bool | None) -> Iterator[st
                 guard.get_answer(id, scope=call.scope)
                 return
             allowed = {None: [call.facts["status"]], True: ["undone"], False: ["applied", "undone"]}
-            if (status := guard.get_repair(id, scope=call.scope).status) not in allowed[undone]:
-                yield f"The repair {id} is {status}, not {allowed[undone][0]}."
+            if call.facts["status"] == "pending":  # Any later call may have finished it.
+                allowed[None].append("applied")
+            get = guard.get_repair if call.kind == "repair" else guard.get_correction
+            if (status := get(id, scope=call.scope).status) not in allowed[undone]:
+                yield f"The {call.kind} {id} is {status}, not {allowed[undone][0]}."
     except UnknownIdError:
         yield f"The {call.kind} {id} is lost."
 
@@ -86,13 +91,38 @@ def _half_applied(tx: Transaction, calls: Sequence[Call]) -> list[str]:
     stories = [set(call.facts["ids"]) for call in calls if call.kind == "repair"]
     found = []
     for row in wiping.all_repairs(tx):
-        keys = (hold.subject for hold in holds.for_cause(tx, row.id) if hold.kind == "quarantined")
-        held, named = versions.ids_of(tx, keys), set(row.body["repair"]["quarantined"])
+        repair = row.body["repair"]
+        held, named = _held(tx, row.id, repair["correction_id"]), set(repair["quarantined"])
         if held != (named if row.status == "applied" else set()):
             found.append(f"The repair {row.id} is {row.status}, and holds {sorted(held)}.")
         if held and held not in stories:
             found.append(f"The repair {row.id} took other than a false memory and its child.")
     return found
+
+
+def _half_corrected(tx: Transaction, calls: Sequence[Call]) -> list[str]:
+    """Every correction has all of its cuts and facts or none, and is where its repair is."""
+    stories = [set(call.facts["ids"]) for call in calls if call.kind in ("repair", "correct")]
+    found = []
+    for docket in map(results.docket_of, corrections.every(tx)):
+        id, is_applied, held = docket.id, docket.status == "applied", _held(tx, docket.id)
+        if held != (versions.ids_of(tx, docket.cuts) if is_applied else set()):
+            found.append(f"The correction {id} is {docket.status}, and holds {sorted(held)}.")
+        if held and held not in stories:
+            found.append(f"The correction {id} took other than a false memory and its child.")
+        standing = corrections.amendments_by_id(tx, (one.id for one in docket.amendments))
+        if len(standing) != len(docket.amendments) * is_applied:
+            found.append(f"The correction {id} is {docket.status}, with {len(standing)} claims.")
+        if docket.repair_id and repairs.find(tx, docket.repair_id).status != docket.status:
+            found.append(f"The correction {id} is {docket.status}, and its repair is not.")
+    return found
+
+
+def _held(tx: Transaction, *causes: str | None) -> frozenset[str]:
+    """The stored memories that they take. An undone correction holds its own facts."""
+    every = (hold for cause in filter(None, causes) for hold in holds.for_cause(tx, cause))
+    ids = versions.ids_of(tx, (h.subject for h in every if h.kind in ("quarantined", "cut")))
+    return frozenset(id for id in ids if not id.startswith(results.PREFIX))
 
 
 def _misbehaved(calls: Sequence[Call]) -> Iterator[str]:

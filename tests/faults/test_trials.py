@@ -6,7 +6,7 @@ import pytest
 
 from eval.faults import checks
 from eval.faults.__main__ import main
-from eval.faults.actor import Actor, Reader
+from eval.faults.actor import Actor, Mute, Reader
 from eval.faults.journal import Journal
 from eval.faults.server import NO_PROGRAMS, programs
 from eval.faults.trial import trial
@@ -45,17 +45,25 @@ def test_a_full_disk(capfd):
         ("UPDATE meclear_versions SET id = key", "The memory .* is lost"),
         ("DELETE FROM meclear_aliases", "The turn .* is lost"),
         ("DELETE FROM meclear_holds WHERE cause = 'manual'", "The quarantine .* is lost"),
-        ("DELETE FROM meclear_holds WHERE subject <> origin", "is applied, and holds"),
+        ("DELETE FROM meclear_holds WHERE subject <> origin", "repair .* is applied, and holds"),
+        ("DELETE FROM meclear_holds WHERE subject <> origin", "correction .* applied, and holds"),
+        ("DELETE FROM meclear_amendments", "is applied, with 0 claims"),
+        ("DELETE FROM meclear_corrections WHERE status = 'pending'", "The correct .* is lost"),
+        ("UPDATE meclear_corrections SET status = 'applied'", "is applied, and holds"),
         ("DELETE FROM meclear_holds", "reached a model"),
         ("UPDATE meclear_versions SET text = 'back' WHERE text IS NULL", "is half done"),
     ],
 )
 def test_the_checks_notice_damage(store, ledger, tmp_path, damage, complaint):
     journal = Journal(tmp_path / "journal")
-    with MemoryGuard(store, ledger=ledger, model=Reader(), judge="words") as guard:
-        actor = Actor(guard, journal, None)
-        for story in (actor.erase, actor.quarantine, actor.repair):
+    with (
+        MemoryGuard(store, ledger=ledger, model=Reader(), judge="words") as guard,
+        MemoryGuard(store, ledger=ledger, judge=Mute()) as deaf,
+    ):
+        actor = Actor(guard, deaf, journal, None)
+        for story in (actor.erase, actor.undo, actor.leave_pending, actor.correct, actor.repair):
             story("north")
+        actor.quarantine("north")
         assert checks.violations(guard, journal.calls()) == []
 
         with guard._core.ledger.writing("") as db:
