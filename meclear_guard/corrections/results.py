@@ -19,7 +19,15 @@ from meclear_guard.text.cuts import Edit, cut
 PREFIX = "cor_"
 Goal = Literal["applied", "proposed", "shadow"]
 CorrectionStatus = Literal[
-    "pending", "proposed", "shadow", "applied", "unchanged", "rejected", "undone", "taken_back"
+    "pending",
+    "proposed",
+    "shadow",
+    "applied",
+    "unchanged",
+    "rejected",
+    "undone",
+    "taken_back",
+    "expired",
 ]
 
 
@@ -41,6 +49,7 @@ class Correction:
         status: `"proposed"` and `"shadow"` have changed nothing, and say what they would.
             `"pending"` is not read yet, as after a failed call: a later turn finishes it.
             `"unchanged"` found nothing to correct. `"taken_back"` was undone by the user.
+            `"expired"` was still not read when `keep_answers` took its message.
         message: The user's words. They go after `keep_answers`, while the rest stands.
         denied: The claims that are false.
         facts: What holds now.
@@ -130,6 +139,7 @@ class Docket:
         taken_back: Ids of earlier amendments.
         unexplained: Whether only a replay can say what made the last answer wrong.
         due_at: From when any turn of the scope may finish it.
+        digest: A keyed hash of the message, once that has gone.
     """
 
     said: Said
@@ -147,6 +157,7 @@ class Docket:
     calls: int = 0
     tokens: int = 0
     due_at: datetime | None = None
+    digest: str | None = None
     id: str = field(default_factory=lambda: new_id("cor"))
     created_at: datetime = field(default_factory=utc_now)
 

@@ -229,7 +229,7 @@ def _as_before(
             Pointer(one.key, old.text[edit.start : edit.end], edit.value)
             for key, edits in amendment.cuts.items()
             for one in page
-            if (old := known[key].memory).id == one.stored.id
+            if key in known and (old := known[key].memory).id == one.stored.id
             for edit in edits
             if _part_around(old.text, edit) in _parts_of(one.shown.text)
         ]
@@ -263,7 +263,7 @@ def _extracted(tx: Transaction, docket: Docket, found: Sequence[MemoryRecord]) -
     """What came from the message, and what was written since from nobody knows where."""
     passed = gate(tx, found).passed
     rows = sources.of(tx, passed)
-    message = Fingerprinter(tx).digest(docket.said.text)
+    message = docket.digest or Fingerprinter(tx).digest(docket.said.text)
     told = {row.key for row in rows if row.content == message}
     vouched = {
         key

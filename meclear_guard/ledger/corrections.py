@@ -15,6 +15,7 @@ from meclear_guard.ledger.transaction import Transaction
 
 _BY_SIGNAL = Lookup(corrections.c.signal)
 _AMENDMENTS = Lookup(amendments.c.id)
+CLOSED = ("unchanged", "rejected", "undone", "shadow", "expired")
 _LISTED = corrections.c.status != "unchanged"
 
 
@@ -41,7 +42,9 @@ class AmendmentRow:
 
 def save(tx: Transaction, row: CorrectionRow) -> None:
     expires_at = row.created_at + tx.retention if tx.retention else None
-    changing = ("signal", "status", "body", "due_at")
+    changing: tuple[str, ...] = ("signal", "status", "body", "due_at")
+    # One that has outlived its message is due again when it is closed.
+    changing += ("expires_at",) if expires_at and row.status in CLOSED else ()
     tx.insert(corrections, [{**vars(row), "expires_at": expires_at}], replace=changing)
 
 

@@ -8,6 +8,7 @@ from meclear_guard.ledger import versions
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.repairs import RepairRow
 from meclear_guard.ledger.tables import base
+from meclear_guard.ledger.tables.corrections import corrections
 from meclear_guard.ledger.transaction import Transaction
 from meclear_guard.ledger.versions import Version
 
@@ -50,7 +51,9 @@ def repairs_by_status(tx: Transaction) -> dict[str, int]:
 
 
 def scopes(db: Connection, limit: int, offset: int) -> tuple[list[str], int]:
-    known = union(select(base.versions.c.scope), select(base.answers.c.scope)).subquery()
+    known = union(
+        *(select(one.c.scope) for one in (base.versions, base.answers, corrections))
+    ).subquery()
     names = db.scalars(select(known.c.scope).order_by(known.c.scope).limit(limit).offset(offset))
     return list(names), db.execute(select(func.count()).select_from(known)).scalar_one()
 

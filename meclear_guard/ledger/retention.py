@@ -1,4 +1,4 @@
-"""Removes the answer records whose time is up.
+"""Removes the answer records whose time is up, and the messages of corrections.
 
 Each record carries its own end, so any process may do this, whatever its own settings. A record
 first loses its text and stays as a stub, so that a late repair can be told why it cannot be made.
@@ -14,13 +14,16 @@ from typing import TYPE_CHECKING
 from sqlalchemy import delete, select, update
 
 from meclear_guard.errors import LedgerError
-from meclear_guard.ledger import edges, parts, wiping
+from meclear_guard.ledger import answers, corrections, edges, events, parts, wiping
+from meclear_guard.ledger.corrections import CorrectionRow
 from meclear_guard.ledger.tables import base
+from meclear_guard.ledger.tables.corrections import corrections as _corrections
 from meclear_guard.ledger.tables.jobs import jobs
 from meclear_guard.ledger.transaction import Transaction, chunks
-from meclear_guard.log import carry_on
+from meclear_guard.log import carry_on, logger
 from meclear_guard.records import utc_now
 from meclear_guard.steps import run
+from meclear_guard.text.fingerprints import Fingerprinter
 
 if TYPE_CHECKING:
     from meclear_guard.ledger.database import Ledger
@@ -31,6 +34,8 @@ _ROUND_SECONDS = 600
 # Pruning reads all of a scope's records, so the janitor lets the due ones add up.
 _SLACK = timedelta(hours=1)
 _BATCH = 500
+_DAY = timedelta(days=1)
+_CORRECTIONS = _corrections.c
 _ANSWERS = base.answers.c
 
 
@@ -80,12 +85,18 @@ def pruning(ledger: "Ledger", slack: timedelta = timedelta()) -> Iterator[int]:
             due, used = run(ledger.read(scope, _survey, now))
             for batch in chunks(due, _BATCH):
                 yield run(ledger.write(scope, _prune, batch, used, now))
+            for id in run(ledger.write(scope, _prune_corrections, now)):
+                logger().warning("a possible correction expired unread", id=id, scope=scope)
+            yield 0
 
 
 def _due_scopes(ledger: "Ledger", moment: datetime) -> list[str]:
-    query = select(_ANSWERS.scope).where(_ANSWERS.expires_at <= moment)
+    queries = (
+        select(rows.scope).where(rows.expires_at <= moment).order_by(rows.expires_at).limit(10_000)
+        for rows in (_ANSWERS, _CORRECTIONS)
+    )
     with ledger.reading() as db:
-        return list(set(db.scalars(query.order_by(_ANSWERS.expires_at).limit(10_000))))
+        return list({scope for query in queries for scope in db.scalars(query)})
 
 
 def _survey(tx: Transaction, now: datetime) -> tuple[list[str], set[str]]:
@@ -134,3 +145,39 @@ def _fold(tx: Transaction, stubs: dict[str, str | None]) -> None:
         tx.db.execute(delete(column.table).filter_by(scope=tx.scope).where(column.in_(ids)))
     left = update(base.answers).filter_by(scope=tx.scope).where(_ANSWERS.id.in_(list(stubs)))
     tx.db.execute(left.values(state="expired", expires_at=None))
+
+
+def _prune_corrections(tx: Transaction, now: datetime) -> list[str]:
+    """Returns the ids of those that were never read. They stay listed, as `"expired"`."""
+    query = select(_corrections).filter_by(scope=tx.scope).where(_CORRECTIONS.expires_at <= now)
+    unread = []
+    for row in [CorrectionRow(*row[1:]) for row in tx.db.execute(query.limit(_BATCH))]:
+        is_closed = row.status in corrections.CLOSED
+        if is_closed and _drop_facts(tx, row):
+            corrections.remove_whole(tx, row.id, row.body["repair_id"])
+            continue
+        said = row.body["said"]
+        # By this hash an undo still finds what was extracted from the message.
+        digest = row.body.get("digest") or Fingerprinter(tx).digest(said["text"])
+        body = row.body | {"said": said | {"text": "", "conversation": []}, "digest": digest}
+        values = {"body": body, "signal": None, "expires_at": now + _DAY if is_closed else None}
+        if row.status == "pending":
+            values |= {"status": "expired", "due_at": None, "expires_at": now + STUB_LIFE}
+            events.add(tx, "correction.expired", correction=row.id)
+            unread.append(row.id)
+        tx.db.execute(update(_corrections).filter_by(scope=tx.scope, id=row.id).values(values))
+        corrections.change_repair(tx, row.body["repair_id"], correction=None)
+    return unread
+
+
+def _drop_facts(tx: Transaction, row: CorrectionRow) -> bool:
+    """Not while a record that was shown one can be replayed. A memory's source stays, too."""
+    keys = {one["fact"] for one in row.body["amendments"] if one["fact"]}
+    if any(
+        one.body for one in answers.by_id(tx, (e.child for e in edges.leaving(tx, keys, "shown")))
+    ):
+        return False
+    keys -= {edge.parent for edge in edges.leaving(tx, keys, "derived", "carried")}
+    for column in (base.edges.c.parent, base.versions.c.key):
+        tx.db.execute(delete(column.table).filter_by(scope=tx.scope).where(column.in_(keys)))
+    return True

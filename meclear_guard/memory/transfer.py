@@ -1,16 +1,19 @@
 """Moves a scope's memories out and in as plain rows. docs/cli.md gives their format."""
 
+import re
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from meclear_guard.core import Core
+from meclear_guard.corrections.denials import without_denials
+from meclear_guard.corrections.results import correction_of
 from meclear_guard.errors import GuardError, InvalidInputError
 from meclear_guard.ledger import Transaction, edges, events, findings, holds, versions
 from meclear_guard.ledger.edges import Edge
@@ -18,10 +21,13 @@ from meclear_guard.ledger.findings import FindingRow
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.lineage import cascade
 from meclear_guard.lineage.setting import observe
-from meclear_guard.memory import purposes, states, writes
-from meclear_guard.records import MemoryRecord, as_utc, check_text, extra_fields
+from meclear_guard.memory import amendment_rows, purposes, states, writes
+from meclear_guard.memory.amendment_rows import Claim
+from meclear_guard.records import MemoryRecord, as_utc, check_text, extra_fields, utc_now
 from meclear_guard.screening.flags import Kind
 from meclear_guard.steps import Steps, run
+from meclear_guard.text.cuts import Edit, cut
+from meclear_guard.text.fingerprints import Fingerprinter
 from meclear_guard.text.rewording import fingerprint
 
 Progress = Callable[[int, int], object]
@@ -62,11 +68,12 @@ class _Link(_Part):
 
 
 class _Hold(_Part):
-    kind: Literal["quarantined", "suppressed"]
+    kind: Literal["quarantined", "suppressed", "cut"]
     cause: str = holds.MANUAL
     origin: str | None = None
     until: datetime | None = None
     question: str = ""
+    spans: list[tuple[int, int] | tuple[int, int, str]] = []
 
 
 class _Finding(_Part):
@@ -95,6 +102,8 @@ class _Row(_Part):
     links: list[_Link] = []
     holds: list[_Hold] = []
     findings: list[_Finding] = []
+    shown: str | None = None
+    correction: Claim | None = None
 
     @property
     def memory(self) -> MemoryRecord:
@@ -105,7 +114,9 @@ def rows_of(
     tx: Transaction, stored: Sequence[MemoryRecord], question_of: Callable[[str], str | None]
 ) -> list[dict[str, Any]]:
     """The oldest first. Keys become ids, since a key means nothing to another ledger."""
-    found = sorted(states.statuses(tx, stored, ()), key=states.age, reverse=True)
+    stands = amendment_rows.standing(tx)
+    facts = versions.by_key(tx, (one.fact for one in stands.values() if one.fact)).values()
+    found = sorted(states.statuses(tx, stored, facts), key=states.age, reverse=True)
     by_key = {tx.key(one.memory): one for one in found if one.state not in states.GONE}
     ids = {key: one.memory.id for key, one in by_key.items()}
     parts: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
@@ -115,9 +126,13 @@ def rows_of(
                 parts[edge.child]["derived_from"].append(parent)
             if edge.kind != "derived":
                 parts[edge.child]["links"].append({"parent": parent, "kind": edge.kind})
-    for hold in holds.on(tx, ids):
-        said = {"kind": hold.kind, "cause": hold.cause, "origin": ids.get(hold.origin)}
-        if hold.kind == "quarantined":
+    # Of two values for one field the later counts, so holds keep their order.
+    for hold in sorted(holds.on(tx, ids), key=lambda hold: hold.created_at):
+        origin = hold.origin if hold.origin in stands else ids.get(hold.origin)
+        said: dict[str, Any] = {"kind": hold.kind, "cause": hold.cause, "origin": origin}
+        if spans := [Edit(*span) for span in (hold.detail or {}).get("spans") or ()]:
+            said["spans"] = [list(edit[: 2 if edit.value is None else 3]) for edit in spans]
+        if hold.kind in ("quarantined", "cut"):
             parts[hold.subject]["holds"].append(said)
         elif hold.kind == "suppressed" and hold.until and (question := question_of(hold.cause)):
             limited = {"until": hold.until.isoformat(), "question": question}
@@ -125,16 +140,21 @@ def rows_of(
     for row in findings.on(tx, ids):
         if row.kind != findings.PLAIN and (not row.rival or row.rival in ids):
             parts[row.subject]["findings"].append({"kind": row.kind, "rival": ids.get(row.rival)})
-    return [
-        {
+    rows = {
+        one.memory.id: {
             "id": one.memory.id,
             "text": one.memory.text,
             **extra_fields(replace(one.memory, derived_from=())),
             "state": one.state,
-            **{name: sorted(part, key=str) for name, part in parts[key].items()},
+            **({} if one.shown is None else {"shown": one.shown}),
+            **{
+                n: part if n == "holds" else sorted(part, key=str) for n, part in parts[key].items()
+            },
         }
         for key, one in by_key.items()
-    ]
+    }
+    memories = [row for id, row in rows.items() if id not in stands]
+    return memories + amendment_rows.rows_of(tx, stands.values(), rows, ids)
 
 
 def take_in(
@@ -144,9 +164,13 @@ def take_in(
     rows = [_parse(index, row) for index, row in enumerate(given)]
     stored = {memory.id: memory for memory in (yield from core.storage.scan(scope))}
     _check_ids(rows, stored)
-    present = _present(rows, stored)
+    told = [row.id for row in rows if row.correction]
+    present = _present([row for row in rows if not row.correction], stored)
+    present |= {id: id for id in (yield from core.ledger.read(scope, amendment_rows.known, told))}
     refused, stopped = yield from _removed(core, [r for r in rows if r.id not in present], scope)
-    new = [row for row in rows if row.id not in present and row.id not in refused]
+    if told:
+        yield from _spare_the_erased(core, rows, present, refused, scope)
+    new = [r for r in rows if not (r.correction or r.id in present or r.id in refused)]
     added: dict[str, str] = {}
     try:
         for row in new:
@@ -155,23 +179,30 @@ def take_in(
             if progress:
                 progress(len(added), len(new))
         kept = [row for row in rows if row.id not in refused]
-        yield from core.ledger.write(scope, _note, kept, present | added, stored, stopped)
+        standing = {id: id for id in told if id not in present and id not in refused}
+        ids = present | added | standing
+        yield from core.ledger.write(scope, _note, kept, ids, stored, stopped)
     except GeneratorExit:  # Interrupted, so nobody drives these steps any more.
         run(_take_back(core, added.values(), scope))
         raise
     except BaseException:
         yield from _take_back(core, added.values(), scope)
         raise
-    return Imported(added, present, tuple(row.id for row in rows if row.id in refused))
+    return Imported(added | standing, present, tuple(row.id for row in rows if row.id in refused))
 
 
 def _parse(index: int, given: Mapping[str, Any]) -> _Row:
     try:
         if not isinstance(given, Mapping):
             raise InvalidInputError("a row must be a mapping.")
-        row = _Row(**{name: value for name, value in given.items() if value not in (None, "")})
+        filled = {name: value for name, value in given.items() if value not in (None, "")}
+        row = _Row.model_validate({"text": ""} | filled if "correction" in filled else filled)
         row.id = row.id or str(uuid.uuid4())
-        check_text(row.memory.text, "text")
+        if (text := row.memory.text) or not row.correction:
+            check_text(text, "text")
+        if row.correction and not re.fullmatch(amendment_rows.ID, row.id):
+            raise InvalidInputError("a correction's id must be as exported, such as cor_5e1f-1.")
+        _check_spans(row)
     except ValidationError as error:
         problem = error.errors()[0]
         raise RowError(
@@ -180,6 +211,19 @@ def _parse(index: int, given: Mapping[str, Any]) -> _Row:
     except InvalidInputError as error:
         raise RowError(index, str(error)) from None
     return row
+
+
+def _check_spans(row: _Row) -> None:
+    """Spans go by position, so in an edited text they would cut what is true."""
+    if any(not 0 <= s[0] < s[1] <= len(row.text) for hold in row.holds for s in hold.spans):
+        raise InvalidInputError("a hold has a span that is not in the text.")
+    if row.state == "active":
+        return
+    edits = [Edit(*span) for hold in row.holds if hold.kind == "cut" for span in hold.spans]
+    if row.state == "corrected" and not edits:
+        raise InvalidInputError("it is corrected, but no hold says what is cut.")
+    if row.shown is not None and row.shown != cut(row.text, edits):
+        raise InvalidInputError("shown is not what its cuts leave of the text.")
 
 
 def _check_ids(rows: Sequence[_Row], stored: Mapping[str, MemoryRecord]) -> None:
@@ -216,7 +260,7 @@ def _removed(
     keys = {hasher.key(row.memory): row.id for row in rows}
     held = yield from core.ledger.read(scope, holds.on, keys)
     refused, stopped = {keys[hold.subject] for hold in held if hold.kind in states.GONE}, {}
-    for row in rows:
+    for row in (row for row in rows if row.text):
         # A file is not the user saying it again, whatever role its row has.
         verdict = yield from writes.consult(core, MemoryRecord(row.id, row.text), scope, observe())
         stopped[row.id] = [(stone.cause, stone.key) for stone in verdict.stopping]
@@ -225,6 +269,36 @@ def _removed(
     while heirs := {r.id for r in rows if refused.intersection(r.derived_from)} - refused:
         refused |= heirs
     return refused, stopped
+
+
+def _spare_the_erased(
+    core: Core, rows: Sequence[_Row], present: Collection[str], refused: set[str], scope: str
+) -> Steps[None]:
+    """Take from the corrections what was removed here. Their cuts stand without it."""
+    reader = Fingerprinter(core.ledger.hasher(scope))
+    cutting = defaultdict(list)
+    for row in rows:
+        for hold in row.holds:
+            cutting[hold.origin].append((row, hold))
+    removed = set(refused)
+    for row in rows:
+        if not row.correction or row.id in present:
+            continue
+        gone = [one.text for one, _ in cutting[row.id] if one.id in removed]
+        claim = MemoryRecord(row.id, row.correction.denied)
+        if gone or (
+            claim.text and (yield from writes.consult(core, claim, scope, observe())).erased
+        ):
+            gone.append(claim.text)
+            row.correction.denied = ""
+        row.text = "" if row.id in removed else without_denials(reader, row.text, gone)
+        if row.id in removed:
+            for _, hold in cutting[row.id]:
+                hold.spans = [(span[0], span[1]) for span in hold.spans]
+        if any(one.id not in removed for one, _ in cutting[row.id]):
+            refused.discard(row.id)
+        elif not row.text and not row.correction.denied:
+            refused.add(row.id)
 
 
 def _renamed(memory: MemoryRecord, ids: Mapping[str, str]) -> MemoryRecord:
@@ -243,11 +317,36 @@ def _note(
     stored: Mapping[str, MemoryRecord],
     stopped: Mapping[str, list[tuple[str, str]]],
 ) -> None:
-    memories = {**stored, **{row.id: _renamed(row.memory, ids) for row in rows}}
+    told = {row.id for row in rows if row.correction}
+    new = told - amendment_rows.known(tx, told)
+    stands = amendment_rows.standing(tx).keys() if told else set()
+    memories = {**stored, **{row.id: _renamed(row.memory, ids) for row in rows if row.text}}
     keys = {id: tx.key(memory) for id, memory in memories.items()}
     # What the ledger knows already may have been reviewed since, and keeps its state.
-    known = versions.by_key(tx, (keys[row.id] for row in rows))
-    fresh = [row for row in rows if keys[row.id] not in known or ids[row.id] not in stored]
+    known = versions.by_key(tx, keys.values())
+    fresh = [
+        row
+        for row in rows
+        if row.text
+        and (
+            row.id in new
+            if row.correction
+            else keys[row.id] not in known or ids[row.id] not in stored
+        )
+    ]
+    fresh_ids, held, now = {row.id for row in fresh}, [], utc_now()
+    for row in (row for row in rows if row.text and row.state != "active"):
+        for order, one in enumerate(row.holds):
+            hold = _hold(tx, one, keys[row.id], keys, now + timedelta(microseconds=order))
+            if one.origin in told and one.cause == correction_of(one.origin):
+                # A correction that is new here also cuts a memory that is not.
+                if one.origin in new or (one.origin in stands and row.id in fresh_ids):
+                    held.append(replace(hold, origin=one.origin))
+            elif row.id in fresh_ids:
+                held.append(hold)
+    holds.add(tx, held)
+    claims = [(row.memory, row.correction) for row in rows if row.correction and row.id in new]
+    amendment_rows.note(tx, claims, held, memories)
     for row in fresh:
         key, parents = (
             keys[row.id],
@@ -258,7 +357,6 @@ def _note(
         links = [Edge(keys[one.parent], key, one.kind) for one in row.links if one.parent in keys]
         declared = parents.keys() - {link.parent for link in links if link.kind == "carried"}
         edges.add(tx, [*links, *(Edge(parent, key, "derived") for parent in declared)])
-        holds.add(tx, (_hold(tx, one, key, keys) for one in row.holds if row.state != "active"))
         holds.add(tx, (Hold(key, *stone, "quarantined") for stone in stopped.get(row.id, ())))
         findings.add(
             tx,
@@ -277,11 +375,11 @@ def _note(
     events.add(tx, "imported", memories=sorted(ids[row.id] for row in fresh))
 
 
-def _hold(tx: Transaction, hold: _Hold, key: str, keys: Mapping[str, str]) -> Hold:
-    detail = fingerprint(tx, hold.question) if hold.kind == "suppressed" else None
-    return Hold(
-        key, hold.cause, keys.get(hold.origin or "", key), hold.kind, detail, as_utc(hold.until)
-    )
+def _hold(tx: Transaction, hold: _Hold, key: str, keys: Mapping[str, str], at: datetime) -> Hold:
+    detail = fingerprint(tx, hold.question) if hold.kind == "suppressed" else {}
+    detail |= {"spans": [Edit(*span) for span in hold.spans]} if hold.spans else {}
+    origin = keys.get(hold.origin or "", key)
+    return Hold(key, hold.cause, origin, hold.kind, detail or None, as_utc(hold.until), at)
 
 
 def _take_back(core: Core, ids: Iterable[str], scope: str) -> Steps[None]:

@@ -5,11 +5,12 @@ from contextlib import suppress as ignoring
 from dataclasses import replace
 from datetime import timedelta
 
-from meclear_guard.answers.recorded import outline
+from meclear_guard.answers.block import flat
+from meclear_guard.answers.recorded import Record, outline
 from meclear_guard.attribution import Diagnosis
 from meclear_guard.corrections import applying as correcting
 from meclear_guard.corrections import results as dockets
-from meclear_guard.corrections.results import Docket
+from meclear_guard.corrections.results import Amendment, Docket, Said
 from meclear_guard.erasure import planning as erasing
 from meclear_guard.erasure import tasks
 from meclear_guard.errors import (
@@ -120,6 +121,9 @@ def apply(
     record = outline(tx, answers.find(tx, entry.repair.answer_id))
     plan = _edited(entry.plan, quarantine, suppress) if edited else entry.plan
 
+    if plan.store_correction and entry.repair.correction and not entry.repair.correction_id:
+        entry = _with_correction(tx, entry, _as_said(tx, entry.repair, record, plan))
+
     read = None
     if correction_id := entry.repair.correction_id:
         cutting = {
@@ -221,6 +225,21 @@ def undo(tx: Transaction, id: str) -> Entry:
     if entry.plan.stored_key:  # Quarantined, not deleted: only an explicit request deletes.
         cascade.spread(tx, [entry.plan.stored_key], f"undo:{id}")
     return _store(tx, entry, "undone")
+
+
+def _as_said(tx: Transaction, repair: Repair, record: Record, plan: Plan) -> Docket:
+    """A proposal of revision 0004 was never read, so the user's words are its fact."""
+    docket = Docket(Said(repair.correction or ""), answer_id=record.id, repair_id=repair.id)
+    # "No, Oslo" means nothing without its question.
+    asked = f'Asked "{flat(record.question)[:200]}", ' if record.question else ""
+    text = f"{asked}the user said: {repair.correction}"
+    fact = MemoryRecord(
+        f"{docket.id}-1", text, repair.created_at, "user", purposes=record.purpose or ()
+    )
+    versions.note(tx, [fact])
+    about = tuple(plan.keys_of(plan.quarantine | plan.suppress))
+    amendment = Amendment(fact.id, "", tx.key(fact), about=about)
+    return correcting.propose(tx, replace(docket, amendments=(amendment,)))
 
 
 def _with_correction(tx: Transaction, entry: Entry, docket: Docket) -> Entry:

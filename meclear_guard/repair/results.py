@@ -76,6 +76,7 @@ class Plan:
         quarantine: Ids whose descendants go with them.
         repeats: By key, the root that the judge found a memory to repeat, which it only saw.
         spans: By id, all that is to be held of a memory whose other parts are innocent.
+        store_correction: In a ledger of revision 0004, whether the user's words are to be kept.
         stored_key: In a ledger of revision 0004, the memory that was made from the correction.
     """
 
@@ -84,6 +85,7 @@ class Plan:
     suppress: frozenset[str] = frozenset()
     repeats: Mapping[str, str] = field(default_factory=dict)
     spans: Mapping[str, tuple[Edit, ...]] = field(default_factory=dict)
+    store_correction: bool = False
     stored_key: str | None = None
 
     def keys_of(self, ids: frozenset[str]) -> list[str]:

@@ -1,8 +1,12 @@
 """Erasure reaches what corrections hold, and leaves their cuts standing."""
 
+import json
+
 import pytest
 from langchain.agents import create_agent
+from langchain_core.messages import ToolMessage
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import MessagesState, StateGraph
 
 from meclear_guard import ErasedError, GuardWarning, MemoryGuard
 from meclear_guard.ledger.tables.columns import metadata
@@ -88,6 +92,27 @@ def test_a_thread_loses_a_fact_that_it_was_served(guard, store, model):
     assert holding(guard, "Oslo") == set()
     assert say(agent, QUESTION, "t3").text == "I don't know."
     assert agent.get_state(config()).values["messages"]
+
+
+def test_a_tool_result_and_a_replys_metadata_lose_it(guard, store, model):
+    store.put(HOME, "row", PROFILE)
+    memories, llm = guard.wrap_store(store), guard.wrap_model(model)
+
+    def chat(state):
+        rows = [item.value for item in memories.search(HOME, query=QUESTION)]
+        reply = llm.invoke([("system", f"You know: {rows}"), *state["messages"]])
+        result = ToolMessage(json.dumps(memories.get(HOME, "row").value), tool_call_id="1")
+        return {"messages": [reply, result]}
+
+    saver = guard.wrap_checkpointer(InMemorySaver())
+    graph = StateGraph(MessagesState).add_node(chat).set_entry_point("chat").compile(saver)
+    say(graph, "That's wrong. cut Paris -> Lives in Oslo = Oslo")
+    _, reply, result = graph.get_state(config()).values["messages"]
+    (told,) = reply.response_metadata["memory_corrections"]
+    assert (told["facts"], "Oslo" in result.text) == (["Lives in Oslo"], True)
+
+    assert guard.erase([told["id"]], scope="ana").complete
+    assert "Oslo" not in str(list(saver.list(None)))
 
 
 def test_a_pending_message_loses_the_fact_and_still_corrects(guard, judge):

@@ -9,7 +9,7 @@ import pytest
 
 from meclear_guard import ErasedError, MemoryGuard
 from meclear_guard.ledger.upgrade import REVISIONS
-from tests.fakes import CORRECTION, FakeModel, recalled, search_first, served
+from tests.fakes import CORRECTION, QUESTION, FakeModel, recalled, search_first, served
 
 DUMPS = sorted(Path(__file__).parent.glob("ledger-*.sql"))
 
@@ -72,3 +72,31 @@ def test_findings_purposes_receipts_and_tombstones_stand(old):
     assert guard.get_receipt(ids["receipt"], scope="cy").complete
     with pytest.raises(ErasedError):
         guard.remember("The door code is XK-4471.", scope="cy", role="assistant")
+
+
+@pytest.mark.parametrize(
+    "old", [Path(__file__).parent / "stored-correction-0004.sql"], indirect=True
+)
+class TestACorrectionThatWasStoredAsAMemory:
+    """In "ana" the repair is applied, and in "bo" it is proposed."""
+
+    SAID = f'Asked "{QUESTION}", the user said: No, I live in Oslo.'
+
+    def test_it_is_served_until_its_repair_is_undone(self, old):
+        guard, ids = old
+        assert served(guard) == [self.SAID]
+        guard.undo(ids["ana"], scope="ana")
+        assert served(guard) == ["User lives in Paris"]
+
+    def test_a_new_correction_supersedes_it(self, old):
+        guard, _ = old
+        guard.correct("No, I live in Rome.", scope="ana")
+        now = " ".join(served(guard))
+        assert ("Rome" in now, "Oslo" in now, "Paris" in now) == (True, False, False)
+
+    def test_an_approved_proposal_keeps_the_users_words(self, old):
+        guard, ids = old
+        guard.approve(ids["bo"], scope="bo")
+        assert served(guard, scope="bo") == [self.SAID]
+        guard.undo(ids["bo"], scope="bo")
+        assert served(guard, scope="bo") == ["User lives in Paris"]

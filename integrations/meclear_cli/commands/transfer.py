@@ -12,7 +12,7 @@ from meclear_cli.output import note, print_json, say, working
 from meclear_cli.session import opened
 
 _OWNERS = ("scope", "user_id", "agent_id", "run_id", "app_id")
-_STATE_FIELDS = ("state", "holds", "findings", "links")
+_STATE_FIELDS = ("state", "holds", "findings", "links", "shown", "correction")
 
 
 class _FileRow(NamedTuple):
