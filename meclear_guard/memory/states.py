@@ -82,8 +82,9 @@ def one(core: Core, id: str, scope: str) -> Steps[MemoryStatus]:
 
 
 def holds_by_key(tx: Transaction, keys: Iterable[str]) -> dict[str, list[Hold]]:
+    """The oldest first, as the gate has them: of two values for one field the later counts."""
     found = defaultdict(list)
-    for hold in holds.on(tx, keys):
+    for hold in sorted(holds.on(tx, keys), key=lambda hold: hold.created_at):
         found[hold.subject].append(hold)
     return found
 
