@@ -31,6 +31,7 @@ OUTCOMES = {
     "rejected": "Nothing was changed.",
     "undone": "It no longer applies.",
     "taken_back": "The user took it back, so it no longer applies.",
+    "expired": "It could not be read before the retention period took its message.",
 }
 MENTIONS = "in other memories and passages, which stay and share a distinctive word with it"
 SHORT_ID_LENGTH = 8
