@@ -36,7 +36,7 @@ _FORGETS = re.compile(
     re.IGNORECASE,
 )
 _TAKES_BACK = any_of(
-    r"""you were right|after all|i was (?:wrong|mistaken)|my (?:mistake|bad)
+    r"""you (?:were|had it) right|after all|i was (?:wrong|mistaken)|my (?:mistake|bad)
     take (?:that|it|this) back|(?:ignore|forget|disregard|undo) (?:what i (?:just )?said
     (?:that|my) (?:last )?correction)|(?:scratch|undo) that|(?:put|change) it back"""
 )

@@ -123,10 +123,14 @@ class PartsReader:
         case = Case(self._judge, text, said, parts, exchange, user, objects, disputes)
         grounds = yield from case.grounds()
         rejects = _rejects(said, exchange)
-        outright = said.verdicts and (
-            said.bare or (exchange.asks_a_fact and not ADDS_OR_REDIRECTS.search(text))
-        )
-        if rejects and not grounds and (outright or (said.bare and disputes)):
+        outright = said.verdicts and (said.bare or not ADDS_OR_REDIRECTS.search(text))
+        # After a request, "false" may answer a quiz, or judge someone else's words.
+        if (
+            rejects
+            and exchange.asks_a_fact
+            and not grounds
+            and (outright or (said.bare and disputes))
+        ):
             # To name the answer's own value again is to dispute something else.
             upheld = exchange.claimed & read(hearing.message).words("asserted")
             alone = [p for p in parts if p.note.shown and p.is_all_of(exchange) and not upheld]

@@ -11,6 +11,7 @@ from meclear_guard.judges.questions import Restates
 from meclear_guard.judges.reading import Hearing
 from meclear_guard.judges.words.claims import CHATTER, marks, terms
 from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.restating import tells_of_the_past
 from meclear_guard.steps import Steps
 
 _EMPHASIS = re.compile(r"(?i) after all|(?<=\bI) do(?= (?!not)\w)")
@@ -37,6 +38,7 @@ def withdrawn(hearing: Hearing) -> list[str]:
         return []
     values = terms(" ".join(value_in(_EMPHASIS.sub("", one)) for one in said.statements))
     last = next((line.text for line in hearing.conversation[::-1] if line.role == "user"), "")
+    only_explains = all(map(tells_of_the_past, said.statements))
     found = []
     for note in hearing.notes:
         old, new = (terms(text or "") - CHATTER for text in (note.replaced, note.text))
@@ -45,7 +47,7 @@ def withdrawn(hearing: Hearing) -> list[str]:
         )
         on_topic = len(old & new & terms(hearing.message)) > 1
         names_another = marks(hearing.message) - old - new
-        means_it = on_topic or (was_last and not said.statements)
+        means_it = on_topic or (was_last and only_explains)
         if old and new and ((old - new) & values or (means_it and not names_another)):
             found.append(note.id)
     return found if len(found) == 1 else []

@@ -144,6 +144,12 @@ def test_a_bare_denial_of_an_answer_that_says_more_needs_a_replay(reader):
     assert reading == Reading(unexplained=True)
 
 
+def test_a_verdict_after_a_request_cuts_nothing(reader):
+    talk = ("Quiz me: true or false?", "You live in Paris.")
+
+    assert read(reader, [PARIS], talk, "False!").changes == ()
+
+
 def test_a_second_message_completes_a_bare_denial(reader):
     denial = replace(MOVED, text=DENIAL)
 
@@ -158,6 +164,7 @@ def test_a_second_message_completes_a_bare_denial(reader):
         "I do live in Paris after all.",
         "Sorry, you were right.",
         "Ignore what I said.",
+        "I was looking at an old letter. You were right.",
         "My mistake, it's Paris.",
     ],
 )
