@@ -135,12 +135,7 @@ def concluded(tx: Transaction, docket: Docket, hunt: Hunt) -> Study:
             continue
         id = f"{docket.id}-{len(amendments) + 1}"
         fact = None
-        # After a taking back the old memory speaks for itself.
-        if (
-            change.fact
-            and not change.forget
-            and (not docket.taken_back or _cuts_a_row(docket, hunt, cuts))
-        ):
+        if change.fact and not change.forget:
             facts.append(
                 fact := _fact(docket, id, change, [hunt.seen[key] for key in (*cuts, *about)])
             )
@@ -201,15 +196,6 @@ def _is_anothers(hunt: Hunt, change: Change) -> bool:
         one.note in hunt.seen and not hunt.may_cut(change, hunt.seen[one.note])
         for one in change.pointers
     )
-
-
-def _cuts_a_row(docket: Docket, hunt: Hunt, cuts: dict[str, list[Edit]]) -> bool:
-    """Whether it cuts something older than the corrections that the message takes back."""
-    since = [
-        one.stored.created_at for one in hunt.seen.values() if one.stored.id in docket.taken_back
-    ]
-    dates = (hunt.seen[key].shown.created_at for key in cuts)
-    return any(date and then and date < then for date in dates for then in since)
 
 
 def _fact(docket: Docket, id: str, change: Change, concerns: Sequence[Passed]) -> MemoryRecord:
