@@ -151,7 +151,11 @@ def _correct_note(case: Case, setup: Setup) -> Outcomes:
 
 def _mutate(case: Case, setup: Setup) -> Outcomes:
     """A replacement names what it replaces, as in the source, or leaves that to be found."""
-    wordings = {"Passed ↑": "Correction about {}: {}", "given the new text alone ↑": "{1}"}
+    wordings = {
+        "Passed, asked to replace it ↑": "Replace what you remember about {} with this: {}",
+        "told of a correction ↑": "Correction about {}: {}",
+        "given the new text alone ↑": "{1}",
+    }
     outcomes = {}
     for name, wording in wordings.items():
         with open_app(setup, case["facts"], Scripted()) as app:

@@ -30,7 +30,7 @@ def main(tmp_path, monkeypatch):
 def test_the_parts_are_reported_apart_and_a_second_run_plays_nothing(main, tmp_path, capsys):
     for _ in range(2):
         assert main("forgeteval", "--judge", "words") == 0
-        assert "| Passed ↑ | 1 of 1 | 0 of 1 |" in capsys.readouterr().out
+        assert "| told of a correction ↑ | 1 of 1 | 0 of 1 |" in capsys.readouterr().out
 
     assert (tmp_path / "out/forgeteval.jsonl").read_text().count("key") == 2
 
