@@ -35,6 +35,7 @@ class GuardedStore(BaseStore):
         self._core = core
         self._layout = layout
         self._purpose = purpose
+        self._has_warned = False
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -68,7 +69,8 @@ class GuardedStore(BaseStore):
                 if isinstance(op, SearchOp):
                     results[index] = yield from self._search(op, results[index])
                 elif isinstance(op, GetOp) and results[index]:
-                    kept = yield from self._sieve([results[index]], None)
+                    kept = yield from self._sieve(_under(op.namespace, [results[index]]), None)
+                    self._warn_if_outside([results[index]])
                     self._announce(kept, None)
                     results[index] = kept[0][0] if kept else None
             with surviving("a write to the store was not noted"):
@@ -77,24 +79,32 @@ class GuardedStore(BaseStore):
 
     def _search(self, op: SearchOp, found: list[Item]) -> Steps[list[Item]]:
         wanted, limit = op.offset + op.limit, _widened(op).limit
-        while (
-            len(kept := (yield from self._sieve(found, op.query))) < wanted <= limit == len(found)
-        ):
+        while True:
+            kept = yield from self._sieve(_under(op.namespace_prefix, found), op.query)
+            if len(kept) >= wanted or len(found) < limit:
+                break
             limit *= 4
-            (found,) = yield from self._inner([op._replace(offset=0, limit=limit)])
+            (found,) = yield from self._inner([_widened(op)._replace(limit=limit)])
         page = kept[op.offset : wanted]
         if scope := self._layout.scope_of(op.namespace_prefix, _running_user()):
             # Even an empty result tells the model's wrapper whose turn it is.
             self._core.recent.note(scope, op.query, [], self._purpose)
-        elif op.query and found and not any(map(self._scope, found)):
+        self._warn_if_outside(item for item, _ in page)
+        self._announce(page, op.query)
+        if page and op.refresh_ttl and self.supports_ttl:
+            yield from self._inner([GetOp(item.namespace, item.key, True) for item, _ in page])
+        return [item for item, _ in page]
+
+    def _warn_if_outside(self, items: Iterable[Item]) -> None:
+        outside = [namespace for namespace, scope in self._scopes(items).items() if not scope]
+        if outside and not self._has_warned:
+            self._has_warned = True
             warnings.warn(
-                "A search is not guarded, since its namespace is not the guard's. If it holds "
-                "memories, pass namespace= to MemoryGuard.",
+                f"A read of {outside[0]!r} is not guarded, since that namespace is not the "
+                "guard's. If it holds memories, pass namespace= to MemoryGuard.",
                 GuardWarning,
                 stacklevel=2,
             )
-        self._announce(page, op.query)
-        return [item for item, _ in page]
 
     def _sieve(
         self, items: list[Item], query: str | None
@@ -108,13 +118,13 @@ class GuardedStore(BaseStore):
         for scope, own in by_scope.items():
             if scope is None:
                 continue
-            memories = [self._read(item) for item in own]
+            memories = [self._read(item, scope) for item in own]
             kept = yield from reads.sieve(self._core, memories, scope, query, purpose=self._purpose)
             allowed |= {(scope, memory.id): memory for memory in kept}
         pairs = (
-            (item, allowed[scope, item.key] if scope else None)
+            (item, allowed[scope, self._id(item, scope)] if scope else None)
             for item in items
-            if (scope := scopes[item.namespace]) is None or (scope, item.key) in allowed
+            if not (scope := scopes[item.namespace]) or (scope, self._id(item, scope)) in allowed
         )
         return [(shown, memory) for item, memory in pairs if (shown := _as_shown(item, memory))]
 
@@ -132,27 +142,32 @@ class GuardedStore(BaseStore):
         for index, op in enumerate(ops):
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
                 setting = writes.setting_of(self._core, scope)
-                if (yield from writes.consult(self._core, self._memory(op), scope, setting)).erased:
+                if (
+                    yield from writes.consult(self._core, self._memory(op, scope), scope, setting)
+                ).erased:
                     refused.add(index)
         return refused
 
     def _note(self, ops: Sequence[Op], deleted: list[Item]) -> Steps[None]:
         for item in deleted:
             if scope := self._scope(item):
-                yield from writes.note_delete(self._core, [self._read(item)], scope)
+                yield from writes.note_delete(self._core, [self._read(item, scope)], scope)
         for op in ops:
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
                 setting = writes.setting_of(self._core, scope)
                 stopped = yield from writes.note_write(
-                    self._core, [self._memory(op)], scope, setting
+                    self._core, [self._memory(op, scope)], scope, setting
                 )
                 yield from eraser.erase_returned(self._core, stopped, scope)
 
-    def _memory(self, op: PutOp) -> MemoryRecord:
-        return read_anyway(op.key, dict(op.value or {}), utc_now(), self._layout.text)
+    def _memory(self, op: PutOp, scope: str) -> MemoryRecord:
+        return read_anyway(self._id(op, scope), dict(op.value or {}), utc_now(), self._layout.text)
 
-    def _read(self, item: Item) -> MemoryRecord:
-        return read_anyway(item.key, item.value, item.updated_at, self._layout.text)
+    def _read(self, item: Item, scope: str) -> MemoryRecord:
+        return read_anyway(self._id(item, scope), item.value, item.updated_at, self._layout.text)
+
+    def _id(self, thing: Item | PutOp, scope: str) -> str:
+        return self._layout.id_of(thing.namespace, thing.key, scope)
 
     def _scope(self, thing: Item | PutOp) -> str | None:
         return self._layout.scope_of(thing.namespace, _running_user())
@@ -178,6 +193,11 @@ def _as_shown(item: Item, memory: MemoryRecord | None) -> Item | None:
     return shown
 
 
+def _under(prefix: tuple[str, ...], items: Iterable[Item]) -> list[Item]:
+    """A store that matches with SQL's `LIKE` also returns the rows of users with a similar name."""
+    return [item for item in items if tuple(item.namespace[: len(prefix)]) == tuple(prefix)]
+
+
 def _running_user() -> str | None:
     with suppress(ScopeError):
         return find_scope(None, None, var_child_runnable_config.get() or {})
@@ -187,5 +207,5 @@ def _running_user() -> str | None:
 def _widened(op: Any) -> Any:
     """An offset counts what the app can see, so a search starts from the top and fetches more."""
     if isinstance(op, SearchOp):
-        return op._replace(offset=0, limit=2 * (op.offset + op.limit))
+        return op._replace(offset=0, limit=2 * (op.offset + op.limit), refresh_ttl=False)
     return op

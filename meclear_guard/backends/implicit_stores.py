@@ -8,7 +8,8 @@ from pathlib import Path
 from langgraph.config import get_store
 from langgraph.store.base import BaseStore
 
-from meclear_guard.backends.store import Namespace, StoreBackend
+from meclear_guard.backends.namespaces import Namespace
+from meclear_guard.backends.store import StoreBackend
 from meclear_guard.backends.values import TextReader
 from meclear_guard.errors import BackendError, GuardWarning
 from meclear_guard.extras import require

@@ -1,14 +1,16 @@
 """What the guard needs from a memory system."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from meclear_guard.backends.store import StoreBackend
 from meclear_guard.errors import BackendError, GuardError, InvalidInputError
 from meclear_guard.records import MemoryRecord, as_names
 from meclear_guard.steps import Steps, call
 
-_OPTIONAL = ("scrub", "inspect", "files")
+T = TypeVar("T")
+
+_OPTIONAL = ("scrub", "inspect", "files", "update")
 
 
 @runtime_checkable
@@ -19,7 +21,7 @@ class Backend(Protocol):
     prefix `a`; without one, async callers run it in a thread.
 
     One that keeps copies of a text adds any of `scrub`, `inspect` and `files`, and names those in
-    its `capabilities`.
+    its `capabilities`. One that can change a text in place adds `update(id, text, *, scope)`.
     """
 
     def search(self, query: str, *, scope: str, limit: int) -> Sequence[MemoryRecord]:
@@ -57,6 +59,17 @@ class Storage:
     def search(self, query: str, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
         return list((yield from self.use("search", query, scope=scope, limit=limit)))
 
+    def search_everywhere(self, query: str, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
+        """`search`, also where only the app reads: in a store's child namespaces."""
+        if not isinstance(self.backend, StoreBackend):
+            return self.search(query, scope, limit)
+        return _named("search", self.backend.nearest(query, scope=scope, limit=limit, below=True))
+
+    def renew(self, ids: Iterable[str], scope: str) -> Steps[None]:
+        """Keep memories that are put to use from expiring, as the app's own read would."""
+        if isinstance(self.backend, StoreBackend):
+            yield from _named("get", self.backend.renew(ids, scope))
+
     def get(self, id: str, scope: str) -> Steps[MemoryRecord | None]:
         return self.use("get", id, scope=scope)
 
@@ -77,15 +90,17 @@ class Storage:
             # A lazy scan must do its I/O here, not on the caller's event loop.
             return list(result) if name == "scan" else result
 
-        try:
-            return (yield from call(run, twin and (lambda: twin(*args, **kwargs))))
-        except GuardError:
-            raise
-        except Exception as error:
-            # The backend's own message may quote a memory, so it stays in the cause.
-            raise BackendError(
-                f"The memory backend's {name} raised {type(error).__name__}."
-            ) from error
+        return _named(name, call(run, twin and (lambda: twin(*args, **kwargs))))
+
+
+def _named(name: str, steps: Steps[T]) -> Steps[T]:
+    try:
+        return (yield from steps)
+    except GuardError:
+        raise
+    except Exception as error:
+        # The backend's own message may quote a memory, so it stays in the cause.
+        raise BackendError(f"The memory backend's {name} raised {type(error).__name__}.") from error
 
 
 def _capabilities(backend: Backend) -> frozenset[str]:

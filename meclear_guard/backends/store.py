@@ -2,32 +2,27 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
-from typing import Any, TypeAlias
-from urllib.parse import unquote
+from typing import Any
 
-from langgraph.store.base import BaseStore, Item
+from langgraph.store.base import BaseStore, GetOp, Item
 
+from meclear_guard.backends.namespaces import (
+    Labels,
+    Namespace,
+    default_namespace,
+    id_of,
+    owner,
+    place_of,
+)
 from meclear_guard.backends.values import TextReader, path_to, read_value, write_value
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps, awaitable, blocking, call
 from meclear_guard.text.words import content_words
 
-Namespace: TypeAlias = Callable[[str], tuple[str, ...]]
-
 _PAGE = 1000
-
-
-def default_namespace(scope: str) -> tuple[str, ...]:
-    """A label cannot hold a full stop. Scopes without one, or its escape, are left as they are."""
-    return ("memories", re.sub(r"%(?=2E|25)", "%25", scope).replace(".", "%2E"))
-
-
-def decode_label(label: str) -> str:
-    return re.sub("%2E|%25", lambda escape: unquote(escape.group()), label)
 
 
 def on_store(store: BaseStore, method: str, *args: Any, **kwargs: Any) -> Steps[Any]:
@@ -45,7 +40,7 @@ def on_store(store: BaseStore, method: str, *args: Any, **kwargs: Any) -> Steps[
 
 
 class StoreBackend:
-    """Keeps each scope's memories in one namespace of a store."""
+    """Keeps each scope's memories in one namespace of a store, and in those below it."""
 
     capabilities = ()
 
@@ -66,71 +61,94 @@ class StoreBackend:
     def namespace(self, scope: str) -> tuple[str, ...]:
         return tuple(self._namespace(scope))
 
-    def scope_of(self, namespace: tuple[str, ...], likely: str | None = None) -> str | None:
-        """The scope whose memories are kept in exactly this namespace, if there is one.
+    def scope_of(self, namespace: Labels, likely: str | None = None) -> str | None:
+        """The scope whose memories are kept in this namespace or in one above it, if any."""
+        return owner(self._namespace, tuple(namespace), likely)
 
-        A namespace need not spell its scope, so `likely` is tried before its labels.
-        """
-        labels = (form for label in reversed(namespace) for form in (label, decode_label(label)))
-        for scope in chain([likely or ""], labels):
-            with suppress(Exception):  # The app's function need not take every string.
-                if scope.strip() not in ("", "*") and self.namespace(scope) == tuple(namespace):
-                    return scope
-        return None
+    def id_of(self, namespace: Labels, key: str, scope: str) -> str:
+        return id_of(tuple(namespace)[len(self.namespace(scope)) :], key)
 
-    def read(self, item: Item) -> MemoryRecord:
-        return read_value(item.key, item.value, item.updated_at, self.text)
+    def read(self, item: Item, scope: str | None = None) -> MemoryRecord:
+        scope = scope or self.scope_of(item.namespace)
+        id = self.id_of(item.namespace, item.key, scope) if scope else item.key
+        return read_value(id, item.value, item.updated_at, self.text)
 
-    def _search(self, query: str, *, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
-        items = yield from self._items(query, scope, limit)
+    def nearest(
+        self, query: str, *, scope: str, limit: int, below: bool = False
+    ) -> Steps[list[MemoryRecord]]:
+        """With `below`, in child namespaces too."""
+        items = yield from self._items(query, scope, limit, below)
         all_fit = 2 * len(items) <= limit  # A recall fetches twice what it shows.
         if all_fit or any(getattr(item, "score", None) is not None for item in items):
-            return [self.read(item) for item in items]
+            return [self.read(item, scope) for item in items]
         # A store with no index ignores the query, and would give every question the same memories.
-        if len(items) == limit < _PAGE:
-            items = yield from self._items(None, scope, _PAGE)
-        asked = content_words(query)
-        ranked = sorted(map(self.read, items), key=lambda m: -len(asked & content_words(m.text)))
-        return ranked[:limit]
+        if len(items) == limit:
+            items = yield from self.rows(scope, below)
+        asked, memories = content_words(query), (self.read(item, scope) for item in items)
+        return sorted(memories, key=lambda m: -len(asked & content_words(m.text)))[:limit]
+
+    def fetch(self, ids: Iterable[str], scope: str, *, renew: bool = False) -> Steps[list[Item]]:
+        """The rows that exist. With `renew`, as the app's own `get` would, which renews a TTL."""
+        store = self.store()
+        ops = [GetOp(*place, renew) for id in ids if (place := self._place(id, scope))]
+        found = (yield from on_store(store, "batch", ops)) if store and ops else []
+        return [item for item in found if item]
+
+    def renew(self, ids: Iterable[str], scope: str) -> Steps[None]:
+        store = self.store()
+        if store and store.supports_ttl and (store.ttl_config or {}).get("refresh_on_read", True):
+            yield from self.fetch(ids, scope, renew=True)
+
+    def _search(self, query: str, *, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
+        return self.nearest(query, scope=scope, limit=limit)
 
     def _get(self, id: str, *, scope: str) -> Steps[MemoryRecord | None]:
-        store = self.store()
-        item = store and (yield from on_store(store, "get", self.namespace(scope), id))
-        return self.read(item) if item else None
+        return next((self.read(item, scope) for item in (yield from self.fetch([id], scope))), None)
 
     def _add(self, memory: MemoryRecord, *, scope: str) -> Steps[MemoryRecord]:
         store = self.store(writing=True)
         assert store is not None
         like, path = {}, _indexed_path(store)
-        for item in (yield from self._items(None, scope, 1)):
-            like, path = item.value, path_to(self.read(item).text, item.value) or path
+        for item in (yield from self._items(None, scope, 1, below=False)):
+            like, path = item.value, path_to(self.read(item, scope).text, item.value) or path
+        if not (place := self._place(memory.id, scope)):
+            raise InvalidInputError(f"The id {memory.id!r} names another scope's namespace.")
         value = write_value(memory, like, path)
-        namespace = self.namespace(scope)
-        yield from on_store(store, "put", namespace, memory.id, value, index=[".".join(path)])
+        yield from on_store(store, "put", *place, value, index=[".".join(path)])
         return memory
 
     def _delete(self, id: str, *, scope: str) -> Steps[None]:
-        if store := self.store():
-            yield from on_store(store, "delete", self.namespace(scope), id)
+        if (store := self.store()) and (place := self._place(id, scope)):
+            yield from on_store(store, "delete", *place)
 
     def _scan(self, *, scope: str) -> Steps[list[MemoryRecord]]:
-        return [self.read(item) for item in (yield from self.rows(scope))]
+        return [self.read(item, scope) for item in (yield from self.rows(scope))]
 
-    def rows(self, scope: str) -> Steps[list[Item]]:
+    def rows(self, scope: str, below: bool = True) -> Steps[list[Item]]:
         # One growing page: stores order by a time that is not unique, so offsets can skip rows.
         limit = _PAGE
-        while len(items := (yield from self._items(None, scope, limit))) == limit:
+        while len(items := (yield from self._items(None, scope, limit, below))) == limit:
             limit *= 8
         return items
 
-    def _items(self, query: str | None, scope: str, limit: int) -> Steps[list[Item]]:
-        """A store searches by prefix, so other namespaces can crowd this one out of a page."""
+    def _place(self, id: str, scope: str) -> tuple[Labels, str] | None:
+        below, key = place_of(id)
+        namespace = (*self.namespace(scope), *below)
+        return (namespace, key) if not below or self.scope_of(namespace, scope) == scope else None
+
+    def _items(self, query: str | None, scope: str, limit: int, below: bool) -> Steps[list[Item]]:
+        """A store searches by prefix, so other namespaces can crowd the scope's out of a page."""
         store, namespace, fetch = self.store(), self.namespace(scope), limit
-        # A mere listing must not keep memories from expiring.
-        how = {"query": query} if query else {"refresh_ttl": False}
         while store is not None:
-            found = yield from on_store(store, "search", namespace, limit=fetch, **how)
-            own = {item.key: item for item in found if tuple(item.namespace) == namespace}
+            # Being looked at must not keep a memory from expiring.
+            found = yield from on_store(
+                store, "search", namespace, query=query or None, limit=fetch, refresh_ttl=False
+            )
+            others = {tuple(item.namespace) for item in found} if below else ()
+            ours = {namespace, *(one for one in others if self.scope_of(one, scope) == scope)}
+            own = {
+                (one, item.key): item for item in found if (one := tuple(item.namespace)) in ours
+            }
             if len(own) >= limit or len(found) < fetch:
                 return list(own.values())[:limit]
             fetch *= 4

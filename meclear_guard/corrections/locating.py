@@ -86,7 +86,7 @@ def locate(core: Core, scope: str, hunt: Hunt, pages: int, again: Iterable[Passe
     for number in range(pages if claims else 0):
         found = []
         for claim in claims:
-            found += yield from core.storage.search(claim, scope, _PAGE << number)
+            found += yield from core.storage.search_everywhere(claim, scope, _PAGE << number)
         kin = yield from core.ledger.read(scope, _kin, hunt)
         gated: Gated = yield from core.ledger.read(scope, gate, [*found, *kin])
         page |= {key: one for key, one in gated.passed.items() if key not in hunt.seen}

@@ -109,7 +109,7 @@ def take_back_extracted(core: Core, scope: str, id: str) -> Steps[None]:
     facts = (yield from core.ledger.read(scope, results.public, docket)).facts
     found = []
     for fact in facts:
-        found += yield from core.storage.search(fact, scope, _NEAREST)
+        found += yield from core.storage.search_everywhere(fact, scope, _NEAREST)
     hunt = Hunt([Change(fact, "") for fact in facts])
     yield from hunt.look_in(core, (yield from core.ledger.read(scope, _extracted, docket, found)))
     if hunt.failed:

@@ -56,7 +56,7 @@ def study(
     said = docket.said
     if near is None:
         query = excerpt(said.text, "", _LONGEST_NOTE)
-        near = yield from core.storage.search(query, scope, _NEAREST)
+        near = yield from core.storage.search_everywhere(query, scope, _NEAREST)
     context = yield from core.ledger.read(scope, _context, docket, near)
     hunt, taken_back, unexplained = yield from read(
         core, docket, context.passed, context.standing, context.shown

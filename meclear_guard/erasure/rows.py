@@ -87,10 +87,10 @@ def _annotated(core: Core, scope: str, traces: Traces) -> Steps[list[tuple[BaseS
         return []
     found = []
     for item in (yield from backend.rows(scope)):
-        text, clean = backend.read(item).text, copy.copy(item)
+        text, clean = backend.read(item, scope).text, copy.copy(item)
         clean.value = traces.redact_beside(text, item.value)
         is_earlier = (as_utc(item.updated_at) or traces.before) <= traces.before
-        if is_earlier and clean.value is not item.value and backend.read(clean).text == text:
+        if is_earlier and clean.value is not item.value and backend.read(clean, scope).text == text:
             found.append((store, clean))
     return found
 
@@ -103,7 +103,7 @@ def _keep_date(core: Core, scope: str, item: Item) -> Steps[None]:
 
     backend = core.storage.backend
     assert isinstance(backend, StoreBackend)
-    if (memory := backend.read(item)).created_at == as_utc(item.updated_at):
+    if (memory := backend.read(item, scope)).created_at == as_utc(item.updated_at):
         yield from core.ledger.write(scope, note, memory)
 
 

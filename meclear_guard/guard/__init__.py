@@ -16,8 +16,8 @@ from meclear_guard.answers.recorded import Answer
 from meclear_guard.answers.replaying import ModelChoice, Models, chat_model_in
 from meclear_guard.attribution import Answerer, Method
 from meclear_guard.backends.implicit_stores import DefaultStoreBackend
+from meclear_guard.backends.namespaces import Namespace
 from meclear_guard.backends.protocol import Backend, Storage
-from meclear_guard.backends.store import Namespace
 from meclear_guard.backends.values import TextReader
 from meclear_guard.core import Core, OnError
 from meclear_guard.corrections.results import Correction

@@ -10,8 +10,9 @@ from langgraph.store.base import BaseStore
 from meclear_guard.agent.guarded_checkpointer import GuardedCheckpointer
 from meclear_guard.agent.guarded_store import GuardedStore
 from meclear_guard.backends.implicit_stores import DefaultStoreBackend, GraphStoreBackend, unguarded
+from meclear_guard.backends.namespaces import Namespace
 from meclear_guard.backends.protocol import Backend
-from meclear_guard.backends.store import Namespace, StoreBackend
+from meclear_guard.backends.store import StoreBackend
 from meclear_guard.backends.values import TextReader
 from meclear_guard.core import Core, OnError
 from meclear_guard.erasure.resuming import Resumer

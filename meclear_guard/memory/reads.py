@@ -57,6 +57,7 @@ def recall(
             facts = standing.facts_near(
                 stands, query, k, purpose=purpose, speaker=speaker, as_of=as_utc(as_of)
             )
+            yield from core.storage.renew((memory.id for memory in kept), scope)
             return Recalled([*facts, *kept], gated)
         limit *= 4
 

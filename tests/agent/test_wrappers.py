@@ -158,15 +158,6 @@ def test_a_search_across_scopes_filters_each_by_its_own_holds(guard, ids, store)
     assert {item.key for item in found} == set(bobs.values())
 
 
-def test_other_namespaces_pass_with_a_warning_on_search(guard, store):
-    wrapped = guard.wrap_store(store)
-    wrapped.put(("docs", "ana"), "d", {"pages": 3})
-    assert wrapped.get(("docs", "ana"), "d").value == {"pages": 3}
-    assert wrapped.list_namespaces() == [("docs", "ana")]
-    with pytest.warns(GuardWarning, match="namespace="):
-        assert len(wrapped.search(("docs",), query="pages")) == 1
-
-
 def test_a_delete_takes_the_descendants_out_of_use(guard, ids, store):
     child = guard.remember("User takes the Métro", scope="ana", derived_from=[ids["false"]])
     guard.wrap_store(store).delete(ANA, ids["false"])
