@@ -6,38 +6,23 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cache, partial
 from importlib.resources import files
-from itertools import count
 from typing import Any, Literal
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import HumanMessage, SystemMessage
-from langchain_core.runnables import Runnable, RunnableConfig
 
 from meclear_guard.errors import InvalidInputError
+from meclear_guard.judges.asking import ask, note_failure
 from meclear_guard.judges.protocol import Question, Ruling
-from meclear_guard.judges.rate_limits import wait_out
-from meclear_guard.log import logger
-from meclear_guard.steps import Call, Steps, awaitable, blocking, call, gather
+from meclear_guard.steps import Call, Steps, awaitable, blocking, gather
 
 _Answer = Literal["yes", "no", "unsure", "failed"]
 _ANSWERS: dict[str, _Answer] = {"yes": "yes", "no": "no", "unsure": "unsure"}
-_SCHEMA = {
-    "title": "Ruling",
-    "description": "The ruling on the case.",
-    "type": "object",
-    "properties": {
-        "reason": {"type": "string", "description": "One short sentence."},
-        "answer": {"type": "string", "enum": list(_ANSWERS)},
-    },
-    "required": ["reason", "answer"],
-    "additionalProperties": False,
-}
 # "No idea" and "No, wait, yes" are not rulings.
 _BARE = re.compile(r"\W*(?:answer\W+)?(yes|no|unsure)\b(?:\W*$|\s*[*.,:;\n—-](.*))", re.I | re.S)
 
 
 class ChatJudge:
-    """Asks the model one question a call, with structured output where the model has it.
+    """Asks the model one question a call.
 
     Args:
         model: Any LangChain chat model.
@@ -51,11 +36,6 @@ class ChatJudge:
         self.name = label if isinstance(label, str) else type(model).__name__
         self.model = model
         self._concurrency = concurrency
-        self._structured: Runnable[Any, Any] | None
-        try:
-            self._structured = model.with_structured_output(_SCHEMA, include_raw=True)
-        except (NotImplementedError, TypeError, ValueError):
-            self._structured = None
 
     def _decide(self, questions: Sequence[Question]) -> Steps[list[Ruling]]:
         """Return one ruling for each question, in order. Equal questions share a call."""
@@ -80,40 +60,14 @@ class ChatJudge:
         if (prompt := _prompt(kind)) is None:
             return Ruling("unsupported")
         case = {name: value for name, value in asdict(question).items() if value is not None}
-        text = json.dumps(case, ensure_ascii=False, default=str).encode(errors="replace").decode()
-        messages = [SystemMessage(prompt), HumanMessage(text)]
-        config: RunnableConfig = {"tags": ["nostream"], "run_name": f"judge {kind}"}
-        model = self._structured or self.model
-        for calls in count(1):
-            try:
-                reply = yield from call(
-                    partial(model.invoke, messages, config),
-                    partial(model.ainvoke, messages, config),
-                )
-            except Exception as error:
-                if model is not self.model and _rejects_request(error):
-                    model = self.model  # Many OpenAI-compatible servers refuse a schema.
-                elif (yield from wait_out([error], calls - 1)) is not None:
-                    # The error's own text can quote the request.
-                    logger().warning("judge_failed", judge=self.name, cause=type(error).__name__)
-                    break
-            else:
-                if model is self.model:
-                    self._structured = None
-                return self._read(reply, calls)
-        return Ruling("failed", calls)
+        text, calls, tokens = yield from ask(self.model, prompt, case, f"judge {kind}")
+        answer = _from_text(text) if text else "failed"
+        if text and answer == "failed":
+            note_failure(f"judge {kind}", "unreadable reply")
+        return Ruling(answer, calls, tokens)
 
     _rule_on = blocking(_ruling)
     _arule_on = awaitable(_ruling)
-
-    def _read(self, reply: Any, calls: int) -> Ruling:
-        message, parsed = (
-            (reply["raw"], reply["parsed"]) if isinstance(reply, dict) else (reply, None)
-        )
-        answer = _from_text(message.text) if parsed is None else _from_object(parsed)
-        if answer == "failed":
-            logger().warning("judge_failed", judge=self.name, cause="unreadable reply")
-        return Ruling(answer, calls, (message.usage_metadata or {}).get("total_tokens", 0))
 
 
 @cache
@@ -126,17 +80,12 @@ def _prompt(kind: str) -> str | None:
     return (folder / "_frame.txt").read_text("utf-8").format(task=file.read_text("utf-8").strip())
 
 
-def _rejects_request(error: Exception) -> bool:
-    return isinstance(error, NotImplementedError) or getattr(error, "status_code", 0) in (400, 422)
-
-
 def _from_object(reply: Any) -> _Answer:
     answer = reply.get("answer") if isinstance(reply, dict) else None
     return _ANSWERS.get(str(answer).strip().lower(), "failed")
 
 
 def _from_text(text: str) -> _Answer:
-    text = text.rpartition("</think>")[2]
     if "{" in text:
         try:
             return _from_object(json.loads(text[text.index("{") : text.rfind("}") + 1]))

@@ -1,28 +1,21 @@
-"""Reads corrections with a chat model: one call to read a message, and one for a page of echoes.
-
-The reply is plain JSON in text, which every provider gives, thinking or not.
-"""
+"""Reads corrections with a chat model: one call to read a message, and one for a page of echoes."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
-from itertools import count
 from typing import Any, TypeVar
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import HumanMessage, SystemMessage
-from langchain_core.runnables import RunnableConfig
 from pydantic import BaseModel
 
+from meclear_guard.judges.asking import ask, note_failure
 from meclear_guard.judges.keyless.message import parse
-from meclear_guard.judges.rate_limits import wait_out
 from meclear_guard.judges.reading import Change, Hearing, Note, Pointer, Reading, Sign
 from meclear_guard.judges.suspects import may_correct
 from meclear_guard.judges.words.assent import is_plain_assent
-from meclear_guard.log import logger
-from meclear_guard.steps import Steps, call
+from meclear_guard.steps import Steps
 from meclear_guard.text.words import tokens
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -120,29 +113,14 @@ class ChatReader:
         self, task: str, case: dict[str, Any], shape: type[Reply]
     ) -> Steps[tuple[Reply | None, Reading]]:
         """The reply, and a reading that holds only its cost."""
-        text = json.dumps(case, ensure_ascii=False).encode(errors="replace").decode()
-        messages = [SystemMessage(_prompt(task)), HumanMessage(text)]
-        config: RunnableConfig = {"tags": ["nostream"], "run_name": f"{task} correction"}
-        for calls in count(1):
+        said, calls, used = yield from ask(self._model, _prompt(task), case, f"{task} correction")
+        if said:
             try:
-                message = yield from call(
-                    partial(self._model.invoke, messages, config),
-                    partial(self._model.ainvoke, messages, config),
-                )
-                break
-            except Exception as error:
-                if (yield from wait_out([error], calls - 1)):
-                    # The error's own text can quote the request.
-                    logger().warning("reader_failed", cause=type(error).__name__)
-                    return None, Reading(failed=True, calls=calls)
-        used = message.usage_metadata["total_tokens"] if message.usage_metadata else 0
-        said = str(message.text).rpartition("</think>")[2]
-        try:
-            reply = shape.model_validate_json(said[said.index("{") : said.rindex("}") + 1])
-        except ValueError:
-            logger().warning("reader_failed", cause="unreadable reply")
-            return None, Reading(failed=True, calls=calls, tokens=used)
-        return reply, Reading(calls=calls, tokens=used)
+                reply = shape.model_validate_json(said[said.index("{") : said.rindex("}") + 1])
+                return reply, Reading(calls=calls, tokens=used)
+            except ValueError:
+                note_failure(f"{task} correction", "unreadable reply")
+        return None, Reading(failed=True, calls=calls, tokens=used)
 
 
 def _listed(notes: Sequence[Note]) -> list[dict[str, Any]]:

@@ -3,11 +3,17 @@
 import time
 from collections.abc import Iterable
 from email.utils import parsedate_to_datetime
+from typing import Any
+
+from langchain_core import exceptions
 
 from meclear_guard.steps import Steps, pause
 
 _RETRIES = 3
 _LONGEST_WAIT = 60.0
+_BUSY = (429, 503, 529)
+# Older versions of LangChain have no such class, and its Bedrock client raises botocore's own.
+_RATE_LIMIT = getattr(exceptions, "ModelRateLimitError", ())
 
 
 def wait_out(
@@ -31,9 +37,11 @@ def wait_out(
 
 
 def retry_after(error: Exception, attempt: int) -> float | None:
-    """Seconds to wait after a rate limit, or `None` for any other error."""
-    response = getattr(error, "response", error)
-    headers = {k.lower(): v for k, v in dict(getattr(response, "headers", None) or {}).items()}
+    """Seconds to wait after a rate limit or an overload, or `None` for any other error."""
+    if getattr(error, "code", None) == "insufficient_quota":  # A 429 that no waiting ends.
+        return None
+    # LangChain raises its errors for Google from those of the SDK.
+    status, headers = _response(error) or _response(error.__cause__) or (None, {})
     asked = headers.get("retry-after", getattr(error, "retry_after", None))
     if asked is not None:
         for read in (float, _until):
@@ -41,8 +49,18 @@ def retry_after(error: Exception, attempt: int) -> float | None:
                 return max(0.0, read(asked))
             except (TypeError, ValueError):
                 continue
-    statuses = getattr(error, "status_code", None), getattr(response, "status_code", None)
-    return 2.0**attempt if 429 in statuses else None
+    return 2.0**attempt if isinstance(error, _RATE_LIMIT) or status in _BUSY else None
+
+
+def _response(error: BaseException | None) -> tuple[Any, dict[str, str]] | None:
+    """The HTTP status and headers that the error carries."""
+    response = getattr(error, "response", error)
+    if isinstance(response, dict):  # botocore
+        about = response.get("ResponseMetadata", {})
+        return about.get("HTTPStatusCode"), about.get("HTTPHeaders", {})
+    status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
+    headers = {k.lower(): v for k, v in dict(getattr(response, "headers", None) or {}).items()}
+    return (status, headers) if status or headers else None
 
 
 def _until(http_date: str) -> float:

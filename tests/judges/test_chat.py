@@ -55,12 +55,11 @@ def model():
     return ChatOpenAI(model="judge-1", api_key="k", base_url="http://127.0.0.1:9/v1", max_retries=0)
 
 
-async def test_rules_with_structured_output_sync_and_async(api, model):
+async def test_rules_sync_and_async(api, model):
     api.mock(return_value=completion(YES))
     judge = resolve_judge(model)
     assert judge.name == "judge-1"
     assert judge.decide([QUESTION]) == await judge.adecide([QUESTION]) == [Ruling("yes", 1, 42)]
-    assert sent(api)["response_format"]["type"] == "json_schema"
 
 
 def test_users_text_stays_inside_its_json_field(api, model):
@@ -101,22 +100,6 @@ def test_equal_questions_share_one_call(api, model):
     assert api.call_count == 1
 
 
-def test_a_server_that_refuses_schemas_is_asked_plainly_from_then_on(api, model):
-    api.side_effect = [refusal(400), completion("No."), completion(YES)]
-    judge = ChatJudge(model)
-    assert judge.decide([QUESTION]) == [Ruling("no", 2, 42)]
-    assert judge.decide([QUESTION]) == [Ruling("yes", 1, 42)]
-    assert "response_format" not in sent(api)
-
-
-def test_one_bad_request_does_not_cost_structured_output(api, model):
-    api.side_effect = [refusal(400), refusal(400), completion(YES)]
-    judge = ChatJudge(model)
-    assert judge.decide([QUESTION]) == [Ruling("failed", 2)]
-    judge.decide([QUESTION])
-    assert "response_format" in sent(api)
-
-
 def test_waits_as_long_as_retry_after_says(api, model, monkeypatch):
     waits = []
     monkeypatch.setattr(time, "sleep", waits.append)
@@ -140,7 +123,7 @@ def test_one_failure_spares_the_other_questions_and_logs_no_text(api, model):
 
 
 @pytest.mark.parametrize("content", ["", "I cannot say.", '{"answer": "maybe"}', '{"reason": "no'])
-def test_an_unreadable_structured_reply_has_failed(api, model, content):
+def test_an_unreadable_reply_has_failed(api, model, content):
     api.mock(return_value=completion(content))
     assert ChatJudge(model).decide([QUESTION])[0].answer == "failed"
 
@@ -156,6 +139,7 @@ def test_an_unreadable_structured_reply_has_failed(api, model, content):
         ("No idea.", "failed"),
         ("No, wait: yes.", "failed"),
         ("Nobody knows", "failed"),
+        ('<think>Perhaps {"answer": "yes"}', "failed"),
         ('{"answer": false}', "failed"),
         ('{"answer": "no"} {"answer": "yes"}', "failed"),
     ],
