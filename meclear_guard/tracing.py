@@ -55,10 +55,14 @@ def current_tracer() -> Any:
     return next((h for h in handlers if hasattr(h, "run_map") and hasattr(h, "client")), None)
 
 
-def current_trace() -> dict[str, str] | None:
+def current_trace() -> dict[str, Any] | None:
     tracer = current_tracer()
     run = tracer and tracer.run_map.get(str(_callbacks().parent_run_id))
-    return {"id": str(run.trace_id), "project": run.session_name} if run else None
+    if not run:
+        return None
+    address = getattr(run, "address", None)  # An agent's address stands in place of a project.
+    place = {"address": address} if address else {"project": run.session_name}
+    return {"id": str(run.trace_id), **place}
 
 
 def _callbacks() -> Any:

@@ -67,7 +67,7 @@ class Record:
     purpose: str | None = None
     answer_tools: Sequence[str] = ()
     redacted: bool = False
-    trace: dict[str, str] | None = None
+    trace: dict[str, Any] | None = None
     id: str = field(default_factory=lambda: new_id("ans"))
     created_at: datetime = field(default_factory=utc_now)
 

@@ -27,8 +27,8 @@ def read_feedback(feedback: Any, key: str) -> Objection | None:
     """What the feedback holds against a run, or `None` if it is on another key or content."""
     given = feedback if isinstance(feedback, Mapping) else getattr(feedback, "__dict__", {})
     trace_id = given.get("trace_id") or given.get("run_id")
-    if not given.get("id") or not trace_id:
-        raise InvalidInputError("LangSmith feedback must have an id, and a trace_id or a run_id.")
+    if not given.get("id"):
+        raise InvalidInputError("LangSmith feedback must have an id.")
     reference = given.get("correction")
     while isinstance(reference, Mapping) and len(reference) == 1:  # {"output": "Oslo"}
         (reference,) = reference.values()
@@ -36,6 +36,10 @@ def read_feedback(feedback: Any, key: str) -> Objection | None:
     score = given.get("score")
     if given.get("key") != key or (not reference if score is None else score > 0):
         return None
+    if not trace_id:
+        raise InvalidInputError(
+            "The feedback has no trace_id or run_id. Feedback on a whole thread names no answer."
+        )
     return Objection(str(given["id"]), str(trace_id), _text(given.get("comment")), reference)
 
 
@@ -46,13 +50,19 @@ def send_verdict(record: Record, repair: Repair) -> Steps[None]:
         return
 
     def send() -> None:
+        if address := trace.get("address"):
+            place = {"address": address}
+        else:
+            place = {"session_id": tracer.client.read_project(project_name=trace["project"]).id}
         tracer.client.create_feedback(
             trace["id"],
             _KEY,
             value=repair.diagnosis.verdict,
             trace_id=trace["id"],
-            session_id=tracer.client.read_project(project_name=trace["project"]).id,
             source_info={"repair_id": repair.id, "blamed": sorted(repair.diagnosis.blamed)},
+            # The trace holds the user's memories, and by default feedback keeps it for longer.
+            extend_trace_retention=False,
+            **place,
         )
 
     (outcome,) = yield from gather([Call(send)], deadline=time.monotonic() + _PATIENCE)

@@ -58,6 +58,7 @@ def test_a_repair_is_one_span_and_feedback_on_the_wrong_run(guard, ids, agent, t
     assert children(traced, span) == ["replay"] * metadata["replays"]
     (note,) = traced.feedback
     assert (note["run_id"], note["session_id"], note["value"]) == (trace, PROJECT_ID, "recovered")
+    assert note["extend_trace_retention"] is False
 
 
 def test_a_judges_calls_are_children_too(store, ledger, model, ids, traced):
@@ -95,7 +96,18 @@ def test_feedback_is_a_signal_that_counts_once(guard, ids, agent, traced):
     assert guard.repair_feedback(wrong.model_dump(mode="json"), scope="ana").id == repair.id
     assert ids["false"] in recalled(guard)
     with pytest.raises(InvalidInputError, match="run_id"):
-        guard.repair_feedback({"id": "f", "key": "correctness"}, scope="ana")
+        guard.repair_feedback({"id": "f", "key": "correctness", "score": 0}, scope="ana")
+    assert guard.repair_feedback({"id": "f", "key": "tone", "score": 0}, scope="ana") is None
+
+
+def test_a_run_that_is_traced_to_an_agents_address_gets_its_verdict(guard, ids, agent, langsmith):
+    address = pytest.importorskip("langsmith.address").agent_address("shop", "staging")
+    with tracing_context(enabled=True, client=langsmith.client, address=address):
+        trace = ask(agent)
+        guard.repair(trace, scope="ana", correction=CORRECTION)
+    (note,) = langsmith.feedback
+    assert (note["run_id"], note["value"]) == (trace, "recovered")
+    assert "shop" in str(note["address"])
 
 
 def test_the_log_has_ids_and_no_text_and_nothing_is_configured(guard, ids, agent, caplog, capsys):
