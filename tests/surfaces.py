@@ -32,6 +32,8 @@ class Upstream(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.server.requests.append(request)
+        if self.server.replies:
+            return self.reply(*self.server.replies.pop(0))
         prompt = json.dumps(request["messages"])
         if "overload" in prompt:
             return self.reply(400, "application/json", json.dumps({"error": {"message": prompt}}))
@@ -40,7 +42,7 @@ class Upstream(BaseHTTPRequestHandler):
         message, finish = {"role": "assistant", "content": text}, "stop"
         deltas = [{"role": "assistant", "content": w} for w in text.replace(" ", "\0 ").split("\0")]
         if request.get("tools") and request["messages"][-1]["role"] != "tool":
-            function = {"name": request["tools"][0]["function"]["name"], "arguments": '{"n": 1}'}
+            function = {"name": "look_up", "arguments": '{"n": 1}'}
             call = {"index": 0, "id": "call_1", "type": "function", "function": function}
             message, finish = {"role": "assistant", "tool_calls": [call]}, "tool_calls"
             deltas = [message]
@@ -54,8 +56,10 @@ class Upstream(BaseHTTPRequestHandler):
         events = "".join(f"data: {chunk}\n\n" for chunk in (*chunks, "[DONE]"))
         return self.reply(200, "text/event-stream", events)
 
-    def reply(self, status, kind, body):
+    def reply(self, status, kind, body, headers=()):
         self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
         self.send_header("content-type", kind)
         self.end_headers()
         self.wfile.write(body.encode())
@@ -67,7 +71,7 @@ class Upstream(BaseHTTPRequestHandler):
 @pytest.fixture(scope="session")
 def upstream():
     with ThreadingHTTPServer(("127.0.0.1", 0), Upstream) as server:
-        server.requests = []
+        server.requests, server.replies = [], []
         server.spec = f"openai:gpt-test@http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server

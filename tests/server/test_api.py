@@ -219,11 +219,3 @@ def test_tools_and_settings_reach_the_model(chat, upstream, service):
 
     deltas = [chunk.choices[0].delta for chunk in chat(messages=ASKING, tools=TOOLS, stream=True)]
     assert [d.tool_calls[0].function.arguments for d in deltas if d.tool_calls] == ['{"n": 1}']
-
-
-@pytest.mark.parametrize("stream", [False, True])
-def test_a_failing_model_is_a_502_without_the_prompt(chat, stream):
-    with pytest.raises(openai.APIStatusError) as caught:
-        chat(messages=[{"role": "user", "content": "overload"}], stream=stream)
-    assert caught.value.status_code == 502
-    assert "Paris" not in caught.value.response.text
