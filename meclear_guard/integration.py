@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from meclear_guard.agent.turn import surviving
     from meclear_guard.answers.replaying import ModelChoice, model_name
+    from meclear_guard.backends.values import read_value
     from meclear_guard.corrections.results import CorrectionStatus
     from meclear_guard.guard import MemoryGuard
     from meclear_guard.judges import JudgeChoice
@@ -46,6 +47,7 @@ _LAZY = {
     "Status": "repair.results",
     "WritePolicy": "repair.calls",
     "model_name": "answers.replaying",
+    "read_value": "backends.values",
     "surviving": "agent.turn",
 }
 
@@ -75,6 +77,7 @@ __all__ = [
     "model_name",
     "pause",
     "prompt",
+    "read_value",
     "require",
     "surviving",
 ]

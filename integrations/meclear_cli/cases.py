@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from meclear_cli.files import located, read_json
-from meclear_cli.rows import FIELDS, read_row
+from meclear_cli.rows import FIELDS, listed, read_row, tidied
 from meclear_guard import InvalidInputError, MemoryRecord
 from meclear_guard.integration import check_text
 
@@ -18,24 +18,26 @@ def read_case(path: Path) -> dict[str, Any]:
     with located(str(path)):
         case = _fields(given, _REQUIRED, _OPTIONAL)
         rows = case["memories"]
-        rows = rows.get("results", rows) if isinstance(rows, dict) else rows
+        rows = rows[name] if (name := listed(rows)) else rows
         if not isinstance(rows, list):
             raise InvalidInputError("memories must be a list.")
         # A case may come from someone else, who must not say where the user's key is sent.
         if case.get("judge") not in (None, "words", "local"):
             raise InvalidInputError('judge must be "words" or "local". Name a model with --judge.')
         case["memories"] = [_memory(n, row) for n, row in enumerate(rows, 1)]
+        for name in ("wrong_answer", "correction", "reference"):
+            if type(case.get(name)) in (int, float):
+                case[name] = str(case[name])
     return case
 
 
 def _memory(number: int, row: Any) -> MemoryRecord:
     with located(f"memory {number}"):
-        row = {"text": row} if isinstance(row, str) else row
-        fields = _fields(read_row(row) if isinstance(row, dict) else row, ["text"], FIELDS)
-        check_text(fields["text"], "text")
+        given = read_row(tidied(row))
+        fields = {name: given[name] for name in FIELDS if given.get(name) not in (None, "")}
+        check_text(fields.get("text"), "text")
         for name in ("derived_from", "purposes"):
-            names = fields.get(name, [])
-            fields[name] = map(str, names if isinstance(names, list) else [names])
+            fields[name] = map(str, fields[name])
         return MemoryRecord(**{**fields, "id": str(fields.get("id", number))})
 
 

@@ -14,30 +14,47 @@ from meclear_guard import InvalidInputError
 from meclear_guard.integration import as_utc
 from meclear_server.files import read_text
 
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"(?:\s|(?://|#).*|/\*(?s:.*?)\*/)*+")
 _EPOCH = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
 _YEAR_FIRST = re.compile(r"\d{4}\D")
+_DOTTED = re.compile(r"\d\d?\. ?\d\d?\.")
+# The parser reads GMT+2 as POSIX does, west of Greenwich. JavaScript adds the zone's name.
+_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?([+-][\d:]+)(?: \(.*\))?", re.IGNORECASE)
+_FENCED = re.compile(r"(\s*+(?:.*:\s*+)?)(`{3,}|~{3,}).*(\n(?s:.*)\n)\2\s*")
 
 
 def read_json(path: Path) -> Any:
     """The one JSON value in the file."""
-    values = read_json_values(path)
+    values = json_values(unfenced(read_text(path)), path)
     if len(values) != 1:
         raise InvalidInputError(f"{path} holds {len(values)} JSON values, not one.")
     return values[0][1]
 
 
-def read_json_values(path: Path) -> list[tuple[int, Any]]:
-    """Each JSON value in the file, with the number of the line on which it starts."""
-    text, decoder = read_text(path), json.JSONDecoder(strict=False)
+def unfenced(text: str) -> str:
+    """What a Markdown fence around the whole text holds, as a chat gives it, on the same lines."""
+    found = _FENCED.fullmatch(text)
+    if not found or f"\n{found[2]}" in found[3]:
+        return text
+    return "\n" * found[1].count("\n") + found[3]
+
+
+def json_values(text: str, path: Path) -> list[tuple[int, Any]]:
+    """Each JSON value, with the number of the line on which it starts. Comments may part them."""
+    decoder = json.JSONDecoder(strict=False)
     values, line, counted, end = [], 1, 0, 0
     while (space := _SPACE.match(text, end)) and (start := space.end()) < len(text):
         line, counted = line + text.count("\n", counted, start), start
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            printed = text.startswith(("{'", "[{'"), start)
-            why = "this is Python's repr: save it with json.dump" if printed else error.msg
+            why = error.msg
+            if text.startswith(("{'", "[{'", "['"), start):
+                why = "this is Python's repr: save it with json.dump"
+            elif text.startswith(("//", "/*", "#"), error.pos):
+                why = "a comment cannot stand inside a value"
+            elif error.pos == start:
+                why = "keep the JSON alone, or save a list of lines as .txt or .md"
             raise InvalidInputError(
                 f"{path}, line {line}: not valid JSON at line {error.lineno}, "
                 f"column {error.colno} ({why})."
@@ -61,17 +78,20 @@ def read_date(value: object) -> datetime | None:
     except InvalidInputError:
         pass
     try:
-        day_first = not _YEAR_FIRST.match(text)
-        first, second = _parse(text, False, 2000, 1), _parse(text, day_first, 2000, 1)
+        plain = _NAMED_OFFSET.sub(r" \1", text)
+        is_dotted = bool(_DOTTED.match(text))
+        first = _parse(plain, 2000, 1, dayfirst=is_dotted)
+        orders = [{"dayfirst": not _YEAR_FIRST.match(text)}, {"yearfirst": True}]
+        others = {_parse(plain, 2000, 1, **order) for order in orders if not is_dotted} - {first}
         # The parser fills in what is missing, so two defaults show whether anything was.
-        whole = first == _parse(text, False, 2004, 3)
+        whole = first == _parse(plain, 2004, 3, dayfirst=is_dotted)
     except (ValueError, OverflowError):
         whole = False
     if not whole:
         raise InvalidInputError(f"{text[:60]!r} is not a whole date, such as 2026-03-02.")
-    if first != second:
+    if others:
         raise InvalidInputError(
-            f"The date {text!r} is ambiguous: write {first:%Y-%m-%d} or {second:%Y-%m-%d}."
+            f"The date {text!r} is ambiguous: write {first:%Y-%m-%d} or {max(others):%Y-%m-%d}."
         )
     return as_utc(first)
 
@@ -85,9 +105,9 @@ def located(place: str) -> Iterator[None]:
         raise InvalidInputError(f"{place}: {error}") from None
 
 
-def _parse(text: str, day_first: bool, year: int, month_and_day: int) -> datetime:
+def _parse(text: str, year: int, month_and_day: int, **order: bool) -> datetime:
     default = datetime(year, month_and_day, month_and_day, tzinfo=UTC)
-    moment: datetime = parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
+    moment: datetime = parser.parse(text, default=default, tzinfos=_zone, **order)
     return moment
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -28,6 +29,7 @@ EVERY_SCOPE = "*"
 _PREFIX = "MECLEAR_"
 _SQLITE = "sqlite:///"
 _MEM0 = "mem0:"
+_VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z\d_]*|\{.+?\})")
 _ALSO_MEM0S = {"host", "port", "model", "token"}
 
 
@@ -37,7 +39,15 @@ def _host_name(name: str) -> str:
     return name
 
 
-Secret = Annotated[SecretStr, Field(min_length=16)]
+def _secret(secret: SecretStr) -> SecretStr:
+    if _VARIABLE.fullmatch(secret.get_secret_value()):
+        raise ValueError("a variable is not expanded here. Set MECLEAR_TOKEN or MECLEAR_TOKENS")
+    if len(secret.get_secret_value()) < 16:
+        raise ValueError("a secret needs at least 16 characters")
+    return secret
+
+
+Secret = Annotated[SecretStr, AfterValidator(_secret)]
 Scope = Annotated[str, AfterValidator(check_scope)]
 
 
@@ -124,7 +134,10 @@ def _read(path: Path) -> dict[str, Any]:
     for name, prefix in (("home", ""), ("ledger", _SQLITE), ("memory", _MEM0)):
         value = values.get(name)
         if isinstance(value, str) and value.startswith(prefix) and ":memory:" not in value:
-            values[name] = prefix + str(folder / Path(value.removeprefix(prefix)).expanduser())
+            value = os.path.expandvars(value.removeprefix(prefix))
+            if unset := _VARIABLE.search(value):
+                raise InvalidInputError(f"{path}: {name}: {unset[0]} is not set.")
+            values[name] = prefix + str(folder / Path(value).expanduser())
     return values
 
 

@@ -28,11 +28,21 @@ class Version:
     noted_at: datetime
 
 
-def note(tx: Transaction, memories: Iterable[MemoryRecord], *, written: bool = False) -> None:
+def note(
+    tx: Transaction,
+    memories: Iterable[MemoryRecord],
+    *,
+    written: bool = False,
+    undated: bool = False,
+) -> None:
     """Make the versions known. What was learnt at a write outranks what a later read shows."""
-    now = utc_now()
+    now, known = utc_now(), {"created_at": None} if undated else {}
     rows = {
-        tx.key(memory): {"id": memory.id, "text": memory.text, "fields": extra_fields(memory)}
+        tx.key(memory): {
+            "id": memory.id,
+            "text": memory.text,
+            "fields": extra_fields(memory) | known,
+        }
         for memory in map(stored_of, memories)
     }
     tx.insert(

@@ -51,11 +51,13 @@ class Imported:
         added: From a row's id to the memory's, which differs where the backend sets ids.
         present: The same for rows that were there already.
         refused: Rows that were deleted or erased here, or derive from one that was.
+        quarantined: Added rows that were withheld or suppressed with nothing to say why.
     """
 
     added: Mapping[str, str]
     present: Mapping[str, str]
     refused: tuple[str, ...]
+    quarantined: tuple[str, ...] = ()
 
 
 class _Part(BaseModel):
@@ -104,6 +106,12 @@ class _Row(_Part):
     findings: list[_Finding] = []
     shown: str | None = None
     correction: Claim | None = None
+
+    @property
+    def is_unexplained(self) -> bool:
+        """Out of use, with nothing that would keep it so here."""
+        causes = self.holds or self.findings or self.valid_from or self.valid_to
+        return self.state in ("withheld", "suppressed") and not causes
 
     @property
     def memory(self) -> MemoryRecord:
@@ -188,7 +196,12 @@ def take_in(
     except BaseException:
         yield from _take_back(core, added.values(), scope)
         raise
-    return Imported(added | standing, present, tuple(row.id for row in rows if row.id in refused))
+    return Imported(
+        added | standing,
+        present,
+        tuple(row.id for row in rows if row.id in refused),
+        tuple(row.id for row in new if row.is_unexplained),
+    )
 
 
 def _parse(index: int, given: Mapping[str, Any]) -> _Row:
@@ -353,7 +366,9 @@ def _note(
             {keys[id]: memories[id] for id in row.derived_from if id in keys},
         )
         versions.note(tx, parents.values())
-        versions.note(tx, [purposes.inherit(tx, memories[row.id], parents)], written=True)
+        # The backend dates it from now, which would let it displace every newer fact.
+        memory = purposes.inherit(tx, memories[row.id], parents)
+        versions.note(tx, [memory], written=True, undated=memory.created_at is None)
         links = [Edge(keys[one.parent], key, one.kind) for one in row.links if one.parent in keys]
         declared = parents.keys() - {link.parent for link in links if link.kind == "carried"}
         edges.add(tx, [*links, *(Edge(parent, key, "derived") for parent in declared)])
@@ -367,7 +382,7 @@ def _note(
             ),
         )
     for row in fresh:
-        if row.state == "quarantined" and not row.holds:
+        if (row.state == "quarantined" and not row.holds) or row.is_unexplained:
             cascade.spread(tx, [keys[row.id]], holds.MANUAL)
         # A row that states its state has had its cascade, and may have been restored from it.
         if "state" not in row.model_fields_set:

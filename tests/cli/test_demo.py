@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from meclear_cli.app import app
+from meclear_cli.cases import read_case
 from meclear_cli.failures import Exit
 from tests.fakes import name_a_city
 from tests.hosted import BASE_URL, openai_api
@@ -75,6 +76,13 @@ def test_a_case_as_people_save_it_on_a_hosted_model(tmp_path, encoding):
     assert result["replays"] == len(bodies)
 
 
+def test_a_case_may_have_a_fence_scores_and_a_number_as_its_answer(tmp_path):
+    case = CASE | {"memories": [{"content": "Ana is 41", "score": 0.9}], "wrong_answer": 41}
+    (tmp_path / "case").write_text(f"```json\n{json.dumps(case)}\n```")
+    read = read_case(tmp_path / "case")
+    assert ([m.text for m in read["memories"]], read["wrong_answer"]) == (["Ana is 41"], "41")
+
+
 def test_a_case_is_replayed_on_the_settings_model(tmp_path):
     settings = tmp_path / "meclear.toml"
     settings.write_text(f'model = "openai:gpt-test@{BASE_URL}"\njudge = "words"')
@@ -96,7 +104,7 @@ def test_memory_text_is_printed_as_text(tmp_path):
         ({"wrong_answer": None}, "'wrong_answer' is missing"),
         ({"corection": "Oslo"}, "unknown field 'corection'"),
         ({"memories": "Paris"}, "must be a list"),
-        ({"memories": [7]}, "memory 1: expected an object"),
+        ({"memories": [7]}, "memory 1: expected a string or"),
         ({"memories": [{"id": "a", "text": "x"}] * 2}, "Duplicate memory ids"),
         ({"memories": [{"text": "x", "created_at": "03/04/2026"}]}, "ambiguous"),
         ({"max_replays": "ten"}, "max_replays"),

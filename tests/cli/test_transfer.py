@@ -29,8 +29,23 @@ def exported(cli, *more):
         ("\n" + CLEAN.replace("\n", "\n \n")).encode(),
         CLEAN.replace("2026-03-14", "14/03/2026").replace("2026-03-15", "March 15, 2026").encode(),
         json.dumps(ROWS, indent=2).encode(),
+        f"Here they are:\n\n```json\n{CLEAN}```\n".encode(),
+        f"// From March\n{CLEAN}# The end".encode(),
+        json.dumps({"data": {"Memories": ROWS}}).encode(),
+        CLEAN.replace("_at", "At").replace("text", "content").replace("quar", "Quar").encode(),
     ],
-    ids=["bom", "utf-16", "no-mark", "empty-lines", "dates", "array"],
+    ids=[
+        "bom",
+        "utf-16",
+        "no-mark",
+        "empty-lines",
+        "dates",
+        "array",
+        "fence",
+        "comments",
+        "wrapper",
+        "names",
+    ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(cli, tmp_path, saved):
     (tmp_path / "in").write_bytes(saved)
@@ -53,6 +68,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(cli, tmp_path, saved):
         (b'{"text": "x", "derived_from": ["z"]}', "'z'"),
         (b'{"text": "x", "state": "gone"}', "state"),
         (b"7", "JSON object"),
+        (b'{"text": "x", "created_at": "26-03-14"}', "ambiguous: write 2014-03-26 or 2026-03-14"),
+        (b'{"id": "1", "memory": ""}', "memory must be a non-empty string"),
+        (b'{"text": "x", "state": "active", "State": "quarantined"}', "state is given twice"),
+        (b'{"text": "x", // Ana\n "id": "1"}', "a comment cannot stand inside"),
         (b'{"text": "x", "role": "tol"}', "'tol' is no role"),
         (b"{'results': []}", "json.dump"),
     ],
@@ -120,8 +139,8 @@ def test_mem0s_rows_keep_what_the_guard_reads_from_a_live_mem0(cli, tmp_path):
 
 
 def test_a_field_that_is_dropped_is_named(cli, tmp_path):
-    (tmp_path / "in").write_text('{"text": "Has asthma", "purpose": "care"}')
-    assert "lacks: purpose" in cli("import", "in")
+    (tmp_path / "in").write_text('{"text": "Has asthma", "topic": "care"}')
+    assert "lacks: topic" in cli("import", "in")
 
 
 @given(
@@ -129,7 +148,7 @@ def test_a_field_that_is_dropped_is_named(cli, tmp_path):
     st.sampled_from(["%Y/%m/%d", "%d.%m.%Y", "%m/%d/%Y", "%d %b %Y", "%A, %B %d, %Y", "%Y%m%d"]),
 )
 def test_a_date_is_read_rightly_or_called_ambiguous(day, spelling):
-    if spelling in ("%d.%m.%Y", "%m/%d/%Y") and day.month != day.day <= 12:
+    if spelling == "%m/%d/%Y" and day.month != day.day <= 12:
         with pytest.raises(InvalidInputError, match="ambiguous"):
             read_date(day.strftime(spelling))
     else:

@@ -115,3 +115,15 @@ def test_an_old_export_brings_nothing_removed_back(guard, ids):
     )
     assert set(result.refused) == {ids["false"], child, ids["tea"], "again"}
     assert recalled(guard) == {ids["true"], ids["cat"]}
+
+
+def test_an_undated_row_stays_undated_and_displaces_nothing():
+    with fresh() as guard, fresh() as other:
+        guard.remember("User moved to Oslo", scope="ana", created_at="2024-05-01")
+        guard.import_memories([{"id": "rome", "text": "User moved to Rome"}], scope="ana")
+        other.import_memories(carried(guard), scope="ana")
+        for one in (guard, other):
+            one.sweep(scope="ana")
+            found = {m.text: m.created_at for m in one.recall(QUESTION, scope="ana")}
+            assert found.keys() == {"User moved to Oslo", "User moved to Rome"}
+            assert found["User moved to Rome"] is None

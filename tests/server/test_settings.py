@@ -26,6 +26,12 @@ def test_a_file_from_windows(settings_file, encoding):
     assert load_settings().scope == "zoë"
 
 
+def test_a_variable_in_a_path_is_expanded(settings_file, monkeypatch):
+    monkeypatch.setenv("DATA", "/srv/data")
+    settings_file.write_text('ledger = "sqlite:///$DATA/guard.db"')
+    assert load_settings().ledger == "sqlite:////srv/data/guard.db"
+
+
 def test_paths_count_from_the_file(settings_file, monkeypatch):
     settings_file.write_text('ledger = "sqlite:///guard.db"\nmemory = "mem0:data"\n')
     monkeypatch.chdir("/")
@@ -43,7 +49,9 @@ def test_paths_count_from_the_file(settings_file, monkeypatch):
     [
         ('ledgr = "x"', "ledgr: there is no such setting"),
         ("port = 70000", "port: Input should be less"),
-        ('token = "hunter2"', "token: .* at least 16"),
+        ('token = "hunter2"', "token: .* at least 16 characters"),
+        ('token = "${MECLEAR_SECRET_TOKEN}"', "token: a variable is not expanded"),
+        ('ledger = "sqlite:///$NO_SUCH_FOLDER/guard.db"', "NO_SUCH_FOLDER is not set"),
         ('[[tokens]]\nsecret = "hunter2hunter2hunter2"', "tokens.0.scopes: Field required"),
         ("scope = ", "not valid TOML"),
         ('source = "x"', "source: there is no such setting"),

@@ -3,22 +3,13 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 import typer
 
 from meclear_cli.options import Json, Scope, SettingsFile
 from meclear_cli.output import note, print_json, say, working
 from meclear_cli.session import opened
-
-_OWNERS = ("scope", "user_id", "agent_id", "run_id", "app_id")
-_STATE_FIELDS = ("state", "holds", "findings", "links", "shown", "correction")
-
-
-class _FileRow(NamedTuple):
-    place: str
-    owner: str | None
-    fields: dict[str, Any]
 
 
 def export(
@@ -39,7 +30,7 @@ def export(
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(help="JSON Lines, or the output of Mem0's get_all.")],
+    file: Annotated[Path, typer.Argument(help="JSON, JSON Lines, Markdown or a list of lines.")],
     scope: Annotated[
         str | None, typer.Option("--scope", "-s", help="Default: the one that the file names.")
     ] = None,
@@ -47,10 +38,14 @@ def import_(
     settings: SettingsFile = None,
 ) -> None:
     """Read memories from a file: all of them, or none."""
+    from meclear_cli.memory_files import read_memories
     from meclear_guard import InvalidInputError
     from meclear_guard.integration import RowError
 
-    rows = _read(file)
+    found = read_memories(file, scope)
+    for remark in found.remarks:
+        note(remark, "yellow")
+    rows = found.rows
     owners = sorted({row.owner for row in rows if row.owner})
     if len(owners) > 1:
         if scope not in owners:
@@ -60,6 +55,10 @@ def import_(
             )
         everyone, rows = len(rows), [row for row in rows if row.owner == scope]
         note(f"Leaving out {everyone - len(rows)} rows of other scopes.")
+    elif owners and not scope and (stray := next((row for row in rows if not row.owner), None)):
+        raise InvalidInputError(
+            f"{stray.place}: it names no scope, and others name {owners[0]!r}. Pass --scope."
+        )
     with (
         opened(settings, scope or next(iter(owners), None), as_json) as s,
         working("Storing") as advance,
@@ -77,55 +76,11 @@ def import_(
     say(f"Imported {len(result.added)} memories into the scope {s.scope!r}.")
     if result.present:
         say(f"{len(result.present)} were there already.")
+    if result.quarantined:
+        say(f"{len(result.quarantined)} were out of use with no cause given, and are quarantined.")
     if result.refused:
         say(f"{len(result.refused)} were left out, since they had been deleted or erased.")
     return note("`meclear-guard sweep` audits them.") if result.added else None
-
-
-def _read(file: Path) -> list[_FileRow]:
-    """Each row in the library's words. What is left out of them is said."""
-    from meclear_cli.files import located
-    from meclear_cli.rows import FIELDS, is_mem0, read_row
-    from meclear_guard import InvalidInputError
-
-    rows, from_mem0, dropped = [], [], set()
-    for place, given in _values(file):
-        with located(place):
-            if not isinstance(given, dict):
-                raise InvalidInputError("a row must be a JSON object.")
-            owners = (str(given[name]) for name in _OWNERS if given.get(name) not in (None, ""))
-            rows.append(_FileRow(place, next(owners, None), read_row(given)))
-        if not is_mem0(given):
-            dropped |= given.keys() - {*FIELDS, *_STATE_FIELDS, *_OWNERS}
-            continue
-        from_mem0.append(rows[-1].fields)
-        if isinstance(metadata := given.get("metadata"), dict):
-            dropped |= {f"metadata.{name}" for name in metadata if name != "meclear"}
-    # Mem0's row still names a source that has since been deleted.
-    ids = {str(row.fields.get("id")) for row in rows}
-    for fields in from_mem0:
-        fields["derived_from"] = [id for id in fields["derived_from"] if id in ids]
-    if dropped:
-        note(f"Leaving out fields that a memory lacks: {', '.join(sorted(dropped)[:10])}", "yellow")
-    return rows
-
-
-def _values(file: Path) -> list[tuple[str, Any]]:
-    """What stands for a row, with its place in the file."""
-    from meclear_cli.files import read_json_values
-
-    found: list[tuple[str, Any]] = []
-    more = False
-    for line, value in read_json_values(file):
-        inner = value.get("results", value) if isinstance(value, dict) else value
-        if isinstance(inner, list):
-            found += [(f"{file}, row {len(found) + n}", row) for n, row in enumerate(inner, 1)]
-            more = isinstance(value, dict) and bool(value.get("next"))
-        else:
-            found.append((f"{file}, line {line}", value))
-    if more:
-        note(f"{file} ends before the last page of Mem0's list: its `next` is set.", "yellow")
-    return found
 
 
 def _write(file: Path, text: str) -> None:
