@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Annotated, Any, ParamSpec
 
@@ -97,6 +97,7 @@ class Tools:
             scope=scope,
             role=role,
             derived_from=derived_from,
+            created_at=datetime.now(UTC),
             valid_from=valid_from,
             valid_to=valid_to,
         )

@@ -211,7 +211,8 @@ class MemoryGuard(Operations):
 
         Raises:
             UnknownIdError: The scope has no memory with an id in `derived_from`.
-            ErasedError: It comes from an erased memory, or repeats one without the user's word.
+            ErasedError: It comes from an erased memory, or repeats one with no sign that the
+                user has said it since: their message in `sources`, or a later `created_at`.
         """
         about = memory_calls.About(
             created_at, valid_from, valid_to, purposes, author, channel, reply_to

@@ -388,7 +388,7 @@ class Operations:
     # Deletion and erasure
 
     def delete(self, ids: Iterable[str], *, scope: str) -> None:
-        """Remove the rows, withhold their descendants and leave tombstones.
+        """Remove the rows and withhold their descendants. The same words may be stored again.
 
         It is quick, and leaves the text in the ledger and in threads. `erase` does not.
         """

@@ -11,16 +11,18 @@ from meclear_guard.ledger.tables.base import holds
 from meclear_guard.ledger.tables.forgetting import tombstones
 from meclear_guard.ledger.transaction import Transaction
 
-Kind = Literal["erased", "refuted", "deleted"]
+Kind = Literal["erased", "refuted"]
 
 _STANDING = select(tombstones).where(
     tombstones.c.scope == bindparam("scope"),
+    tombstones.c.kind != "deleted",  # Revision 0004 left these, and they stop nothing.
     exists().where(
         holds.c.scope == tombstones.c.scope,
         holds.c.subject == tombstones.c.key,
         holds.c.cause == tombstones.c.cause,
     ),
 )
+_STAMP = _STANDING.with_only_columns(tombstones.c.key, tombstones.c.cause, tombstones.c.created_at)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ def add(tx: Transaction, rows: Iterable[TombstoneRow]) -> None:
 def standing(tx: Transaction) -> list[TombstoneRow]:
     """Those whose hold is still there, so that an undo need know nothing of them."""
     return [TombstoneRow(*row[1:]) for row in tx.db.execute(_STANDING, {"scope": tx.scope})]
+
+
+def stamp(tx: Transaction) -> set[tuple[Any, ...]]:
+    """Differs whenever `standing` does, and reads no body."""
+    return set(map(tuple, tx.db.execute(_STAMP, {"scope": tx.scope})))
 
 
 def clear(tx: Transaction) -> None:

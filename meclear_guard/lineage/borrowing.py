@@ -89,7 +89,7 @@ def _rewords(
 def _names(reader: Fingerprinter, text: str, clause: HashedClause) -> Words:
     """German gives every noun a capital, so there only numbers count."""
     is_german = re.search(r"[Nn]utzer", text)
-    return reader.words(" ".join(re.findall(r"\w*\d\w*", text))) if is_german else clause.names
+    return reader.words(" ".join(re.findall(r"\b\w*\d\w*", text))) if is_german else clause.names
 
 
 def _heard(

@@ -1,11 +1,12 @@
-"""Stops a removed fact that comes back, and believes a user who really states it again.
+"""Stops an erased or refuted fact that comes back, and believes a user who really states it again.
 
 A tombstone catches the same words in any order, case or inflection. It catches a paraphrase with a
 distinctive word of the fact only if the write has messages, and none but the fact's own explains
 it; that one is stored in quarantine.
 
 A user's message that asserts the fact is believed if it is new: by its time, else by its id, else
-by having other words than the first. With no message, the memory's role and `created_at` decide.
+by having other words than the first. With no message, the memory's role and `created_at` decide:
+an erased fact needs a time that the app has given, since a sync job's write looks new too.
 """
 
 import re
@@ -13,7 +14,6 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
 
 from meclear_guard.errors import UnknownIdError
 from meclear_guard.ledger import Transaction, answers, holds, sources, tombstones
@@ -41,7 +41,7 @@ class Verdict:
         erased: Whether it surely holds an erased fact, and so may not be stored at all.
         stopping: The tombstones that keep it out of use.
         lifted: Those whose fact the user has stated again.
-        excused: The parents whose holds it does not inherit: the app is merging its own rows, or
+        excused: The parents whose holds it does not inherit: the app has only deleted them, or
             the user has stated their fact again.
     """
 
@@ -58,7 +58,6 @@ def raise_over(
     kind: Kind,
     *,
     verbatim: Collection[str] = (),
-    turn: str | None = None,
 ) -> None:
     """Leave a tombstone for each text, by key. A `verbatim` one keeps no hash of single words."""
     reader, now = Fingerprinter(tx), utc_now()
@@ -77,7 +76,6 @@ def raise_over(
             else [p for row in origins[key] for p in row.passages],
             "messages": [row.message for row in origins[key]],
             "contents": [row.content for row in origins[key]],
-            "turn": turn,
         }
         rows.append(TombstoneRow(key, cause, kind, body, now))
     tombstones.add(tx, rows)
@@ -101,16 +99,13 @@ def consult(
     key, verdict = tx.key(memory), Verdict()
     held = holds.on(tx, [key, *origin.parents])
     stones = tombstones.standing(tx)
-    # Each of these had a tombstone, unless the user has lifted it since.
+    # A root with no tombstone was plainly deleted, or the user has stated it again.
     marked = (h for h in held if h.kind in ("erased", "deleted") or h.cause.startswith("rep_"))
     roots = {hold.subject for hold in marked if hold.origin == hold.subject}
     verdict.excused = roots - {stone.key for stone in stones}
     sound = [one for k, one in origin.parents.items() if k not in {h.subject for h in held}]
     digest, said = reader.digest(memory.text), reader.sentences(memory.text)
     for stone in stones:
-        if stone.kind == "deleted" and (stone.key == key or _same_turn(stone.body, setting)):
-            verdict.excused.add(stone.key)
-            continue
         facts = [HashedFact.from_json(data) for data in stone.body["facts"]]
         surely = digest == stone.body["text"] or repeats(facts, said)
         if not surely and not _rewords(reader, stone, facts, memory, origin, setting):
@@ -128,10 +123,6 @@ def consult(
     erased = {hold.subject for hold in held if hold.kind == "erased"}
     verdict.erased |= bool(erased - verdict.excused - {key})
     return verdict
-
-
-def _same_turn(body: Mapping[str, Any], setting: Setting) -> bool:
-    return setting.turn is not None and body["turn"] == setting.turn
 
 
 def _rewords(
@@ -195,7 +186,8 @@ def _stated_again(
     setting: Setting,
 ) -> bool:
     if origin.own_word:
-        return memory.created_at is None or memory.created_at >= stone.created_at
+        learnt = memory.created_at
+        return learnt >= stone.created_at if learnt else stone.kind != "erased"
     return any(
         source.role == "user"
         and not _RETRACTS.search(source.text)

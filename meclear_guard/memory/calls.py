@@ -24,7 +24,6 @@ from meclear_guard.records import (
     check_memories,
     check_scope,
     check_text,
-    utc_now,
 )
 from meclear_guard.screening.trust import Trust
 from meclear_guard.steps import Steps
@@ -55,7 +54,7 @@ def remember(
 ) -> Steps[MemoryRecord]:
     check_choice(role, "role", Role)
     text, parents = check_text(text, "text"), check_ids(derived_from)
-    fields: dict[str, Any] = vars(about) | {"created_at": about.created_at or utc_now()}
+    fields: dict[str, Any] = vars(about)
     memory = MemoryRecord(str(uuid.uuid4()), text, role=role, derived_from=parents, **fields)
     setting = writes.setting_of(core, check_scope(scope), sources)
     with quiet():

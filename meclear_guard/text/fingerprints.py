@@ -24,7 +24,7 @@ _SENTENCE = re.compile(
     r"""(?:[^.!?\n。！？؟।"{}\[\]<>|]|\.(?=\w)|(?<=\b[A-Z][rs])\.)+[.!?。！？؟।]*"""
 )
 _PAUSE = re.compile(r"[;，、،—–()]|[,:](?!\d)|\s-+\s|\b(?:and|but|because)\b")
-_NAME = re.compile(r"(?<=[\w,] )['‘“*]*([^\W\d_][\w-]*)|(\w*\d\w*)")
+_NAME = re.compile(r"(?<=[\w,] )['‘“*]*([^\W\d_][\w-]*)|(?<!\w)(\w*\d\w*)")
 _CODE = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_@.+/-]*[A-Za-z0-9])?")
 _MEASURE = re.compile(r"\d{4}-\d\d(?:-\d\d.*)?|\d\d?[./-]\d\d?[./-]\d+|\d+\.\d\d?|\d{1,3}-[a-z-]+")
 _PERSONAL = re.compile(rf"\b(?:{distinctive.USER}|i|me|my|we|us|our|you|your)\b", re.IGNORECASE)

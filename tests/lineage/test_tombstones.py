@@ -19,7 +19,7 @@ def extract(guard, store, text, *sources, id="new"):
     return text in served(guard) and id not in stopped
 
 
-@pytest.fixture(params=["erased", "deleted", "refuted", "corrected"])
+@pytest.fixture(params=["erased", "refuted", "corrected"])
 def removed(request, guard, agent):
     id = guard.remember(FACT, scope="ana", sources=[Source(SAID, id="m1")]).id
     if request.param == "refuted":
@@ -27,7 +27,7 @@ def removed(request, guard, agent):
     elif request.param == "corrected":
         guard.repair(say(agent, QUESTION).id, scope="ana", correction=CORRECTION)
     else:
-        (guard.erase if request.param == "erased" else guard.delete)([id], scope="ana")
+        guard.erase([id], scope="ana")
     return request.param
 
 
@@ -66,7 +66,8 @@ def test_neighbours_of_the_fact_are_stored(guard, store, removed):
     "source", [Source(SAID, id="m9"), Source("Really, I do live in Paris."), None]
 )
 def test_a_user_who_says_it_again_is_believed(guard, store, removed, source):
-    id = guard.remember(FACT, scope="ana", sources=[source] if source else []).id
+    shown = {"sources": [source]} if source else {"created_at": utc_now()}
+    id = guard.remember(FACT, scope="ana", **shown).id
 
     assert id in recalled(guard)
     assert extract(guard, store, "User lives in Paris and likes jazz")
@@ -90,7 +91,7 @@ def test_one_distinctive_word_tells_a_fact_that_is_extracted_again(guard, store,
 
 
 def test_a_new_fact_with_a_name_of_a_removed_one_is_stored(guard, store):
-    guard.delete([guard.remember("Ida goes dancing with Tom", scope="ana").id], scope="ana")
+    guard.erase([guard.remember("Ida goes dancing with Tom", scope="ana").id], scope="ana")
 
     assert extract(guard, store, "Ida likes tea", Source("Me gusta el té."), id="first")
     assert extract(guard, store, "Ida gave Tom a book in May", Source("I gave him a book."))
@@ -108,7 +109,7 @@ def test_an_erased_fact_is_refused_before_it_reaches_the_backend(guard, ids, sto
     guard.erase([ids["false"]], scope="ana")
     wrapped, before = guard.wrap_store(store), store.search(NAMESPACE)
 
-    for options in ({"role": "assistant"}, {"created_at": "2020-01-01"}):
+    for options in ({}, {"role": "assistant"}, {"created_at": "2020-01-01"}):
         with pytest.raises(ErasedError):
             guard.remember(FACT, scope="ana", **options)
     with pytest.raises(ErasedError):

@@ -89,11 +89,11 @@ def test_a_pending_add_returns_at_once_and_is_looked_up_until_it_lands(memory, s
 
 @pytest.mark.parametrize("reader", ["client", "guard"])
 @pytest.mark.parametrize("ids", [ANA, {**ANA, "agent_id": "bot"}])
-def test_a_pending_add_cannot_bring_back_a_deleted_fact(memory, guard, service, reader, ids):
+def test_a_pending_add_cannot_bring_back_an_erased_fact(memory, guard, service, reader, ids):
     message = {"role": "user", "content": PARIS, "id": "m1"}
     memory.add([message], **ids)
     service.finish()
-    memory.delete(memory.get_all(filters=ANA)["results"][0]["id"])
+    guard.erase([memory.get_all(filters=ANA)["results"][0]["id"]], scope="ana")
     memory.add([message], **ids)
     service.finish()
     assert len(service.rows) == 1

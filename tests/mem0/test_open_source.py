@@ -63,17 +63,13 @@ def test_messages_with_parts_and_other_roles_are_noted(memory, facts):
     assert texts(memory.add([parts, {"role": "tool", "content": "ok"}], **ANA)) == [TEA]
 
 
-def test_a_deleted_fact_is_not_extracted_again_until_the_user_says_it(memory, facts):
-    facts.append(PARIS)
-    (row,) = memory.add({"role": "user", "content": "I live in Paris.", "id": "m1"}, **ANA)[
-        "results"
-    ]
-    memory.delete(row["id"])
-    # The extractor still has the first message among the last ten.
-    assert memory.add({"role": "user", "content": "Thanks!", "id": "m2"}, **ANA) == {"results": []}
-    assert texts(memory.get_all(filters=ANA)) == []
-    memory.add({"role": "user", "content": "I live in Paris.", "id": "m3"}, **ANA)
-    assert texts(memory.get_all(filters=ANA)) == [PARIS]
+@pytest.mark.parametrize("all_at_once", [False, True])
+def test_a_user_may_say_a_deleted_fact_again(memory, all_at_once):
+    (row,) = memory.add(PARIS, **ANA, infer=False)["results"]
+    memory.delete_all(**ANA) if all_at_once else memory.delete(row["id"])
+
+    assert texts(memory.add(PARIS, **ANA, infer=False)) == [PARIS]
+    assert texts(memory.search(PARIS, filters=ANA)) == [PARIS]
 
 
 @sync_only

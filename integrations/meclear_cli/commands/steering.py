@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -34,7 +35,9 @@ def remember(
     with opened(settings, scope, as_json, with_models=True) as s:
         with working("Storing"):
             sources = s.whole_ids(derived_from or ())
-            memory = s.guard.remember(text, scope=s.scope, role=role, derived_from=sources)
+            memory = s.guard.remember(
+                text, scope=s.scope, role=role, derived_from=sources, created_at=datetime.now(UTC)
+            )
         status = s.guard.get_memory(memory.id, scope=s.scope)
     if not s.printed(status):
         say(short(memory.id), "  ", tinted(status.state), "  ", ", ".join(status.causes))

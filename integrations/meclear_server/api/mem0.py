@@ -1,6 +1,6 @@
 """The routes that have the shape of Mem0's REST server."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
@@ -106,6 +106,7 @@ def add_memories(
         repairs_per_hour=settings.repairs_per_hour,
     )
     added: list[Added] = []
+    fields["created_at"] = fields.get("created_at") or datetime.now(UTC)  # A message is said now.
     for one, source in zip(said, sources, strict=True):
         # So that an undo finds it, and it does not bring back what it asks to forget.
         fields["sources"] = [source] if heard else []

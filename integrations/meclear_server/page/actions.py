@@ -1,5 +1,6 @@
 """What the page's buttons do. A change ends in a redirect, so that a reload repeats nothing."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
@@ -42,7 +43,7 @@ def sign_out() -> Response:
 
 @router.post("/remember")
 def remember(v: Visiting, text: Typed) -> Response:
-    v.guard.remember(text, scope=v.scope)
+    v.guard.remember(text, scope=v.scope, created_at=datetime.now(UTC))
     return v.go("memories", done="remember")
 
 
