@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from meclear_guard.answers.recorded import Answer
     from meclear_guard.backends.protocol import Backend
     from meclear_guard.corrections.results import Correction, Cut
+    from meclear_guard.corrections.rewriting import Commit
     from meclear_guard.erasure.receipts import ErasurePlan, Receipt, Surface
     from meclear_guard.erasure.traces import Traces
     from meclear_guard.guard import MemoryGuard
@@ -64,6 +65,7 @@ if TYPE_CHECKING:
 # These bring in LangGraph, SQLAlchemy or word lists, which `diagnose` alone does not need.
 _LAZY = {
     "GuardState": ".agent.nodes",
+    "Commit": ".corrections.rewriting",
     "Correction": ".corrections.results",
     "Cut": ".corrections.results",
     "MemoryGuard": ".guard",
@@ -100,6 +102,7 @@ __all__ = [
     "Backend",
     "BackendError",
     "BudgetError",
+    "Commit",
     "ConflictError",
     "Correction",
     "Corrects",

@@ -11,7 +11,7 @@ from meclear_cli import evidence
 from meclear_cli.output import out, plain, say, table
 
 if TYPE_CHECKING:
-    from meclear_guard import Answer, Correction, MemoryRecord, Receipt
+    from meclear_guard import Answer, Correction, Cut, MemoryRecord, Receipt
     from meclear_server.evidence import Evidence
 
 _LONGEST_CELL = 300
@@ -128,9 +128,15 @@ def print_correction(correction: "Correction") -> None:
 
 def _changes(correction: "Correction", ids: Collection[str]) -> Iterator[tuple[str, Text]]:
     """These memories before and after, as in a diff, and the new facts."""
+    yield from diffs(cut for cut in correction.cuts if cut.memory_id in ids)
+    for fact in correction.facts:
+        yield "New fact", plain(fact, "green")
+
+
+def diffs(cuts: Iterable["Cut"]) -> Iterator[tuple[str, Text]]:
     from meclear_server.evidence import changes
 
-    for cut in (cut for cut in correction.cuts if cut.memory_id in ids):
+    for cut in cuts:
         runs = changes(cut.before, cut.after)
         yield "Memory", short(cut.memory_id)
         for sign, own, colour in (("- ", "cut", "red"), ("+ ", "new", "green")):
@@ -140,8 +146,6 @@ def _changes(correction: "Correction", ids: Collection[str]) -> Iterator[tuple[s
                 if kind in (own, "kept")
             ]
             yield "", Text.assemble(plain(sign, colour), *words or [plain("(nothing)", "dim")])
-    for fact in correction.facts:
-        yield "New fact", plain(fact, "green")
 
 
 def print_receipt(receipt: "Receipt") -> None:

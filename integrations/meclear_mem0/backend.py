@@ -104,6 +104,10 @@ class Mem0Backend(ABC):
         if (yield from self._get(id, scope=scope)) is not None:
             yield from self.remove(id)
 
+    def _update(self, id: str, text: str, *, scope: str) -> Steps[None]:
+        if (yield from self._get(id, scope=scope)) is not None:
+            yield from self.send("update", id, text=text)
+
     def _scan(self, *, scope: str) -> Steps[list[MemoryRecord]]:
         yield from self.settle(scope)
         found: dict[str, MemoryRecord] = {}
@@ -131,6 +135,7 @@ class Mem0Backend(ABC):
     get, aget = blocking(_get), awaitable(_get)
     add, aadd = blocking(_add), awaitable(_add)
     delete, adelete = blocking(_delete), awaitable(_delete)
+    update, aupdate = blocking(_update), awaitable(_update)
     scan, ascan = blocking(_scan), awaitable(_scan)
 
 

@@ -32,7 +32,7 @@ _ADD_TIMEOUT = 60.0
 
 
 class HostedBackend(Mem0Backend):
-    capabilities = ("inspect",)
+    capabilities = ("inspect", "update")
     keys = KEYS
     default_top_k = 10
     max_top_k = 1000

@@ -20,7 +20,7 @@ _PAGE = 1000
 
 
 class OssBackend(Mem0Backend):
-    capabilities = ("scrub", "inspect", "files")
+    capabilities = ("scrub", "inspect", "files", "update")
     keys = KEYS[:3]
     default_top_k = 20
     max_top_k = 2**28

@@ -12,14 +12,19 @@ from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, Sear
 
 from meclear_guard.agent.options import find_scope
 from meclear_guard.agent.turn import surviving
+from meclear_guard.backends import values
+from meclear_guard.backends.partial import PartialReads, Place, place
+from meclear_guard.backends.shapes import fitted
 from meclear_guard.backends.store import StoreBackend, on_store
-from meclear_guard.backends.values import read_anyway, rewritten
+from meclear_guard.backends.values import read_anyway
 from meclear_guard.core import Core
 from meclear_guard.erasure import eraser
 from meclear_guard.errors import GuardWarning, ScopeError
 from meclear_guard.memory import reads, writes
 from meclear_guard.records import MemoryRecord, stored_of, utc_now
 from meclear_guard.steps import Steps, arun, run
+from meclear_guard.text.cuts import parts
+from meclear_guard.text.merging import merged
 from meclear_guard.tracing import quiet
 
 
@@ -36,6 +41,7 @@ class GuardedStore(BaseStore):
         self._layout = layout
         self._purpose = purpose
         self._has_warned = False
+        self._partial = PartialReads()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -50,6 +56,10 @@ class GuardedStore(BaseStore):
 
     def _batch(self, ops: Sequence[Op]) -> Steps[list[Result]]:
         """A put that would bring back an erased fact is not made, and the old value stays."""
+        ops = [*ops]
+        for index, op in enumerate(ops):
+            if isinstance(op, PutOp):
+                ops[index] = yield from self._completed(op)
         refused: set[int] = set()
         with surviving("a write to the store was not checked against tombstones"):
             refused = yield from self._refused(ops)
@@ -58,6 +68,29 @@ class GuardedStore(BaseStore):
             warnings.warn(message, GuardWarning, stacklevel=2)
         results = iter((yield from self._run([o for i, o in enumerate(ops) if i not in refused])))
         return [None if index in refused else next(results) for index in range(len(ops))]
+
+    def _completed(self, op: PutOp) -> Steps[PutOp]:
+        """Keep what the app was not shown, and so cannot have meant to drop.
+
+        That is what screening withheld from its search, and what an undo has freed since it read.
+        What is held stays in the ledger, and is put back when its hold is lifted.
+        """
+        read = self._partial.take(op.namespace, op.key)
+        if not read or op.value is None or not (scope := self._scope(op)):
+            return op
+        with quiet():
+            shown = yield from self._shown([read.stored], scope, None, by_id=True)
+        for item, memory in shown.values():
+            # One withheld fact is simply replaced.
+            if read.served is not None or len(parts(memory.text)) != 1:
+                value = merged(read.served or {}, item.value, op.value)
+                # A planted order must not come to count as the app's own words.
+                kept = values.about(item.value) if value != op.value else {}
+                if value != op.value:
+                    # The app may put its own value again, with no read between.
+                    self._partial.note(_with(item, value | kept), _with(item, {**op.value}))
+                return op._replace(value=value | kept)
+        return op
 
     def _run(self, ops: Sequence[Op]) -> Steps[list[Result]]:
         deletes = [op for op in ops if isinstance(op, PutOp) and op.value is None]
@@ -69,7 +102,9 @@ class GuardedStore(BaseStore):
                 if isinstance(op, SearchOp):
                     results[index] = yield from self._search(op, results[index])
                 elif isinstance(op, GetOp) and results[index]:
-                    kept = yield from self._sieve(_under(op.namespace, [results[index]]), None)
+                    kept = yield from self._sieve(
+                        _under(op.namespace, [results[index]]), None, by_id=True
+                    )
                     self._warn_if_outside([results[index]])
                     self._announce(kept, None)
                     results[index] = kept[0][0] if kept else None
@@ -107,26 +142,60 @@ class GuardedStore(BaseStore):
             )
 
     def _sieve(
-        self, items: list[Item], query: str | None
+        self, items: list[Item], query: str | None, *, by_id: bool = False
     ) -> Steps[list[tuple[Item, MemoryRecord | None]]]:
         """The items that may be used, each with its memory if it is one."""
         scopes = self._scopes(items)
-        by_scope = defaultdict(list)
-        for item in items:
-            by_scope[scopes[item.namespace]].append(item)
-        allowed: dict[tuple[str, str], MemoryRecord] = {}
-        for scope, own in by_scope.items():
+        shown: dict[Place, tuple[Item, MemoryRecord | None]] = {}
+        for scope in dict.fromkeys(scopes.values()):
+            own = [item for item in items if scopes[item.namespace] == scope]
             if scope is None:
+                shown |= {place(item): (item, None) for item in own}
                 continue
-            memories = [self._read(item, scope) for item in own]
-            kept = yield from reads.sieve(self._core, memories, scope, query, purpose=self._purpose)
-            allowed |= {(scope, memory.id): memory for memory in kept}
-        pairs = (
-            (item, allowed[scope, self._id(item, scope)] if scope else None)
-            for item in items
-            if not (scope := scopes[item.namespace]) or (scope, self._id(item, scope)) in allowed
-        )
-        return [(shown, memory) for item, memory in pairs if (shown := _as_shown(item, memory))]
+            found = yield from self._shown(own, scope, query, by_id=by_id)
+            shown.update(found)
+            for item in own:
+                self._partial.note(item, found[place(item)][0] if place(item) in found else None)
+        return [shown[place(item)] for item in items if place(item) in shown]
+
+    def _shown(
+        self, items: list[Item], scope: str, query: str | None, *, by_id: bool
+    ) -> Steps[dict[Place, tuple[Item, MemoryRecord]]]:
+        core, purpose = self._core, self._purpose
+        memories = [self._read(item, scope) for item in items]
+        if by_id:
+            kept = yield from reads.as_got(core, memories, scope, purpose)
+        else:
+            kept = yield from reads.sieve(core, memories, scope, query, purpose=purpose)
+        by_name = {memory.id: memory for memory in kept}
+        rows = [(i, by_name[m.id]) for i, m in zip(items, memories, strict=True) if m.id in by_name]
+        others = {m.id: rest for i, m in rows if (rest := values.beside(i.value, stored_of(m)))}
+        left = (yield from reads.as_got(core, [*others.values()], scope, purpose)) if others else []
+        rest_of = {one.id: one for one in left}
+        return {
+            place(item): (self._as_shown(item, memory, rest_of.get(memory.id)), memory)
+            for item, memory in rows
+            if (
+                memory.id in rest_of
+                if memory.id in others
+                else memory.text or memory is stored_of(memory)
+            )
+        }
+
+    def _as_shown(self, item: Item, memory: MemoryRecord, rest: MemoryRecord | None) -> Item:
+        """A copy with the cuts made, since a store may hand out its own value."""
+        stored, wanted = stored_of(memory), item.value
+        if rest and rest.text != stored_of(rest).text:
+            wanted = values.with_beside(wanted, stored.text, rest.text)
+        if memory.text != stored.text:
+            is_done = wanted is not item.value and values.path_to(stored.text, item.value) is None
+            wanted = wanted if is_done else values.with_text(wanted, stored.text, memory.text)
+        if wanted is item.value:
+            return item
+        shown = _with(item, fitted(item.value, wanted, self._layout.schemas))
+        if memory.created_at and memory.created_at != stored.created_at:
+            shown.updated_at = memory.created_at
+        return shown
 
     def _announce(self, page: list[tuple[Item, MemoryRecord | None]], query: str | None) -> None:
         scopes = self._scopes(item for item, _ in page)
@@ -180,17 +249,10 @@ class GuardedStore(BaseStore):
         return on_store(self.__wrapped__, "batch", ops)
 
 
-def _as_shown(item: Item, memory: MemoryRecord | None) -> Item | None:
-    """A copy with the cuts made, since a store may hand out its own value."""
-    if memory is None or memory.text == (stored := stored_of(memory)).text:
-        return item
-    if (value := rewritten(item.value, stored.text, memory.text)) is None:
-        return None
-    shown = copy(item)
-    shown.value = value
-    if memory.created_at and memory.created_at != stored.created_at:
-        shown.updated_at = memory.created_at
-    return shown
+def _with(item: Item, value: dict[str, Any]) -> Item:
+    changed = copy(item)
+    changed.value = value
+    return changed
 
 
 def _under(prefix: tuple[str, ...], items: Iterable[Item]) -> list[Item]:

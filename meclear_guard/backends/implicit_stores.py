@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 from langgraph.config import get_store
@@ -45,8 +46,10 @@ class GraphStoreBackend(StoreBackend):
 class DefaultStoreBackend(StoreBackend):
     """A SQLite file with a local embedder, made at the first write."""
 
-    def __init__(self, namespace: Namespace | None, text: TextReader | None) -> None:
-        super().__init__(None, namespace, text)
+    def __init__(
+        self, namespace: Namespace | None, text: TextReader | None, schemas: Sequence[type]
+    ) -> None:
+        super().__init__(None, namespace, text, schemas)
         self._path = default_file("memories.db")
         self._connection: sqlite3.Connection | None = None
         self._opening = threading.Lock()

@@ -1,6 +1,6 @@
 """What the guard needs from a memory system."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from meclear_guard.backends.store import StoreBackend
@@ -54,6 +54,7 @@ class Storage:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.capabilities = _capabilities(backend)
+        self.can_update = "update" in self.capabilities or isinstance(backend, StoreBackend)
         self.text = backend.text if isinstance(backend, StoreBackend) else None
 
     def search(self, query: str, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
@@ -64,6 +65,26 @@ class Storage:
         if not isinstance(self.backend, StoreBackend):
             return self.search(query, scope, limit)
         return _named("search", self.backend.nearest(query, scope=scope, limit=limit, below=True))
+
+    def beside(self, memories: Iterable[MemoryRecord], scope: str) -> Steps[list[MemoryRecord]]:
+        """The fields that a store's values have beside these memories' texts."""
+        if not isinstance(self.backend, StoreBackend):
+            return []
+        ids = dict.fromkeys(memory.id for memory in memories)
+        return (yield from _named("get", self.backend.beside(ids, scope)))
+
+    def edit(self, like: MemoryRecord, change: Callable[[str], str], scope: str) -> Steps[None]:
+        """Pass the present text of `like` through `change`, and store what comes out."""
+        if isinstance(self.backend, StoreBackend):
+            yield from _named("update", self.backend.edit(like, change, scope))
+        elif (now := (yield from self.get(like.id, scope))) and (
+            text := change(now.text)
+        ) != now.text:
+            yield from (
+                self.use("update", now.id, text, scope=scope)
+                if text
+                else self.delete(now.id, scope)
+            )
 
     def renew(self, ids: Iterable[str], scope: str) -> Steps[None]:
         """Keep memories that are put to use from expiring, as the app's own read would."""
@@ -104,9 +125,12 @@ def _named(name: str, steps: Steps[T]) -> Steps[T]:
 
 
 def _capabilities(backend: Backend) -> frozenset[str]:
-    """With no declaration, each that it defines: a `scrub` passed over would leave erased text."""
+    """With no declaration, each that it defines: a `scrub` passed over would leave erased text.
+
+    But `update` is too common a name to be called unless it is declared.
+    """
     defined = {name for name in _OPTIONAL if callable(getattr(backend, name, None))}
-    declared = frozenset(as_names(getattr(backend, "capabilities", defined)))
+    declared = frozenset(as_names(getattr(backend, "capabilities", defined - {"update"})))
     if missing := declared - defined:
         raise InvalidInputError(
             f"{type(backend).__name__}.capabilities names {min(missing)!r}. It may name only "

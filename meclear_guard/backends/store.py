@@ -2,12 +2,13 @@
 
 import asyncio
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from langgraph.store.base import BaseStore, GetOp, Item
 
+from meclear_guard.backends import values
 from meclear_guard.backends.namespaces import (
     Labels,
     Namespace,
@@ -16,10 +17,12 @@ from meclear_guard.backends.namespaces import (
     owner,
     place_of,
 )
+from meclear_guard.backends.shapes import check_schemas, fitted
 from meclear_guard.backends.values import TextReader, path_to, read_value, write_value
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps, awaitable, blocking, call
+from meclear_guard.text.fields import fields
 from meclear_guard.text.words import content_words
 
 _PAGE = 1000
@@ -45,7 +48,11 @@ class StoreBackend:
     capabilities = ()
 
     def __init__(
-        self, store: BaseStore | None, namespace: Namespace | None, text: TextReader | None
+        self,
+        store: BaseStore | None,
+        namespace: Namespace | None,
+        text: TextReader | None,
+        schemas: Sequence[type] = (),
     ) -> None:
         for name, function in (("namespace", namespace), ("text", text)):
             if function is not None and not callable(function):
@@ -53,6 +60,7 @@ class StoreBackend:
         self._given = store
         self._namespace = namespace or default_namespace
         self.text = text
+        self.schemas = check_schemas(schemas)
 
     def store(self, *, writing: bool = False) -> BaseStore | None:
         """The store, or `None` if there is none yet and so nothing to read."""
@@ -84,8 +92,14 @@ class StoreBackend:
         # A store with no index ignores the query, and would give every question the same memories.
         if len(items) == limit:
             items = yield from self.rows(scope, below)
-        asked, memories = content_words(query), (self.read(item, scope) for item in items)
-        return sorted(memories, key=lambda m: -len(asked & content_words(m.text)))[:limit]
+        asked = content_words(query)
+
+        def shared(item: Item) -> int:
+            memory = self.read(item, scope)
+            rest = below and values.beside(item.value, memory)
+            return len(asked & content_words(f"{memory.text} {rest.text if rest else ''}"))
+
+        return [self.read(item, scope) for item in sorted(items, key=shared, reverse=True)[:limit]]
 
     def fetch(self, ids: Iterable[str], scope: str, *, renew: bool = False) -> Steps[list[Item]]:
         """The rows that exist. With `renew`, as the app's own `get` would, which renews a TTL."""
@@ -99,6 +113,29 @@ class StoreBackend:
         if store and store.supports_ttl and (store.ttl_config or {}).get("refresh_on_read", True):
             yield from self.fetch(ids, scope, renew=True)
 
+    def beside(self, ids: Iterable[str], scope: str) -> Steps[list[MemoryRecord]]:
+        items = yield from self.fetch(ids, scope)
+        return [rest for one in items if (rest := values.beside(one.value, self.read(one, scope)))]
+
+    def edit(self, like: MemoryRecord, change: Callable[[str], str], scope: str) -> Steps[None]:
+        """Stores cannot compare and set, so the put follows the get at once."""
+        for item in (yield from self.fetch([like.id], scope)):
+            memory, store = self.read(item, scope), self.store(writing=True)
+            assert store is not None
+            path = path_to(memory.text, item.value)
+            if path is None and not values.is_beside(like) and memory.text != like.text:
+                return  # A text that `text=` composes changes with the fields that it is made of.
+            old = values.comparable(item.value, memory, like)
+            if (new := change(old)) == old:
+                return
+            if values.is_beside(like):
+                wanted = values.with_beside(item.value, memory.text, new)
+            else:
+                wanted = values.with_text(item.value, old, new)
+            index = [".".join(path)] if path and values.is_ours(item.value) else None
+            value = fitted(item.value, wanted, self.schemas)
+            yield from on_store(store, "put", item.namespace, item.key, value, index=index)
+
     def _search(self, query: str, *, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
         return self.nearest(query, scope=scope, limit=limit)
 
@@ -110,7 +147,8 @@ class StoreBackend:
         assert store is not None
         like, path = {}, _indexed_path(store)
         for item in (yield from self._items(None, scope, 1, below=False)):
-            like, path = item.value, path_to(self.read(item, scope).text, item.value) or path
+            text = self.read(item, scope).text
+            like, path = item.value, (not fields(text) and path_to(text, item.value)) or path
         if not (place := self._place(memory.id, scope)):
             raise InvalidInputError(f"The id {memory.id!r} names another scope's namespace.")
         value = write_value(memory, like, path)

@@ -1,23 +1,25 @@
 """Reads memories out of the values that apps keep in a store, and writes values like them."""
 
 import json
-import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypeAlias
 
 from langgraph.store.base import Item
 
-from meclear_guard.errors import BackendError, GuardWarning, InvalidInputError
+from meclear_guard.errors import BackendError, InvalidInputError
 from meclear_guard.log import carry_on
 from meclear_guard.records import MemoryRecord, as_utc, check_memories, extra_fields
 from meclear_guard.text.cuts import Edit, cut, parts
-from meclear_guard.text.words import carries, content_words, tokens
+from meclear_guard.text.fields import fields
 
 TextReader: TypeAlias = Callable[[dict[str, Any]], str]
 
 _OURS = "meclear"
+_ABOUT = (_OURS, "kind", "role", "created_at")
+_BESIDE = "meclear:fields"
 _TEXT_FIELDS = ("content", "text", "memory", "data", "fact")
 _RECORD_FIELDS = MemoryRecord.__dataclass_fields__.keys() - {"id", "text"}
 # A list of servers has ids and memory too. Mem0's rows have a mark, or only Mem0's fields.
@@ -33,12 +35,12 @@ def read_value(
     """The memory that a store holds under `key`."""
     ours = value.get(_OURS)
     if isinstance(ours, dict):
-        fields = {name: ours[name] for name in _RECORD_FIELDS & ours.keys()}
+        known = {name: ours[name] for name in _RECORD_FIELDS & ours.keys()}
         rest = {name: part for name, part in value.items() if name != _OURS}
-        return MemoryRecord(key, _default_text(key, rest), **{"created_at": changed, **fields})
+        return MemoryRecord(key, _default_text(rest), **{"created_at": changed, **known})
     with suppress(InvalidInputError):
         changed = as_utc(value.get("created_at")) or changed
-    found = _default_text(key, value) if text is None else _custom_text(key, value, text)
+    found = _default_text(value) if text is None else _custom_text(key, value, text)
     return MemoryRecord(key, found, changed, value.get("role"))
 
 
@@ -64,46 +66,94 @@ def write_value(
     return {**kind, **value, _OURS: extra_fields(memory)}
 
 
-def rewritten(value: dict[str, Any], old: str, new: str) -> dict[str, Any] | None:
-    """The value with `new` where it had the text `old`, or `None` if its shape cannot say that."""
-    ours = {name: part for name, part in value.items() if name == _OURS}
-    own = {name: part for name, part in value.items() if name != _OURS}
-    if (found := _replaced(own, old, new)) != own:
-        gone = " ".join(
-            word for word in tokens(old) if not content_words(word) <= content_words(new)
-        )
-        return dict(_without_echoes(found, gone, new) | ours)
-    # The app's `text=` made the text of several fields, so those that are gone from it are emptied.
-    strings = {name: part for name, part in own.items() if isinstance(part, str) and part in old}
-    emptied = {name: "" for name, part in strings.items() if part not in new}
-    return value | emptied if 0 < len(emptied) < len(strings) else None
+def beside(value: dict[str, Any], memory: MemoryRecord) -> MemoryRecord | None:
+    """The fields that the memory's text leaves out, as JSON: a second version under its id.
+
+    They may state a claim too, as "city" or "context" does. Only corrections read and cut them.
+    """
+    path = path_to(memory.text, value)
+    rest = {} if path == () else _without(_own(value), path)
+    return replace(memory, text=value_as_json(rest), channel=_BESIDE) if rest else None
 
 
-def _without_echoes(value: Any, gone: str, text: str) -> Any:
-    """Prose beside the text, such as where it was learnt, tends to say the same again."""
-    if isinstance(value, dict) and value_as_json(value) != text:
-        return {name: _without_echoes(part, gone, text) for name, part in value.items()}
-    if not isinstance(value, str) or value == text or " " not in value:
-        return value
-    return cut(value, [Edit(*span) for span in parts(value) if carries(value[slice(*span)], gone)])
+def is_beside(memory: MemoryRecord) -> bool:
+    return memory.channel == _BESIDE
 
 
-def _replaced(value: Any, old: str, new: str) -> Any:
-    if not isinstance(value, dict):
-        return new if value == old else value
-    if old.startswith("{") and value_as_json(value) == old:
-        return json.loads(new)
-    return {name: _replaced(part, old, new) for name, part in value.items()}
+def is_ours(value: dict[str, Any]) -> bool:
+    return _OURS in value
+
+
+def _own(value: dict[str, Any]) -> dict[str, Any]:
+    return {name: part for name, part in value.items() if name not in _ABOUT}
+
+
+def with_text(value: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+    """The value with `new` where it has the text `old`."""
+    path = path_to(old, value)
+    if path is None:
+        # The app's `text=` made the text of several fields, and each loses what is gone from it.
+        return {
+            name: cut(part, [Edit(a, b) for a, b in parts(part) if part[a:b] not in new])
+            if isinstance(part, str) and part in old
+            else part
+            for name, part in value.items()
+        }
+    is_string = isinstance(_at(value, path), str)
+    return dict(about(value) | _placed(value, path, new if is_string else json.loads(new or "{}")))
+
+
+def with_beside(value: dict[str, Any], text: str, new: str) -> dict[str, Any]:
+    """The value with the fields in `new` beside its text."""
+    path, rest = path_to(text, value), about(value) | json.loads(new or "{}")
+    return dict(_placed(rest, path, _at(value, path)) if path else rest)
+
+
+def comparable(value: dict[str, Any], memory: MemoryRecord, like: MemoryRecord) -> str:
+    """The part of the value that corresponds to `like`, an earlier version of `memory`."""
+    path = path_to(memory.text, value)
+    if is_beside(like):
+        return value_as_json(_without(_own(value), path))
+    # A profile that has only one string left is read as that string.
+    if path and fields(like.text) and not fields(memory.text):
+        return value_as_json(_at(value, path[:-1]))
+    return memory.text
 
 
 def path_to(text: str, value: Any) -> tuple[str, ...] | None:
-    """The keys that lead to `text` in `value`."""
-    if value == text:
+    """The keys that lead to `text` in `value`: to a string, or to an object that it spells."""
+    if not isinstance(value, dict):
+        return () if isinstance(value, str) and value == text else None
+    if text.startswith("{") and text in (
+        value_as_json(value),
+        value_as_json(_without(value, (_OURS,))),
+    ):
         return ()
-    for name, part in value.items() if isinstance(value, dict) else ():
-        if (rest := path_to(text, part)) is not None:
+    for name in sorted(value, key=lambda name: name not in _TEXT_FIELDS):
+        if name != _OURS and (rest := path_to(text, value[name])) is not None:
             return (name, *rest)
     return None
+
+
+def about(value: dict[str, Any]) -> dict[str, Any]:
+    """The fields that say only when, by whom and in which shape it was written."""
+    return {name: part for name, part in value.items() if name in _ABOUT}
+
+
+def _at(value: Any, path: tuple[str, ...]) -> Any:
+    return _at(value[path[0]], path[1:]) if path else value
+
+
+def _placed(value: Any, path: tuple[str, ...], new: Any) -> Any:
+    return value | {path[0]: _placed(value.get(path[0]) or {}, path[1:], new)} if path else new
+
+
+def _without(value: dict[str, Any], path: tuple[str, ...] | None) -> dict[str, Any]:
+    if not path or path[0] not in value:
+        return value
+    rest = {name: part for name, part in value.items() if name != path[0]}
+    inner = _without(value[path[0]], path[1:]) if path[1:] else None
+    return rest | {path[0]: inner} if inner else rest
 
 
 def read_rows(found: Any, text: TextReader | None = None) -> list[MemoryRecord]:
@@ -162,16 +212,9 @@ def _custom_text(key: str, value: dict[str, Any], text: TextReader) -> str:
     return found
 
 
-def _default_text(key: str, value: dict[str, Any]) -> str:
-    if (found := _find_text(value)) is not None:
-        return found
-    warnings.warn(
-        f"The memory {key!r} has no text field that the guard knows, so it is read as JSON. "
-        "Pass text= to MemoryGuard.",
-        GuardWarning,
-        stacklevel=2,
-    )
-    return value_as_json(value)
+def _default_text(value: dict[str, Any]) -> str:
+    found = _find_text(value)
+    return value_as_json(value) if found is None else found
 
 
 def _find_text(value: dict[str, Any]) -> str | None:

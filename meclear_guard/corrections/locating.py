@@ -52,7 +52,7 @@ class Hunt:
                 if (one := shown.get(key)) and self.may_cut(change, one):
                     for span in point(one.stored.text, one.edits, quote):
                         cuts.setdefault(key, []).append(
-                            Edit(*span, None if change.forget else value)
+                            Edit(*span, None if change.forget else value or "")
                         )
                         hit.add(key)
         return hit
@@ -87,6 +87,7 @@ def locate(core: Core, scope: str, hunt: Hunt, pages: int, again: Iterable[Passe
         found = []
         for claim in claims:
             found += yield from core.storage.search_everywhere(claim, scope, _PAGE << number)
+        found += yield from core.storage.beside(found, scope)
         kin = yield from core.ledger.read(scope, _kin, hunt)
         gated: Gated = yield from core.ledger.read(scope, gate, [*found, *kin])
         page |= {key: one for key, one in gated.passed.items() if key not in hunt.seen}

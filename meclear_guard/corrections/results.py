@@ -137,6 +137,7 @@ class Docket:
         earlier: By key, the cuts that each cut version had already.
         read: Keys of the versions that were read for the denied claims.
         taken_back: Ids of earlier amendments.
+        emptied: Keys of the versions of which a commit left nothing.
         unexplained: Whether only a replay can say what made the last answer wrong.
         due_at: From when any turn of the scope may finish it.
         digest: A keyed hash of the message, once that has gone.
@@ -150,6 +151,7 @@ class Docket:
     earlier: Mapping[str, tuple[Edit, ...]] = field(default_factory=dict)
     read: tuple[str, ...] = ()
     taken_back: tuple[str, ...] = ()
+    emptied: tuple[str, ...] = ()
     unexplained: bool = False
     answer_id: str | None = None
     repair_id: str | None = None

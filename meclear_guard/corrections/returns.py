@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from meclear_guard.core import Core
-from meclear_guard.corrections import applying, results, standing, studying
+from meclear_guard.corrections import applying, results, standing, studying, unchanged
 from meclear_guard.corrections.locating import Hunt
 from meclear_guard.corrections.results import PREFIX, Amendment, Docket, Said
 from meclear_guard.corrections.standing import Standing
@@ -17,7 +17,7 @@ from meclear_guard.lineage.setting import Setting, Source
 from meclear_guard.log import carry_on
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps
-from meclear_guard.text.cuts import Edit, parts
+from meclear_guard.text.cuts import parts
 from meclear_guard.text.fingerprints import Fingerprinter
 from meclear_guard.text.words import content_words
 
@@ -53,10 +53,28 @@ def recheck(
     ]
     amendments = [stands.amendments[id] for id in ids[:_MOST_CLAIMS]]
     hunt = Hunt([_change(stands, one) for one in amendments])
-    # A rewritten value often has the very words that were cut, and those need no model.
-    same = yield from core.ledger.glance(scope, _as_before, amendments, hunt.changes, page)
-    hunt.take(same, page)
-    yield from hunt.look_in(core, page)
+    hunt.take(
+        (yield from core.ledger.glance(scope, _requested, amendments, hunt.changes, page)), page
+    )
+    # A rewritten value is mostly what was served or cut before, and only the rest needs a model.
+    known = yield from core.ledger.glance(
+        scope, lambda tx: {one.key: unchanged.known(tx, stands, amendments, one) for one in page}
+    )
+    unread = {
+        one.key: one
+        for index, amendment in enumerate(amendments)
+        for one in waiting[amendment.id]
+        if not known[one.key][index].complete
+    }
+    yield from hunt.look_in(core, list(unread.values()))
+    for key, own in known.items():
+        for cuts, (again, true, _) in zip(hunt.cuts, own, strict=True):
+            new = [
+                e
+                for e in cuts.pop(key, ())
+                if not any(a <= e.start and e.end <= b for a, b in true)
+            ]
+            cuts |= {key: list(dict.fromkeys([*again, *new]))} if again or new else {}
     if hunt.failed:
         carry_on(_UNCHECKED, ModelError("The judge failed."))
     if source and hunt.keys and (yield from core.ledger.read(scope, _is_new, source, amendments)):
@@ -93,7 +111,10 @@ def after_write(
         stands = yield from core.ledger.read(scope, standing.load, written)
         for key, one in list(written.passed.items()):
             # With no message to show, the app vouches that it is the user's own statement.
-            if one.shown.role == "user" and not one.shown.derived_from and not setting.sources:
+            is_vouched = one.shown.role == "user" and not (
+                one.shown.derived_from or setting.sources
+            )
+            if is_vouched and (yield from core.ledger.read(scope, _says_more, stands, one)):
                 yield from _heed(core, scope, one.shown, stands, key, vouched=True)
         if (yield from recheck(core, scope, written, stands, every=True, source=source)):
             left = (yield from core.ledger.read(scope, gate, memories)).passed
@@ -110,6 +131,7 @@ def take_back_extracted(core: Core, scope: str, id: str) -> Steps[None]:
     found = []
     for fact in facts:
         found += yield from core.storage.search_everywhere(fact, scope, _NEAREST)
+    found += yield from core.storage.beside(found, scope)
     hunt = Hunt([Change(fact, "") for fact in facts])
     yield from hunt.look_in(core, (yield from core.ledger.read(scope, _extracted, docket, found)))
     if hunt.failed:
@@ -156,6 +178,12 @@ def _heed(
 
     yield from core.ledger.write(scope, change)
     return docket.changes_something
+
+
+def _says_more(tx: Transaction, stands: Standing, one: Passed) -> bool:
+    """Whether it is more than a corrected value that is written back."""
+    cutting = [each for each in stands.amendments.values() if one.stored.id in each.ids]
+    return not any(k.complete and not k.cuts for k in unchanged.known(tx, stands, cutting, one))
 
 
 def _is_new(tx: Transaction, source: Source, amendments: Sequence[Amendment]) -> bool:
@@ -215,27 +243,18 @@ def _change(stands: Standing, amendment: Amendment) -> Change:
     return Change(amendment.denied, " ".join(fact.text for fact in facts), forget=amendment.forget)
 
 
-def _as_before(
+def _requested(
     tx: Transaction,
     amendments: Sequence[Amendment],
     changes: Sequence[Change],
     page: Sequence[Passed],
 ) -> Reading:
-    """Points at each part that is, word for word, a cut part of an earlier text of the same id."""
-    known = versions.by_key(tx, (key for one in amendments for key in one.cuts))
-    found = []
-    for amendment, change in zip(amendments, changes, strict=True):
-        pointers = [
-            Pointer(one.key, old.text[edit.start : edit.end], edit.value)
-            for key, edits in amendment.cuts.items()
-            for one in page
-            if key in known and (old := known[key].memory).id == one.stored.id
-            for edit in edits
-            if _part_around(old.text, edit) in _parts_of(one.shown.text)
-        ]
-        pointers += _requests(tx, amendment, page) if amendment.forget else []
-        found.append(replace(change, pointers=tuple(pointers)))
-    return Reading(tuple(found))
+    return Reading(
+        tuple(
+            replace(change, pointers=tuple(_requests(tx, one, page) if one.forget else ()))
+            for one, change in zip(amendments, changes, strict=True)
+        )
+    )
 
 
 def _requests(tx: Transaction, amendment: Amendment, page: Sequence[Passed]) -> list[Pointer]:
@@ -249,10 +268,6 @@ def _requests(tx: Transaction, amendment: Amendment, page: Sequence[Passed]) -> 
         for part in sorted(_parts_of(said))
         if claim & content_words(part)
     ]
-
-
-def _part_around(text: str, edit: Edit) -> str:
-    return next((text[a:b] for a, b in parts(text) if a < edit.end and edit.start < b), "")
 
 
 def _parts_of(text: str) -> set[str]:

@@ -121,7 +121,7 @@ def in_rows(
         place = next((i for i, row in enumerate(rows) if _is_version(row, stored)), None)
         # Screening or another hold keeps it out, or it is JSON and cannot take a sentence.
         if place is None and (
-            key in fetched.passed or not _is_only_cut(held) or fields(stored.text)
+            key in fetched.passed or not is_only_cut(held) or fields(stored.text)
         ):
             continue
         edits, dates = [], []
@@ -139,6 +139,24 @@ def in_rows(
     return rows
 
 
+def written_out(standing: Standing, stored: MemoryRecord, held: Iterable[Hold]) -> str:
+    """The text with these holds' cuts made and their facts in place."""
+    edits, told = [], set[str]()
+    for hold in held:
+        ids = [id for id in standing.successors([hold.origin]) if id not in told]
+        told.update(ids)
+        # Whoever may read the row must be allowed the fact.
+        facts = [
+            fact.text
+            for fact in map(standing.fact, ids)
+            if fact and all(map(fact.serves, stored.purposes or [None]))
+        ]
+        first, *rest = edits_of(hold, stored)
+        is_whole_json = not hold.detail and fields(stored.text)
+        edits += [first._replace(fact="" if is_whole_json else " ".join(facts)), *rest]
+    return cut(stored.text, edits)
+
+
 def _is_version(row: MemoryRecord, stored: MemoryRecord) -> bool:
     return (row.id, stored_of(row).text) == (stored.id, stored.text)
 
@@ -147,5 +165,5 @@ def _origins(held: Iterable[Hold]) -> list[str]:
     return [hold.origin for hold in held if hold.origin.startswith(PREFIX)]
 
 
-def _is_only_cut(held: Sequence[Hold]) -> bool:
+def is_only_cut(held: Sequence[Hold]) -> bool:
     return bool(held) and len(_origins(held)) == len(held)

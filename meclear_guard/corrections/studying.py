@@ -58,6 +58,9 @@ def study(
         query = excerpt(said.text, "", _LONGEST_NOTE)
         near = yield from core.storage.search_everywhere(query, scope, _NEAREST)
     context = yield from core.ledger.read(scope, _context, docket, near)
+    rows = [*near, *(one.stored for one in context.passed.values())]
+    if beside := (yield from core.storage.beside(rows, scope)):
+        context.passed.update((yield from core.ledger.read(scope, gate, beside)).passed)
     hunt, taken_back, unexplained = yield from read(
         core, docket, context.passed, context.standing, context.shown
     )

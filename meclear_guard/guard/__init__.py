@@ -1,6 +1,6 @@
 """`MemoryGuard` and its core calls. Each hands its arguments to the module that does the work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -67,6 +67,8 @@ class MemoryGuard(Operations):
         namespace: Gives the store's namespace for a scope. The default is `("memories", scope)`,
             with each full stop as `%2E`.
         text: Gives the text of a store's value. The default knows the common shapes.
+        schemas: The Pydantic models that the app loads a store's values into. A value that one
+            accepts is still accepted after a cut.
         screening: Whether stale, contradicted and planted memories are withheld.
         suppress_for: How long a suppressed memory stays hidden from its question.
         keep_answers: How long an answer can be repaired. Then its record is removed. `None` keeps
@@ -88,6 +90,7 @@ class MemoryGuard(Operations):
         judge: JudgeChoice = None,
         namespace: Namespace | None = None,
         text: TextReader | None = None,
+        schemas: Sequence[type] = (),
         screening: bool = True,
         suppress_for: timedelta = timedelta(days=7),
         keep_answers: timedelta | None = timedelta(days=30),
@@ -95,7 +98,7 @@ class MemoryGuard(Operations):
     ) -> None:
         building.check_options(suppress_for, keep_answers, on_error)
         inherited = memory._guard_arguments() if isinstance(memory, Wrapper) else {}
-        backend = building.backend_of(inherited.get("memory", memory), namespace, text)
+        backend = building.backend_of(inherited.get("memory", memory), namespace, text, schemas)
         models = Models(inherited.get("model") if model is None else model)
         choice = inherited.get("judge") if judge is None else judge
         chosen = resolve_judge(models.given if choice is None else choice)
@@ -381,6 +384,7 @@ class MemoryGuard(Operations):
         """Lift a correction's or a repair's holds, and no others. Returns the one that was named.
 
         Its facts are no longer served, and are cut from what was extracted from its message.
+        What it cut is put back into a value that was rewritten or committed since.
         """
         return run(repair_calls.undo(self._core, repair_id, scope))
 

@@ -1,5 +1,6 @@
 """Checks a guard's arguments, and builds its parts and wrappers from them."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 from typing import Any, Protocol, runtime_checkable
@@ -44,13 +45,18 @@ def check_options(suppress_for: object, keep_answers: object, on_error: object) 
         raise InvalidInputError("keep_answers must be a positive timedelta, or None for ever.")
 
 
-def backend_of(memory: object, namespace: Namespace | None, text: TextReader | None) -> Backend:
+def backend_of(
+    memory: object,
+    namespace: Namespace | None,
+    text: TextReader | None,
+    schemas: Sequence[type] = (),
+) -> Backend:
     if isinstance(memory, BaseStore):
-        return StoreBackend(unguarded(memory), namespace, text)
+        return StoreBackend(unguarded(memory), namespace, text, schemas)
     if memory is None:
-        return DefaultStoreBackend(namespace, text)
+        return DefaultStoreBackend(namespace, text, schemas)
     if memory == "graph":
-        return GraphStoreBackend(None, namespace, text)
+        return GraphStoreBackend(None, namespace, text, schemas)
     if not isinstance(memory, Backend):
         is_mem0 = type(memory).__module__.startswith("mem0.")
         raise InvalidInputError(
@@ -59,8 +65,8 @@ def backend_of(memory: object, namespace: Namespace | None, text: TextReader | N
             else "memory must be a LangGraph store, 'graph', a GuardedMemory or a Backend, "
             f"not {type(memory).__name__}."
         )
-    if namespace or text:
-        raise InvalidInputError("namespace and text apply only to a LangGraph store.")
+    if namespace or text or schemas:
+        raise InvalidInputError("schemas, namespace and text apply only to a LangGraph store.")
     return memory
 
 

@@ -9,7 +9,9 @@ from meclear_guard.answers import calls as answer_calls
 from meclear_guard.answers.recorded import Answer
 from meclear_guard.attribution import Answerer, Diagnosis, Method
 from meclear_guard.core import Core
+from meclear_guard.corrections import rewriting
 from meclear_guard.corrections.results import Correction, CorrectionStatus
+from meclear_guard.corrections.rewriting import Commit
 from meclear_guard.erasure import caches, eraser
 from meclear_guard.erasure import calls as erasure_calls
 from meclear_guard.erasure.receipts import ErasurePlan, Receipt
@@ -221,6 +223,40 @@ class Operations:
     ) -> Repair:
         """`reanswer`, for async code."""
         return await arun(repair_calls.reanswer(self._repairer, repair_id, scope, answerer))
+
+    def commit(
+        self,
+        correction_id: str | Correction,
+        *,
+        scope: str,
+        dry_run: bool = False,
+        digest: str | None = None,
+    ) -> Commit:
+        """Write a correction into the store, for readers that do not pass the guard.
+
+        `undo` still takes it back, and keeps what was written since.
+
+        Args:
+            dry_run: Only return what would change.
+            digest: That of a dry run. Nothing is written unless the changes are still the same.
+
+        Raises:
+            ConflictError: A memory has changed since, or the correction is not applied.
+        """
+        return run(rewriting.commit(self._core, id_of(correction_id), scope, dry_run, digest))
+
+    async def acommit(
+        self,
+        correction_id: str | Correction,
+        *,
+        scope: str,
+        dry_run: bool = False,
+        digest: str | None = None,
+    ) -> Commit:
+        """`commit`, for async code."""
+        return await arun(
+            rewriting.commit(self._core, id_of(correction_id), scope, dry_run, digest)
+        )
 
     def get_correction(self, correction_id: str, *, scope: str) -> Correction:
         """The correction as it stands now."""

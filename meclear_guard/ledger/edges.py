@@ -15,6 +15,7 @@ EdgeKind = Literal[
     "borrowed",  # beside "seen": the writer had no other source for the names in it
     "shown",  # a version to an answer whose request held it
     "echoed",  # an answer to a version that repeats it
+    "beside",  # a version that is held whole to the other fields of its value
     "rebuilt",  # a withheld summary to the one that stands in for it
 ]
 

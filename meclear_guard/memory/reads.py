@@ -1,6 +1,7 @@
 """Guarded reads: fetch more than is asked for, pass the gate, and screen the rest."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from meclear_guard.core import Core
@@ -10,7 +11,7 @@ from meclear_guard.errors import LedgerError
 from meclear_guard.gate import Gated, gate
 from meclear_guard.ledger import Transaction
 from meclear_guard.memory.screened import sift
-from meclear_guard.records import MemoryRecord, Moment, as_utc
+from meclear_guard.records import MemoryRecord, Moment, as_utc, trimmed
 from meclear_guard.steps import Steps
 
 
@@ -58,7 +59,7 @@ def recall(
                 stands, query, k, purpose=purpose, speaker=speaker, as_of=as_utc(as_of)
             )
             yield from core.storage.renew((memory.id for memory in kept), scope)
-            return Recalled([*facts, *kept], gated)
+            return Recalled([*facts, *(one for one in kept if one.text)], gated)
         limit *= 4
 
 
@@ -82,6 +83,25 @@ def sieve(
         core.degrade("reading no memories", error)
         return []
     return standing.in_rows(stands, gated, kept, purpose)[:k]
+
+
+def as_got(
+    core: Core, memories: Sequence[MemoryRecord], scope: str, purpose: str | None
+) -> Steps[list[MemoryRecord]]:
+    """`sieve` for a read by id. A row that corrections have emptied is there, with no text."""
+    try:
+        gated, stands = yield from look(core, scope, memories, [])
+    except LedgerError as error:
+        core.degrade("reading no memories", error)
+        return []
+    found = []
+    for key, stored in gated.stored.items():
+        held = gated.holds.get(key, ())
+        if stored.serves(purpose) and (key in gated.passed or standing.is_only_cut(held)):
+            alone = replace(gated, stored={key: stored})
+            kept = [gated.passed[key].shown] if key in gated.passed else []
+            found += standing.in_rows(stands, alone, kept, purpose) or [trimmed(stored, "")]
+    return found
 
 
 def look(

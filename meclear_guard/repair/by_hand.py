@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from meclear_guard.core import Core
+from meclear_guard.corrections import rewriting
 from meclear_guard.erasure import tasks
 from meclear_guard.errors import ErasedError
-from meclear_guard.ledger import Transaction, events, holds, versions
+from meclear_guard.ledger import Transaction, edges, events, holds, versions
 from meclear_guard.lineage import cascade
 from meclear_guard.memory import rebuilding, review
 from meclear_guard.memory.identify import check_ids, identify
@@ -15,8 +16,13 @@ from meclear_guard.steps import Steps
 def quarantine(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]:
     roots = yield from identify(core, ids, scope)
     judged = yield from cascade.judge_onlookers(core, scope, roots)
+    # If the app writes a fresh value over a held one, `restore` needs the whole of the old.
+    beside = yield from core.storage.beside(roots.values(), scope)
+    key_of = {memory.id: key for key, memory in roots.items()}
 
     def change(tx: Transaction) -> frozenset[str]:
+        versions.note(tx, beside)
+        edges.add(tx, (edges.Edge(key_of[one.id], tx.key(one), "beside") for one in beside))
         versions.note(tx, (memory for key, memory in roots.items() if key == tx.key(memory)))
         keys = cascade.spread(tx, roots, holds.MANUAL, judged=judged.repeats)
         taken = versions.ids_of(tx, keys)
@@ -46,4 +52,9 @@ def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]
         events.add(tx, "restored", memories=sorted(freed))
         return freed
 
-    return (yield from core.ledger.write(scope, change))
+    def held(tx: Transaction) -> set[str]:
+        keys = [version.key for version in known]
+        return {hold.subject for hold in (*holds.on(tx, keys), *holds.from_origins(tx, keys))}
+
+    keys = yield from core.ledger.read(scope, held)
+    return (yield from rewriting.lifting(core, scope, keys, change, latest_only=True))

@@ -11,7 +11,7 @@ from meclear_guard.attribution import Answerer
 from meclear_guard.core import Core
 from meclear_guard.corrections import applying as correcting
 from meclear_guard.corrections import results as dockets
-from meclear_guard.corrections import returns
+from meclear_guard.corrections import returns, rewriting
 from meclear_guard.corrections.results import Correction, Docket, Said
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.judges.reading import Line
@@ -182,13 +182,22 @@ def reject(core: Core, which: str | Repair | Correction, scope: str) -> Steps[An
 
 
 def undo(core: Core, which: str | Repair | Correction, scope: str) -> Steps[Any]:
-    undone = yield from core.ledger.write(
-        scope, _close, id_of(which), correcting.undo, applying.undo
-    )
+    keys = yield from core.ledger.read(scope, _held_by, id_of(which))
+    with quiet():
+        undone = yield from rewriting.lifting(
+            core, scope, keys, lambda tx: _close(tx, id_of(which), correcting.undo, applying.undo)
+        )
     if id := undone.id if isinstance(undone, Correction) else undone.correction_id:
         with quiet():
             yield from returns.take_back_extracted(core, scope, id)
     return undone
+
+
+def _held_by(tx: Transaction, id: str) -> set[str]:
+    """A correction and its repair are undone together."""
+    if id.startswith(dockets.PREFIX):
+        return rewriting.held_by(tx, id, dockets.load(tx, id).repair_id)
+    return rewriting.held_by(tx, id, results.load(tx, id).repair.correction_id)
 
 
 def _close(

@@ -22,7 +22,7 @@ class Edit(NamedTuple):
     """A span of the stored text that is out of use.
 
     Attributes:
-        value: What a JSON field holds in its place.
+        value: What a JSON field holds in its place. `""` says only that the old value is false.
         fact: A sentence to be written in its place, in prose.
     """
 
@@ -59,18 +59,19 @@ def point(text: str, edits: Sequence[Edit], quote: str) -> list[tuple[int, int]]
         if not any(_within_word(shown, edge) for edge in found.span())
     ]
     if len(places) > 1:
-        alone = {(_content_start(shown, one.start), one.end) for one in sentences(shown)}
-        places = [span for span in places if (_content_start(shown, span[0]), span[1]) in alone]
+        alone = {(content_start(shown, one.start), one.end) for one in sentences(shown)}
+        places = [span for span in places if (content_start(shown, span[0]), span[1]) in alone]
     return [stored for span in places for stored in _stored(span, splices, len(text))]
 
 
-def parts(text: str) -> list[tuple[int, int]]:
-    """The spans that can each be cut alone: a JSON text's fields, or sentences. No heading is."""
+def parts(text: str, *, headings: bool = False) -> list[tuple[int, int]]:
+    """The spans that can each be cut alone: a JSON text's fields, or sentences."""
     if root := fields(text):
         return [(leaf.opening, leaf.end) for leaf in root.leaves()]
-    spans = ((_content_start(text, one.start), one.end) for one in sentences(text))
+    spans = ((content_start(text, one.start), one.end) for one in sentences(text))
     found = [(start, end) for start, end in spans if start < end and _says(text[start:end])]
-    return [span for span in found if not text.startswith("#", _line_start(text, span[0]))] or found
+    body = [span for span in found if not text.startswith("#", _line_start(text, span[0]))]
+    return found if headings else body or found
 
 
 def _splices(text: str, edits: Sequence[Edit]) -> list[_Splice]:
@@ -112,7 +113,7 @@ def _in_prose(text: str, edits: Sequence[Edit]) -> list[_Splice]:
     ends, facts = [end for _, end in spans], sorted(edit for edit in edits if edit.fact)[::-1]
     splices: list[_Splice] = []
     for sentence in sentences(text):
-        start, end = _content_start(text, sentence.start), sentence.end
+        start, end = content_start(text, sentence.start), sentence.end
         inside = []
         for low, high in spans[bisect_right(ends, start) :]:
             if low >= end:
@@ -224,6 +225,8 @@ def _in_string(text: str, start: int, end: int, edits: Sequence[Edit]) -> Iterat
 def _in_place_of(written: str, value: str | None, is_item: bool) -> str | None:
     """JSON of the old value's type. With no new value it is empty, or `None` for no field."""
     old = json.loads(written)
+    if value is not None and isinstance(old, bool):
+        return json.dumps(not old)
     if value and not isinstance(old, str):
         with suppress(ValueError):
             new = json.loads(value)
@@ -247,7 +250,7 @@ def _line_start(text: str, at: int) -> int:
     return text.rfind("\n", 0, at) + 1
 
 
-def _content_start(text: str, at: int) -> int:
+def content_start(text: str, at: int) -> int:
     """`at`, or if that is in a list's bullet or number, the place after it."""
     marker = _MARKER.match(text, _line_start(text, at))
     return max(at, marker.end() if marker else at)

@@ -49,3 +49,13 @@ def test_what_corrects_nothing_exits_with_1(cli):
     cli("remember", NOTE)
     assert "corrects nothing" in cli("correct", "Thanks!", code=1)
     cli("correct", " ", code=2)
+
+
+def test_commit_shows_the_diff_and_writes_it(cli):
+    id = cli("remember", NOTE, "--json")["memory"]["id"]
+    cli("correct", CORRECTION)
+    assert f"- {NOTE}" in cli("commit", "last", "--dry-run")
+    cli("commit", "last", "--digest", "stale", code=4)
+    digest = cli("commit", "last", "--dry-run", "--json")["digest"]
+    assert "Written" in cli("commit", "last", "--digest", digest)
+    assert FALSE not in cli("show", id, "--json")["memory"]["text"]

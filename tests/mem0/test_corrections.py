@@ -140,3 +140,23 @@ class TestWhatChangesNothing:
     def test_an_unknown_policy_is_refused(self, client):
         with pytest.raises(InvalidInputError, match="policy"):
             GuardedMemory(client, policy="ask")
+
+
+@pytest.mark.parametrize("message", [MOVED, f"forget {PARIS}"])
+def test_a_row_that_is_written_back_gets_its_cut_again_on_undo(memory, bare, guard, message):
+    id = add(memory, NOTE)
+    correction = guard.correct(message, scope="ana")
+    memory.update(id, text=(edited := memory.get(id)["memory"] + " User skis."))
+    assert memory.get(id)["memory"] == bare.get(id)["memory"] == edited
+    guard.undo(correction, scope="ana")
+    assert served(memory) == [f"{NOTE} User skis."]
+
+
+def test_a_commit_reaches_the_bare_client_and_is_undone(memory, bare, guard):
+    add(memory, NOTE)
+    add(memory, "User earns 90k.")
+    correction = guard.correct(f"{MOVED} | forget User earns 90k", scope="ana")
+    guard.commit(correction, scope="ana")
+    assert texts(bare.get_all(filters=ANA)) == [f"{OSLO} {ALLERGY}"]
+    guard.undo(correction, scope="ana")
+    assert sorted(texts(memory.get_all(filters=ANA))) == ["User earns 90k.", NOTE]

@@ -120,10 +120,9 @@ def test_the_apps_own_values_are_read_and_imitated(guard, store, value):
     assert str(written).replace("cake", "tea")[:-1] in str(value)
 
 
-def test_an_unreadable_value_is_reported_not_skipped(guard, store):
+def test_a_value_with_no_text_field_is_read_as_json(guard, store):
     store.put(ANA, "odd", {"city": "Oslo", "since": 2024})
-    with pytest.warns(GuardWarning, match=r"'odd'.*text="):
-        assert "Oslo" in guard.recall(QUESTION, scope="ana")[0].text
+    assert "Oslo" in guard.recall(QUESTION, scope="ana")[0].text
 
 
 def test_a_store_with_no_index_is_ranked_by_shared_words(ledger):

@@ -106,3 +106,12 @@ def test_storing_a_request_to_forget_does_not_bring_it_back(client, service):
     reply = client.post("/memories", json={"messages": "Forget that my salary is 90k."}).json()
     assert [told["status"] for told in reply["memory_corrections"]] == ["applied"]
     assert "90k" not in client.post("/search", json={"query": "salary"}).text
+
+
+def test_a_correction_is_committed(client, service):
+    id = service.guard.remember(NOTE, scope="ana").id
+    url = f"/corrections/{directly(client)['id']}/commit"
+    (cut,) = client.post(url, json={"dry_run": True}).json()["cuts"]
+    assert client.post(url, json={"digest": "stale"}).status_code == 409
+    assert client.post(url).json()["written"]
+    assert service.guard.get_memory(id, scope="ana").memory.text == cut["after"] != NOTE

@@ -171,3 +171,16 @@ def test_a_correction_is_approved_and_undone(page, url, service):
     press(page, "Undo")
     expect(page.get_by_role("status")).to_have_text("The correction is undone.")
     assert service.guard.get_memory(id, scope="ana").state == "active"
+
+
+def test_a_correction_is_written_to_the_store_after_its_diff(page, url, service):
+    id = service.guard.remember(f"{FALSE}. {HOSTILE}", scope="ana").id
+    service.correct(CORRECTION, "ana")
+    page.goto(url)
+    press(page, "Corrections", "link")
+    press(page, CORRECTION, "link")
+    press(page, "Write to the store…", "link")
+    expect(page.locator(".diff")).to_contain_text(HOSTILE)
+    press(page, "Write")
+    expect(page.get_by_role("status")).to_have_text("The correction is written to the store.")
+    assert FALSE not in service.guard.get_memory(id, scope="ana").memory.text

@@ -86,6 +86,32 @@ def correct(
         raise typer.Exit(Exit.NOT_PASSED)
 
 
+def commit(
+    correction_id: str,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")] = False,
+    digest: Annotated[
+        str | None, typer.Option(help="Of a dry run. Refuse if the diff is no longer the same.")
+    ] = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Write a correction into the store, for readers that do not pass the guard."""
+    with opened(settings, scope, as_json, with_models=True) as s:
+        id = s.change_id(correction_id)
+        done = s.guard.commit(id, scope=s.scope, dry_run=dry_run, digest=digest)
+    if s.printed(done):
+        return
+    printing.facts(*printing.diffs(done.cuts))
+    if not done.cuts:
+        say("Nothing to write.")
+    elif dry_run:
+        command = shlex.join(["commit", id, "--digest", done.digest, "--scope", s.scope])
+        note(f"To write it: meclear-guard {command}")
+    else:
+        say("Written to the store.")
+
+
 def repair(
     answer_id: Annotated[str, typer.Argument(help='An answer\'s id, or "last".')],
     correction: Annotated[

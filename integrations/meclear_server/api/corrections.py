@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from meclear_guard import Correction, Page
+from meclear_guard import Commit, Correction, Page
 from meclear_guard.integration import CorrectionStatus
 from meclear_server.api.asking import Body, Guard, InScope, Paging, Served
 from meclear_server.limits import Name, Text
@@ -18,6 +18,11 @@ class CorrectionRequest(Body):
     author: Name | None = Field(None, description="Who said it, if people share the scope.")
     purpose: Name | None = None
     propose: bool | None = Field(None, description="Wait for approval. Default: the policy.")
+
+
+class CommitRequest(Body):
+    dry_run: bool = Field(False, description="Only return what would change.")
+    digest: Name | None = Field(None, description="Of a dry run. Refuse if the changes differ.")
 
 
 @router.post("")
@@ -55,3 +60,11 @@ def undo_correction(id: Name, scope: InScope, guard: Guard) -> Shown[Correction]
     """Put back what it cut, and stop serving its facts."""
     undone: Correction = guard.undo(guard.get_correction(id, scope=scope), scope=scope)
     return undone
+
+
+@router.post("/{id}/commit")
+def commit_correction(
+    id: Name, scope: InScope, guard: Guard, body: CommitRequest | None = None
+) -> Shown[Commit]:
+    """Write it into the store, for readers that do not pass the guard."""
+    return guard.commit(id, scope=scope, **dict(body or {}))

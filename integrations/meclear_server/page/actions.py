@@ -77,6 +77,12 @@ def decide_correction(
     return _back(v, back, "correction", id, f"{verb}-correction")
 
 
+@router.post("/commit")
+def commit(v: Visiting, id: Text, digest: Text) -> Response:
+    v.guard.commit(id, scope=v.scope, digest=digest)
+    return v.go("correction", id=id, done="commit")
+
+
 @router.post("/memory/{verb}")
 def hold(
     v: Visiting, verb: Literal["quarantine", "restore"], id: Text, back: Back = None

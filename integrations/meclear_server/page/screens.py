@@ -92,6 +92,11 @@ def correction(v: Visiting, id: Text) -> Response:
     return v.show("corrections", page=page, offset=None)
 
 
+@router.get("/commit")
+def commit(v: Visiting, id: Text) -> Response:
+    return v.show("commit", commit=v.guard.commit(id, scope=v.scope, dry_run=True))
+
+
 @router.get("/repairs")
 def repairs(v: Visiting, offset: Offset = 0) -> Response:
     page = v.guard.list_repairs(scope=v.scope, limit=PAGE_SIZE, offset=offset)

@@ -30,6 +30,7 @@ _NOTICES = {
     "approve-correction": "The correction is applied.",
     "reject-correction": "The correction is rejected. Nothing was changed.",
     "undo-correction": "The correction is undone.",
+    "commit": "The correction is written to the store.",
     "restore": "The memory is back in use.",
     "quarantine": "The memory is quarantined, with all that was derived from it.",
     "remember": "The memory is stored.",
