@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from typing import Any
@@ -57,7 +57,8 @@ def working(what: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as progress:
+    progress = Progress(*columns, console=err, transient=True)
+    with progress if err.is_terminal else nullcontext():
         task = progress.add_task(what, total=None)
         yield lambda done, total: progress.update(task, description=f"{what} {done} of {total}")
 

@@ -69,6 +69,9 @@ class Mem0Backend(ABC):
     @abstractmethod
     def remove(self, id: str) -> Steps[None]: ...
 
+    def rewrite(self, id: str, text: str) -> Steps[None]:
+        yield from self.send("update", id, text=text)
+
     def settle(self, scope: str) -> Steps[None]:
         """Tell the guard of the writes that Mem0 has finished in the background."""
         yield from ()
@@ -106,7 +109,7 @@ class Mem0Backend(ABC):
 
     def _update(self, id: str, text: str, *, scope: str) -> Steps[None]:
         if (yield from self._get(id, scope=scope)) is not None:
-            yield from self.send("update", id, text=text)
+            yield from self.rewrite(id, text)
 
     def _scan(self, *, scope: str) -> Steps[list[MemoryRecord]]:
         yield from self.settle(scope)

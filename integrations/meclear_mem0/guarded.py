@@ -1,8 +1,6 @@
 """`GuardedMemory`: a Mem0 client with the guard around it."""
 
 import functools
-import re
-import sys
 import threading
 from typing import Any, Self, get_args
 
@@ -14,6 +12,7 @@ from meclear_mem0.calls.oss import OssCalls
 from meclear_mem0.hosted import HostedBackend
 from meclear_mem0.link import GuardLink
 from meclear_mem0.oss import OssBackend
+from meclear_mem0.versions import version
 
 
 class GuardedMemory:
@@ -32,7 +31,8 @@ class GuardedMemory:
             once, only `"propose"`, note it in `"shadow"`, or `"off"`.
 
     Raises:
-        InvalidInputError: `client` is none of these, or is of a Mem0 before 2.2.1.
+        InvalidInputError: `client` is none of these, or is of a Mem0 before 1.0.11, or from
+            2.0 to 2.2.0.
     """
 
     def __init__(
@@ -115,9 +115,11 @@ class GuardedMemory:
 def _calls(client: Any, link: GuardLink) -> Calls[Any]:
     # By name, since importing Mem0 takes seconds and has side effects.
     kinds = {k.__name__ for k in type(client).__mro__ if k.__module__.startswith("mem0.")}
-    version = getattr(sys.modules.get("mem0"), "__version__", "")
-    if kinds and [int(part) for part in re.findall(r"\d+", version)] < [2, 2, 1]:
-        raise InvalidInputError(f"GuardedMemory needs mem0ai 2.2.1 or later, not {version}.")
+    if kinds and not ((1, 0, 11) <= version() < (2,) or version() >= (2, 2, 1)):
+        raise InvalidInputError(
+            "GuardedMemory needs mem0ai 1.0.11, or 2.2.1 or later, "
+            f"not {'.'.join(map(str, version()))}."
+        )
     if kinds & {"Memory", "AsyncMemory"}:
         return OssCalls(OssBackend(client, link))
     if kinds & {"MemoryClient", "AsyncMemoryClient"}:

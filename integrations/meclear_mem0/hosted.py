@@ -28,7 +28,8 @@ from meclear_mem0.scopes import KEYS, Ids
 _SAMPLE = 15
 _PAGE = 200
 _POLL_TIMEOUT = 5.0
-_ADD_TIMEOUT = 60.0
+_EVENT_TIMEOUT = 60.0
+_MOST_PATTERNS = 100_000
 
 
 class HostedBackend(Mem0Backend):
@@ -40,6 +41,7 @@ class HostedBackend(Mem0Backend):
     def __init__(self, client: Any, link: GuardLink) -> None:
         super().__init__(client, link)
         self.pending = PendingAdds()
+        self._traced: set[tuple[str, Any]] = set()
 
     @cached_property
     def _sync_client(self) -> Any:
@@ -48,7 +50,9 @@ class HostedBackend(Mem0Backend):
             return self.client
         like = self.client.async_client
         http = require("httpx", "mem0").Client(headers=like.headers, timeout=like.timeout)
-        return require("mem0", "mem0").MemoryClient(self.client.api_key, self.client.host, http)
+        return require("mem0", "mem0").MemoryClient(
+            self.client.api_key, self.client.host, client=http
+        )
 
     def block(self, method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return getattr(self._sync_client, method)(*args, **kwargs)
@@ -70,10 +74,13 @@ class HostedBackend(Mem0Backend):
             found |= new
             if sample or not new or not (isinstance(reply, Mapping) and reply.get("next")):
                 break
+        yield from self.trace_patterns(list(found.values()))
         return list(found.values())
 
     def nearest(self, query: str, ids: Ids, limit: int) -> Steps[list[Row]]:
-        return rows.results((yield from self.send("search", query, filters=ids, top_k=limit)))
+        found = rows.results((yield from self.send("search", query, filters=ids, top_k=limit)))
+        yield from self.trace_patterns(found)
+        return found
 
     def insert(self, memory: MemoryRecord, ids: Ids) -> Steps[str]:
         message = {"role": "user" if memory.role == "user" else "assistant", "content": memory.text}
@@ -86,7 +93,7 @@ class HostedBackend(Mem0Backend):
             infer=False,
         )
         if event := pending_event(reply):
-            reply = yield from self._wait(event)
+            reply = yield from self.wait(event)
         if stored := rows.results(reply):
             return str(stored[0]["id"])
         # Hosted Mem0 does not store a text twice.
@@ -122,6 +129,25 @@ class HostedBackend(Mem0Backend):
                 written.append(row if is_plain else (yield from self.row(str(row["id"]))))
         return (yield from self.link.wrote(list(filter(None, written)), add.scopes[0], add.sources))
 
+    def trace_patterns(self, found: list[Row]) -> Steps[None]:
+        """Tell the guard the sources of the memories that Mem0's Dream has made from others."""
+        if len(self._traced) > _MOST_PATTERNS:
+            self._traced.clear()
+        new = [r for r in found if r.get("synthesized") and _version(r) not in self._traced]
+        org, project = self.client.org_id, self.client.project_id
+        dream = f"/api/v1/orgs/organizations/{org}/projects/{project}/dream"
+        asking = [self._fetch(f"{dream}/memory/{row['id']}/sources/") for row in new]
+        for row, reply in zip(new, (yield from gather(asking, limit=8)), strict=True):
+            with surviving("the sources of a pattern in hosted Mem0 were not looked up"):
+                if isinstance(reply, Exception):
+                    raise reply
+                self._traced.add(_version(row))  # First, since noting it may search again.
+                try:
+                    yield from self.link.derived(row, [s["id"] for s in reply.get("sources") or ()])
+                except Exception:
+                    self._traced.discard(_version(row))
+                    raise
+
     def _inspect(self, traces: Traces, *, scope: str) -> Steps[list[Surface]]:
         why = "Hosted Mem0 has no API to erase or check its history, messages and indexes."
         surfaces = [Surface("hosted mem0 internals", "out_of_reach", why)]
@@ -131,8 +157,8 @@ class HostedBackend(Mem0Backend):
             surfaces.append(Surface("hosted mem0 pending adds", "unchecked", why))
         return surfaces
 
-    def _wait(self, event_id: str) -> Steps[Row]:
-        deadline, wait = time.monotonic() + _ADD_TIMEOUT, 0.05
+    def wait(self, event_id: str) -> Steps[Row]:
+        deadline, wait = time.monotonic() + _EVENT_TIMEOUT, 0.05
         while time.monotonic() < deadline:
             (event,) = yield from gather([self._poll(event_id)])
             if isinstance(event, Exception):
@@ -141,17 +167,19 @@ class HostedBackend(Mem0Backend):
                 return event
             yield from pause(wait)
             wait = min(2 * wait, 2.0)
-        raise BackendError(f"Hosted Mem0 has not finished the add {event_id!r}. It may yet do so.")
+        raise BackendError(f"Hosted Mem0 has not finished the event {event_id!r}. It still may.")
 
     def _poll(self, event_id: str) -> Call[Row]:
-        """The SDK has no method for this."""
-        path = f"/v1/event/{quote(event_id, safe='')}/"
+        return self._fetch(f"/v1/event/{quote(event_id, safe='')}/")
+
+    def _fetch(self, path: str) -> Call[Row]:
+        """For what the SDK has no method."""
 
         def run() -> Row:
-            return _event(self._sync_client.client.get(path, timeout=_POLL_TIMEOUT))
+            return _body(self._sync_client.client.get(path, timeout=_POLL_TIMEOUT))
 
         async def arun() -> Row:
-            return _event(await self.client.async_client.get(path, timeout=_POLL_TIMEOUT))
+            return _body(await self.client.async_client.get(path, timeout=_POLL_TIMEOUT))
 
         return Call(run, arun if self.is_async else None)
 
@@ -160,18 +188,25 @@ class HostedBackend(Mem0Backend):
 
 def pending_event(reply: Any) -> str | None:
     """The id of the event that an add has queued, if it has not finished."""
-    if isinstance(reply, Mapping) and _is_under_way(reply) and reply.get("event_id"):
-        return str(reply["event_id"])
+    for one in (reply, *rows.results(reply)):  # The API of Mem0 1.x has it among the results.
+        if isinstance(one, Mapping) and _is_under_way(one) and one.get("event_id"):
+            return str(one["event_id"])
     return None
+
+
+def _version(row: Row) -> tuple[str, Any]:
+    return row["id"], hash(row.get("memory"))
 
 
 def _is_under_way(event: Mapping[str, Any]) -> bool:
     return event.get("status") in ("PENDING", "RUNNING")
 
 
-def _event(response: Any) -> Row:
+def _body(response: Any) -> Row:
     return {} if response.status_code == 404 else dict(response.raise_for_status().json())
 
 
 def _status(error: Exception) -> int | None:
-    return (getattr(error, "debug_info", None) or {}).get("status_code")
+    # The async client of Mem0 1.x raises httpx's own errors.
+    own = getattr(getattr(error, "response", None), "status_code", None)
+    return (getattr(error, "debug_info", None) or {}).get("status_code", own)  # type: ignore[no-any-return]

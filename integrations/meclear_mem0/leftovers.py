@@ -12,6 +12,7 @@ from meclear_guard import Surface, Traces
 from meclear_mem0 import vectors
 from meclear_mem0.rows import moment
 from meclear_mem0.scopes import KEYS, scope_of
+from meclear_mem0.versions import is_v1
 
 # The fields of a payload that are not the app's metadata.
 _MEM0S = (*KEYS, "data", "text_lemmatized", "hash", "created_at", "updated_at", "meclear")
@@ -40,11 +41,11 @@ class Leftovers:
             db.executemany(
                 "UPDATE history SET old_memory = ?, new_memory = ? WHERE id = ?", history
             )
-            db.executemany("UPDATE messages SET content = ? WHERE id = ?", messages)
-            db.executemany(
-                "DELETE FROM messages WHERE id = ?",
-                [(id,) for text, id in messages if text is None],
-            )
+            for text, id in messages:
+                if text is None:
+                    db.execute("DELETE FROM messages WHERE id = ?", [id])
+                else:
+                    db.execute("UPDATE messages SET content = ? WHERE id = ?", [text, id])
         for id, payload in self._metadata():
             vector = self._client.embedding_model.embed(payload["data"], "update")
             self._client.vector_store.update(vector_id=id, vector=vector, payload=payload)
@@ -68,6 +69,9 @@ class Leftovers:
             Surface(name, "remains", f"Rows that hold it: {n}.") if n else Surface(name, "erased")
             for name, n in counts.items()
         ]
+        if getattr(self._client, "enable_graph", False):
+            why = "The graph store of Mem0 1.x may keep the fact as a relation."
+            surfaces.append(Surface("mem0 graph", "unchecked", why))
         if vectors.embedded(self._client.vector_store):
             why = "Embedded Qdrant only masks a deleted point in RAM, until it is closed."
         else:
@@ -115,6 +119,8 @@ class Leftovers:
 
     def _messages(self) -> list[tuple[str | None, str]]:
         """The rows to change: the text as it should be, or `None` if none, and the row's id."""
+        if is_v1():
+            return []
         escaped = self._scope.replace("%", "%25").replace("&", "%26").replace("=", "%3D")
         with self._database() as db:
             found = db.execute(_MESSAGES, ["=" + escaped]).fetchall()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from meclear_guard import MemoryGuard, MemoryRecord, Source
+from meclear_guard import MemoryGuard, MemoryRecord, Source, UnknownIdError
 from meclear_guard.integration import Steps, WritePolicy, call, surviving
 from meclear_mem0 import rows
 from meclear_mem0.rows import Row
@@ -62,6 +62,16 @@ class GuardLink:
                     "note_write", memories, scope=owner, sources=sources, seen=shown[owner]
                 )
         return stopped
+
+    def derived(self, row: Row, parents: list[str]) -> Steps[None]:
+        """Note what Mem0 made the row from, less any source that the guard can no longer find."""
+        while parents and (scope := scope_of(row)):
+            memory = replace(rows.read(row), derived_from=tuple(parents))
+            try:
+                yield from self._tell("note_write", [memory], scope=scope)
+                return
+            except UnknownIdError as error:
+                parents.remove(error.id)
 
     def deleted(self, gone: list[Row]) -> Steps[None]:
         with surviving("a delete in Mem0 was not noted"):

@@ -14,6 +14,7 @@ from meclear_mem0.leftovers import Leftovers
 from meclear_mem0.link import GuardLink
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import KEYS, Ids
+from meclear_mem0.versions import is_v1
 
 _SAMPLE = 15
 _PAGE = 1000
@@ -22,11 +23,11 @@ _PAGE = 1000
 class OssBackend(Mem0Backend):
     capabilities = ("scrub", "inspect", "files", "update")
     keys = KEYS[:3]
-    default_top_k = 20
     max_top_k = 2**28
 
     def __init__(self, client: Any, link: GuardLink) -> None:
         super().__init__(client, link)
+        self.default_top_k = 100 if is_v1() else 20
         vectors.protect(client.vector_store)
 
     def scrub(self, traces: Traces, *, scope: str) -> None:
@@ -46,7 +47,7 @@ class OssBackend(Mem0Backend):
             return pool.submit(contextvars.copy_context().run, asyncio.run, work).result()
 
     def check(self, scope: str) -> str:
-        if any(character.isspace() for character in scope):
+        if not is_v1() and any(character.isspace() for character in scope):
             raise ScopeError(f"Mem0 allows no white space in an id, and {scope!r} has some.")
         return scope
 
@@ -62,13 +63,13 @@ class OssBackend(Mem0Backend):
     def listing(self, filters: dict[str, Any], *, sample: bool = False) -> Steps[list[Row]]:
         limit = _SAMPLE if sample else _PAGE
         while True:  # There is no paging.
-            reply = yield from self.send("get_all", filters=filters, top_k=limit, show_expired=True)
+            reply = yield from self.send("get_all", **_reading(filters, limit, show_expired=True))
             if len(found := rows.results(reply)) < limit or sample:
                 return found
             limit *= 8
 
     def nearest(self, query: str, ids: Ids, limit: int) -> Steps[list[Row]]:
-        return rows.results((yield from self.send("search", query, filters=ids, top_k=limit)))
+        return rows.results((yield from self.send("search", query, **_reading(ids, limit))))
 
     def insert(self, memory: MemoryRecord, ids: Ids) -> Steps[str]:
         # Mem0 drops system messages.
@@ -80,9 +81,19 @@ class OssBackend(Mem0Backend):
         reply = yield from self.send("add", [message], **ids, metadata=metadata, infer=False)
         return str(rows.results(reply)[0]["id"])
 
+    def rewrite(self, id: str, text: str) -> Steps[None]:
+        if not is_v1():
+            yield from super().rewrite(id, text)
+        elif row := (yield from self.row(id)):  # It drops the metadata that it is not given.
+            yield from self.send("update", id, text, row.get("metadata"))
+
     def remove(self, id: str) -> Steps[None]:
         try:
             yield from self.send("delete", id)
         except ValueError:
             if (yield from self.row(id)):
                 raise
+
+
+def _reading(ids: Ids, limit: int, **since_v2: Any) -> dict[str, Any]:
+    return {**ids, "limit": limit} if is_v1() else {"filters": ids, "top_k": limit, **since_v2}

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from meclear_guard import ScopeError
 from meclear_guard.integration import check_scope
+from meclear_mem0.versions import is_v1
 
 Ids: TypeAlias = dict[str, str]
 
@@ -34,7 +35,7 @@ def owners(filters: Any) -> list[Ids]:
     found = [ids_in(ids) for ids in _choices(filters)]
     if not found or not all(found):
         raise ScopeError(
-            "Name the owner: a user_id, an agent_id or a run_id. A read takes it in `filters`."
+            "Name the owner: a user_id, an agent_id or a run_id. Mem0 2 reads it from `filters`."
         )
     for ids in found:
         check_scope(scope_of(ids))
@@ -70,7 +71,7 @@ def _names(key: str, value: Any) -> list[str]:
             return ["*"]
     if not (name := str(value).strip()):
         raise ScopeError(f"{key} is empty.")
-    return [name]
+    return [str(value) if is_v1() and name != "*" else name]  # Only Mem0 2 trims an id.
 
 
 def _both(left: list[Ids], right: list[Ids]) -> list[Ids]:

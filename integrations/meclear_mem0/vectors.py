@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from meclear_mem0.versions import is_v1, size_name
+
 _LOCK = "_meclear_lock"
 _PAGE = 1000
 
@@ -38,6 +40,8 @@ def entities(client: Any, *, thorough: bool = False) -> Any:
     that cannot be asked, only a `thorough` caller opens it.
     """
     store, name = client.vector_store, f"{client.collection_name}_entities"
+    if is_v1():
+        return None
     if client._entity_store is not None:
         return client._entity_store
     is_qdrant = type(store).__name__ == "Qdrant"
@@ -52,7 +56,7 @@ def points(store: Any, filters: dict[str, str]) -> list[Any]:
     """All that match. Some stores nest the list, and none has paging."""
     limit = _PAGE
     while True:
-        found = store.list(filters=filters, top_k=limit) or []
+        found = store.list(filters=filters, **{size_name(): limit}) or []
         found = found[0] if found and isinstance(found[0], list | tuple) else found
         if len(found) < limit:
             return list(found)
@@ -81,17 +85,20 @@ def protect(store: Any) -> None:
         sifted = _sieve.get()
         if not sifted or sifted[0] is not store:
             return search(*args, **kwargs)
-        wanted = limit = kwargs["top_k"]
+        wanted = limit = kwargs[size_name()]
         while True:
-            found = search(*args, **kwargs | {"top_k": limit})
+            found = search(*args, **kwargs | {size_name(): limit})
             if len(kept := sifted[1](found)) >= wanted or len(found) < limit:
                 return kept[:wanted]
             limit *= 4
 
     def update_if_present(vector_id: str, *args: Any, **kwargs: Any) -> Any:
         # Mem0 reads, embeds and then upserts, which would undo a delete that came in between.
-        if store.get(vector_id=vector_id) is None:
+        if (old := store.get(vector_id=vector_id)) is None:
             raise ValueError(f"Memory with id {vector_id} not found")
+        if "meclear" in old.payload and kwargs.get("payload"):
+            # Mem0 1.x drops the metadata, and with it a memory's purposes.
+            kwargs["payload"] = {"meclear": old.payload["meclear"]} | kwargs["payload"]
         return update(vector_id, *args, **kwargs)
 
     store.search = sifted_search

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from meclear_guard import GuardError, InvalidInputError, ModelError
+from meclear_guard.integration import require
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -32,6 +33,7 @@ def chat_model(spec: str) -> "BaseChatModel":
 
         return LocalChatModel(match["local"]) if match["local"] else LocalChatModel()
 
+    require("langchain_openai", "openai")
     from pydantic import SecretStr
 
     from meclear_server.relay import RelayChatModel

@@ -1,5 +1,6 @@
 """Hosted Mem0 behind respx, after its published OpenAPI description."""
 
+import ast
 import json
 import threading
 import uuid
@@ -18,7 +19,7 @@ class Service:
 
     def __init__(self):
         self.rows, self.events, self.requests = {}, {}, []
-        self.linked = {}
+        self.linked, self.sources = {}, {}
         self.queue_raw_adds = self.events_fail = False
         self._lock = threading.Lock()
 
@@ -32,7 +33,7 @@ class Service:
 
     def finish(self):
         for event in self.events.values():
-            if event["status"] == "PENDING":
+            if event["status"] == "PENDING" and "payload" in event:
                 event.update(status="SUCCEEDED", results=self._store(event["payload"]))
 
     def _route(self, method, path, body, query):
@@ -41,14 +42,19 @@ class Service:
                 return {"org_id": "org", "project_id": "project", "user_email": "dev@example.org"}
             case "POST", ["v3", "memories", "add"]:
                 return self._add(body)
-            case "POST", ["v3", "memories", "search"]:
+            case "POST", ["v1", "memories"]:
+                reply = self._add(body)
+                return {"results": reply.get("results", [reply])}
+            case "POST", ["v2" | "v3", "memories", "search"]:
                 return self._search(body)
-            case "POST", ["v3", "memories"]:
+            case "GET", ["api", "v1", "orgs", _, "org", _, "project", "dream", _, id, "sources"]:
+                return {"memory_id": id, "sources": [{"id": one} for one in self.sources[id]]}
+            case "POST", ["v2" | "v3", "memories"]:
                 return self._page(body, int(query.get("page", 1)), int(query.get("page_size", 100)))
             case "GET", ["v1", "event", id]:
                 return self._event(id)
             case "DELETE", ["v1", "memories"]:
-                return self._drop(self._matching({key: query[key] for key in IDS if key in query}))
+                return self._drop_all(query)
             case "DELETE", ["v2", "entities", kind, name]:
                 return self._drop(self._matching({f"{kind}_id": name}))
             case "GET", ["v1", "entities"]:
@@ -87,7 +93,23 @@ class Service:
         event = dict(self.events[id])
         if self.queue_raw_adds:
             self.finish()
-        return event
+        if doomed := self.events[id].pop("doomed", None):
+            self._drop(doomed)
+        if "payload" not in event:
+            self.events[id]["status"] = "SUCCEEDED"
+        return {name: value for name, value in event.items() if name != "doomed"}
+
+    def _drop_all(self, query):
+        """With metadata, the rows stay until the event has been looked up once."""
+        doomed = self._matching({key: query[key] for key in IDS if key in query})
+        id = str(uuid.uuid4())
+        self.events[id] = {"id": id, "status": "PENDING"}
+        if "metadata" in query:
+            wanted = ast.literal_eval(query["metadata"])
+            self.events[id]["doomed"] = [row for row in doomed if row["metadata"] == wanted]
+        else:
+            self._drop(doomed)
+        return {"message": "Delete in progress.", "event_id": id}
 
     def _store(self, body):
         results = []
@@ -112,7 +134,7 @@ class Service:
         return results
 
     def _search(self, body):
-        if not 1 <= (k := body.get("top_k", 10)) <= 1000:
+        if not 1 <= (k := body.get("top_k", body.get("limit", 10))) <= 1000:
             return httpx.Response(400, json={"error": "top_k is out of range"})
         words = set(content_words(body["query"]))
 
@@ -120,13 +142,13 @@ class Service:
             own = set(content_words(row["memory"]))
             return len(own & words) / len(own | words)
 
-        ranked = sorted(self._matching(body["filters"]), key=score, reverse=True)[:k]
+        ranked = sorted(self._matching(_filters(body)), key=score, reverse=True)[:k]
         return {"results": [_shown({**row, "score": score(row)}, body, "run_id") for row in ranked]}
 
     def _page(self, body, page, size):
         if size > 200:
             return httpx.Response(400, json={"error": "page_size is out of range"})
-        found = self._matching(body["filters"])
+        found = self._matching(_filters(body))
         return {
             "count": len(found),
             "next": f"{HOST}/v3/memories/?page={page + 1}" if page * size < len(found) else None,
@@ -154,6 +176,10 @@ def matches(row, filters):
         return row[key] is not None if value == "*" else row[key] == value
 
     return all(holds(key, value) for key, value in filters.items())
+
+
+def _filters(body):
+    return {key: body[key] for key in IDS if key in body} | body.get("filters", {})
 
 
 def _shown(row, body, run_key):

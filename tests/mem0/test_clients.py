@@ -9,7 +9,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from meclear_guard import GuardWarning, InvalidInputError, LedgerError, MemoryGuard, ScopeError
 from meclear_mem0 import GuardedMemory
 from tests.fakes import CORRECTION, QUESTION
-from tests.mem0.clients import ANA, HOSTED, Blocking, add, texts
+from tests.mem0.clients import ANA, HOSTED, IS_V1, Blocking, add, since_v2, texts
 
 PARIS, OSLO, TEA = "User lives in Paris", "User's home is a flat in Oslo", "User drinks green tea"
 one_of_each = pytest.mark.parametrize("kind", ["Memory", "AsyncMemoryClient"])
@@ -20,7 +20,10 @@ def test_every_public_method_keeps_its_signature_and_kind(client, wrapper):
     assert {"add", "search", "history", "reset"} < set(names) <= set(dir(wrapper))
     for name in names:
         ours, theirs = getattr(wrapper, name), getattr(client, name)
-        assert inspect.iscoroutinefunction(ours) == inspect.iscoroutinefunction(theirs)
+        assert (
+            inspect.iscoroutinefunction(ours) == inspect.iscoroutinefunction(inspect.unwrap(theirs))
+            or ours == theirs
+        )
         assert list(inspect.signature(ours).parameters) == list(
             inspect.signature(theirs).parameters
         )
@@ -39,6 +42,7 @@ def test_with_nothing_held_replies_are_the_clients_own(memory, bare):
 
 
 @one_of_each
+@since_v2
 def test_the_clients_own_errors_come_through(memory, bare):
     unknown = "0" * 8 + "-0000" * 3 + "-" + "0" * 12
     for use in (
@@ -80,10 +84,10 @@ def test_search_still_returns_top_k_in_mem0s_order(memory, bare, guard):
 
 @one_of_each
 def test_the_default_top_k_is_the_clients(memory, bare):
-    for n in range(31):
+    for n in range(101 if IS_V1 else 31):
         add(bare, f"{PARIS} {n}")
     ours, theirs = (one.search(PARIS, filters=ANA)["results"] for one in (memory, bare))
-    assert len(ours) == len(theirs) < 31
+    assert len(ours) == len(theirs) <= n
 
 
 def test_a_wildcard_or_empty_scope_is_refused(memory, bare):
@@ -106,6 +110,7 @@ def test_a_user_inside_and_cannot_override_the_scope(memory):
         memory.search(PARIS, filters={**ANA, "AND": [{"user_id": "bob"}]})
 
 
+@since_v2
 def test_an_update_is_a_new_version(memory, guard):
     id = add(memory, PARIS)
     guard.quarantine([id], scope="ana")
@@ -236,13 +241,13 @@ async def test_a_node_that_searches_and_prompts_is_repaired_in_the_next_turn(wra
 
     async def chat(state):
         asked = state["messages"][-1].text
-        found = await done(wrapper.search(asked, filters=ANA))
+        found = await done(wrapper.search(asked, **owner))
         known = "\n".join(f"- {row['memory']}" for row in found["results"])
         reply = await llm.ainvoke([("system", known), *state["messages"]])
         await done(wrapper.add({"role": "assistant", "content": reply.text}, infer=False, **ANA))
         return {"messages": [reply]}
 
-    llm = guard.wrap_model(model)
+    llm, owner = guard.wrap_model(model), ANA if IS_V1 else {"filters": ANA}
     graph = StateGraph(MessagesState).add_node(chat).add_edge(START, "chat").compile()
     for text in (PARIS, TEA):
         await done(wrapper.add(text, infer=False, **ANA))
@@ -251,7 +256,7 @@ async def test_a_node_that_searches_and_prompts_is_repaired_in_the_next_turn(wra
     ]
     replies = [state["messages"][-1].text for state in states]
     assert replies == ["You live in Paris.", "You live in Oslo.", "You live in Oslo."]
-    left = texts(await done(wrapper.get_all(filters=ANA)))
+    left = texts(await done(wrapper.get_all(**owner)))
     assert TEA in left
     assert "Paris" not in str(left)
 

@@ -9,10 +9,11 @@ import pytest
 
 from meclear_guard import MemoryGuard
 from meclear_mem0 import GuardedMemory, vectors
-from tests.mem0.clients import ANA, OPEN_SOURCE, Blocking, add, open_source, texts
+from tests.mem0.clients import ANA, IS_V1, OPEN_SOURCE, Blocking, add, open_source, since_v2, texts
 
 CANARY = "Zq7Kanarienvogel"
 SAID, SECRET, TEA = f"My clinic is {CANARY}.", f"User's clinic is {CANARY}", "User drinks Sencha"
+FILES = {"history.db", "mem0"} | (set() if IS_V1 else {"mem0_entities"})
 SCAN = """
 import pathlib, sys
 for path in sorted(pathlib.Path(sys.argv[1]).rglob("*")):
@@ -47,6 +48,8 @@ def names_as_entities(monkeypatch):
     def names(text):
         return [("PROPER", name) for name in re.findall(r"(?<= )[A-Z]\w+", text)]
 
+    if IS_V1:
+        return
     monkeypatch.setattr("mem0.memory.main.extract_entities", names)
     monkeypatch.setattr("mem0.memory.main.extract_entities_batch", lambda t: list(map(names, t)))
 
@@ -82,7 +85,7 @@ def test_no_byte_is_left_in_any_file(memory, bare, guard, facts, tmp_path, is_de
         add(bare, f"Note {n}")
     extract(memory, facts, "I drink Sencha.", TEA)
     memory.update(id, text=f"User's dental clinic is {CANARY}")
-    assert files_with(tmp_path) > {"history.db", "mem0", "mem0_entities"}
+    assert files_with(tmp_path) > FILES
     if is_deleted_first:
         bare.delete(id)
         assert "history.db" in files_with(tmp_path)
@@ -90,7 +93,7 @@ def test_no_byte_is_left_in_any_file(memory, bare, guard, facts, tmp_path, is_de
     assert receipt.complete, str(receipt)
     assert {"mem0 history", "mem0 messages", "mem0 entities"} < {s.name for s in receipt.surfaces}
     assert files_with(tmp_path) == set()
-    assert files_with(tmp_path, "Sencha") > {"history.db", "mem0", "mem0_entities"}
+    assert files_with(tmp_path, "Sencha") > FILES
     assert texts(memory.search(TEA, filters=ANA, top_k=1)) == [TEA]
 
 
@@ -102,6 +105,7 @@ def test_qdrants_free_pages_are_cleaned(memory, bare, guard, folder):
     assert files_with(folder) == set()
 
 
+@since_v2
 def test_only_the_fact_is_cut_from_a_message(memory, guard, client, facts):
     id, tea = extract(memory, facts, f"{SAID} I drink Sencha.", SECRET, TEA)
     (theirs,) = extract(memory, facts, SAID, SECRET, user_id="anabel")
@@ -118,6 +122,7 @@ def test_only_the_fact_is_cut_from_a_message(memory, guard, client, facts):
     ]
 
 
+@since_v2
 def test_an_entity_stays_while_another_memory_mentions_it(memory, guard, client, facts):
     both, tea = extract(memory, facts, "Guess.", f"User buys Sencha from {CANARY}", TEA)
     assert entities(client) == {CANARY: [both], "Sencha": sorted([both, tea])}
@@ -128,6 +133,7 @@ def test_an_entity_stays_while_another_memory_mentions_it(memory, guard, client,
 @pytest.mark.parametrize(
     ("kind", "way"), [("Memory", "delete"), ("Memory", "erase"), ("AsyncMemory", "reset")]
 )
+@since_v2
 def test_entities_are_cleaned_by_a_client_that_has_not_opened_them(
     kind, folder, ledger, extractor, facts, way
 ):
@@ -144,6 +150,7 @@ def test_entities_are_cleaned_by_a_client_that_has_not_opened_them(
         assert entities(client) == {}
 
 
+@since_v2
 def test_no_memory_is_taken_for_an_entity(memory, guard, client):
     client._entity_store = client.vector_store
     id, _ = add(memory, SECRET), add(memory, TEA)
@@ -151,6 +158,7 @@ def test_no_memory_is_taken_for_an_entity(memory, guard, client):
     assert texts(memory.get_all(filters=ANA)) == [TEA]
 
 
+@since_v2
 def test_a_scope_is_erased_with_its_runs_and_expired_rows(
     memory, bare, guard, client, facts, folder
 ):
@@ -184,7 +192,7 @@ def test_verify_finds_what_a_restored_history_brings_back(kind, folder, ledger, 
         MemoryGuard(GuardedMemory(client), ledger=ledger) as g,
     ):
         found = {s.name for s in g.verify(receipt, scope="ana").surfaces if s.status == "remains"}
-    assert found >= {"mem0 history", "mem0 messages"}
+    assert found >= {"mem0 history", *(() if IS_V1 else ["mem0 messages"])}
 
 
 def test_a_memory_that_stays_keeps_its_labels(memory, guard, facts):

@@ -1,7 +1,9 @@
+import uuid
+
 import pytest
 
 from meclear_guard import GuardWarning, ScopeError
-from tests.mem0.clients import ANA, HOSTED, add, texts
+from tests.mem0.clients import ANA, HOSTED, add, since_v2, texts
 
 PARIS, TEA = "I live in Paris", "I drink green tea"
 
@@ -36,10 +38,11 @@ def test_a_healthy_search_is_one_request(memory, service):
     add(memory, PARIS)
     service.requests.clear()
     memory.search(PARIS, filters=ANA, top_k=1000)
-    assert [path for _, path, _ in service.requests] == ["/v3/memories/search/"]
+    assert [path[3:] for _, path, _ in service.requests] == ["/memories/search/"]
 
 
 @both
+@since_v2
 def test_typed_options_and_chosen_fields(memory, bare, guard):
     from mem0.client.types import AddMemoryOptions, GetAllMemoryOptions, SearchMemoryOptions
 
@@ -76,6 +79,7 @@ def test_a_row_of_another_user_is_dropped_whatever_the_server_says(memory, servi
 
 
 @both
+@since_v2
 def test_a_pending_add_returns_at_once_and_is_looked_up_until_it_lands(memory, service):
     assert memory.add(PARIS, **ANA).keys() == {"status", "event_id"}
     memory.search(PARIS, filters={"user_id": "bob"})
@@ -157,7 +161,7 @@ def test_delete_users_with_an_empty_id_does_not_delete_everyone(memory, service,
     assert service.rows == {}
 
 
-@pytest.mark.parametrize("way", ["batch", "linked", "entity"])
+@pytest.mark.parametrize("way", ["batch", pytest.param("linked", marks=since_v2), "entity"])
 def test_every_way_to_delete_withholds_descendants(memory, guard, service, way):
     source, newer = add(memory, PARIS, user_id="ana", run_id="r1"), add(memory, "I moved")
     add(memory, TEA)
@@ -178,3 +182,29 @@ def test_a_batch_update_is_a_new_version(memory, guard):
     guard.quarantine([id], scope="ana")
     memory.batch_update([{"memory_id": id, "text": TEA}])
     assert texts(memory.get_all(filters=ANA)) == [TEA]
+
+
+@both
+def test_a_queued_delete_is_noted_once_it_is_done(memory, guard):
+    source = memory.add(PARIS, infer=False, metadata={"app": "travel"}, **ANA)["results"][0]["id"]
+    guard.remember("I am a Parisian", scope="ana", derived_from=[source])
+    add(memory, TEA)
+    memory.delete_all(metadata={"app": "travel"}, **ANA)
+    assert texts(memory.get_all(filters=ANA)) == [TEA]
+
+
+@both
+@pytest.mark.parametrize("read_before", [False, True])
+def test_a_pattern_follows_its_sources(memory, bare, guard, service, read_before):
+    source, _ = add(bare, "Takes insulin"), add(bare, TEA)
+    pattern = add(bare, "Manages diabetes")
+    service.rows[pattern]["synthesized"] = True
+    service.sources[pattern] = [str(uuid.uuid4()), source]  # The first is long gone.
+    if read_before:
+        assert "Manages diabetes" in texts(memory.search("diabetes", filters=ANA))
+    guard.quarantine([source], scope="ana")
+    assert [one.text for one in guard.recall("diabetes", scope="ana")] == [TEA]
+    assert texts(memory.search("diabetes", filters=ANA)) == [TEA]
+    guard.restore([source], scope="ana")
+    assert "Manages diabetes" in texts(memory.get_all(filters=ANA))
+    assert sum("/dream/" in path for _, path, _ in service.requests) == 1

@@ -10,7 +10,16 @@ from meclear_guard import BackendError, ScopeError
 from meclear_mem0 import GuardedMemory
 from meclear_mem0.local import local_memory
 from tests.fakes import WordEmbeddings
-from tests.mem0.clients import ANA, OPEN_SOURCE, add, open_source, texts
+from tests.mem0.clients import (
+    ANA,
+    OPEN_SOURCE,
+    Blocking,
+    add,
+    open_source,
+    since_v2,
+    spelled_for,
+    texts,
+)
 
 PARIS, TEA = "User lives in Paris", "User drinks green tea"
 sync_only = pytest.mark.parametrize("kind", ["Memory"])
@@ -30,6 +39,7 @@ def hasty_threads():
     sys.setswitchinterval(usual)
 
 
+@since_v2
 def test_the_extractor_sees_no_held_memory_and_still_ten_others(memory, bare, guard, extractor):
     held = [add(bare, f"{PARIS} {n}") for n in range(12)]
     for n in range(11):
@@ -57,6 +67,7 @@ def test_a_fact_that_the_extractor_built_on_a_memory_follows_it(memory, guard, f
 
 
 @sync_only
+@since_v2
 def test_messages_with_parts_and_other_roles_are_noted(memory, facts):
     facts.append(TEA)
     parts = {"role": "user", "content": [{"type": "text", "text": "I drink green tea"}]}
@@ -87,6 +98,7 @@ def test_the_apps_own_filters_and_rows_without_the_key_are_kept(memory):
 
 
 @sync_only
+@since_v2
 def test_ids_are_read_as_mem0_reads_them(memory, guard):
     guard.quarantine(
         [
@@ -111,6 +123,7 @@ def test_damaged_metadata_does_not_hide_a_memory(memory, notes):
 
 
 @sync_only
+@since_v2
 def test_an_update_does_not_undo_a_delete_that_lands_within_it(memory, client, monkeypatch):
     id, embed = add(memory, PARIS), client.embedding_model.embed
 
@@ -132,12 +145,12 @@ def test_threads_lose_no_write_and_mix_up_no_vector(folder):
 
         def use(text):
             add(client, text)
-            return client.search(text, filters=ANA, top_k=1)["results"][0]["score"]
+            return Blocking(client).search(text, filters=ANA, top_k=1)["results"][0]["score"]
 
         with ThreadPoolExecutor(8) as pool:
             assert list(pool.map(use, notes)) == pytest.approx([1] * len(notes))
     with open_source("Memory", folder) as client:
-        assert texts(client.get_all(filters=ANA, top_k=999)) == sorted(notes)
+        assert texts(Blocking(client).get_all(filters=ANA, top_k=999)) == sorted(notes)
 
 
 @pytest.mark.usefixtures("hasty_threads")
@@ -145,11 +158,12 @@ async def test_async_delete_all_leaves_nothing_after_reopening(folder, ledger):
     with open_source("AsyncMemory", folder) as client:
         memory = GuardedMemory(client, ledger=ledger)
         await asyncio.gather(*(client.add(f"word{n}", infer=False, **ANA) for n in range(100)))
-        assert len((await memory.get_all(filters=ANA, top_k=999))["results"]) == 100
+        everything = spelled_for(client.get_all, {"filters": ANA, "top_k": 999})
+        assert len((await memory.get_all(**everything))["results"]) == 100
         await memory.delete_all(**ANA)
         memory.guard.close()
     with open_source("Memory", folder) as client:
-        assert client.get_all(filters=ANA) == {"results": []}
+        assert Blocking(client).get_all(filters=ANA) == {"results": []}
 
 
 def test_the_extractor_is_still_guarded_after_a_reset(memory, guard, extractor):
@@ -197,7 +211,7 @@ client = local_memory("mem0", embeddings=DeterministicFakeEmbedding(size=8))
 assert ("default", None, DeprecationWarning, None, 0) not in warnings.filters
 with GuardedMemory(client) as memory:
     memory.add("Tea", user_id="ana", infer=False)
-    assert memory.search("Tea", filters={"user_id": "ana"})["results"]
+    assert memory.guard.recall("Tea", scope="ana")
 """
 
 

@@ -64,7 +64,7 @@ class TestMem0OnPgvector(ErasingTests):
             }
         )
         yield GuardedMemory(client)
-        for opened in filter(None, (client.vector_store, client._entity_store)):
+        for opened in filter(None, (client.vector_store, vars(client).get("_entity_store"))):
             opened.connection_pool.close()
 
 

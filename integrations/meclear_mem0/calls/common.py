@@ -6,7 +6,8 @@ from meclear_guard.integration import Steps, surviving
 from meclear_mem0 import rows
 from meclear_mem0.backend import Mem0Backend
 from meclear_mem0.rows import Row
-from meclear_mem0.scopes import Ids, ids_in, owners, scope_of
+from meclear_mem0.scopes import KEYS, Ids, ids_in, owners, scope_of
+from meclear_mem0.versions import is_v1
 
 B = TypeVar("B", bound=Mem0Backend)
 
@@ -19,18 +20,20 @@ class Calls(Generic[B]):
         self._backend = backend
         self._link = backend.link
 
-    def _top(self, method: str, question: str | None, options: dict[str, Any]) -> Steps[Any]:
-        """Ask for more until `top_k` rows are let through, or there are no more."""
-        asked, backend = owners(options.get("filters")), self._backend
+    def _top(
+        self, method: str, question: str | None, options: dict[str, Any], size: str
+    ) -> Steps[Any]:
+        """Ask for more until `options[size]` rows are let through, or there are no more."""
+        asked, backend = readers(options), self._backend
         backend.note_use(asked[0])
         args = [question] if method == "search" else []
-        k = backend.default_top_k if options.get("top_k") is None else options["top_k"]
+        k = backend.default_top_k if options.get(size) is None else options[size]
         if type(k) is not int or not 0 < k <= backend.max_top_k:  # Mem0 says what is wrong.
             reply = yield from backend.send(method, *args, **options)
             return rows.with_results(reply, (yield from self._admit(reply, asked, question)))
         limit = k + min(k, _SPARE)
         while True:
-            more = {**options, "top_k": min(limit, backend.max_top_k)}
+            more = {**options, size: min(limit, backend.max_top_k)}
             reply = yield from backend.send(method, *args, **more)
             kept = yield from self._admit(reply, asked, question, k)
             if len(kept) >= k or len(rows.results(reply)) < limit:
@@ -71,6 +74,12 @@ class Calls(Generic[B]):
         reply = yield from change
         yield from self._link.deleted(doomed)
         return reply
+
+
+def readers(options: dict[str, Any]) -> list[Ids]:
+    """The owners that a read names."""
+    beside = {key: options.get(key) for key in KEYS} if is_v1() else {}
+    return owners({"AND": [beside, options.get("filters")]})
 
 
 def without(reply: Any, stopped: set[str]) -> Any:

@@ -5,24 +5,26 @@ from typing import Any
 from meclear_guard import ScopeError
 from meclear_guard.integration import Steps, require, surviving
 from meclear_mem0 import rows
-from meclear_mem0.calls.common import Calls, without
+from meclear_mem0.calls.common import Calls, readers, without
 from meclear_mem0.hosted import HostedBackend, pending_event
 from meclear_mem0.pending import PendingAdd
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import KEYS, Ids, ids_in, owners
+from meclear_mem0.versions import is_v1
 
-_NEEDED = ("id", "memory", "metadata", "created_at", "user_id", "agent_id")
+_NEEDED = ("id", "memory", "metadata", "created_at", "user_id", "agent_id", "synthesized")
 
 
 class HostedCalls(Calls[HostedBackend]):
     def search(self, query: str, options: Any = None, **kwargs: Any) -> Steps[Any]:
         given = _merged(options, kwargs)
-        return _narrowed((yield from self._top("search", query, _widened(given))), given)
+        size = "limit" if is_v1() and "limit" in given and "top_k" not in given else "top_k"
+        return _narrowed((yield from self._top("search", query, _widened(given), size)), given)
 
     def get_all(self, options: Any = None, **kwargs: Any) -> Steps[Any]:
         """The pages stay the server's, so one with held memories comes back short."""
         given = _merged(options, kwargs)
-        asked = owners(given.get("filters"))
+        asked = readers(given)
         self._backend.note_use(asked[0])
         reply = yield from self._backend.send("get_all", **_widened(given))
         return _narrowed(rows.with_results(reply, (yield from self._admit(reply, asked))), given)
@@ -57,7 +59,8 @@ class HostedCalls(Calls[HostedBackend]):
 
     def delete(self, memory_id: str, delete_linked: bool = False) -> Steps[Any]:
         doomed = yield from self._rows([memory_id])
-        change = self._backend.send("delete", memory_id, delete_linked)
+        linked = {"delete_linked": True} if delete_linked else {}  # Mem0 1.x has no such option.
+        change = self._backend.send("delete", memory_id, **linked)
         if delete_linked and doomed and (ids := ids_in(doomed[0])):
             return (yield from self._comparing(dict(list(ids.items())[:1]), change))
         return (yield from self._deleting(doomed, change))
@@ -88,6 +91,12 @@ class HostedCalls(Calls[HostedBackend]):
         doomed = yield from self._listing(_owner({key: ids[key]}))
         return (yield from self._deleting(doomed, change))
 
+    def _admit(
+        self, reply: Any, asked: list[Ids], question: str | None = None, k: int | None = None
+    ) -> Steps[list[Row]]:
+        yield from self._backend.trace_patterns(rows.results(reply))
+        return (yield from super()._admit(reply, asked, question, k))
+
     def _listing(self, ids: Ids) -> Steps[list[Row]]:
         yield from self._backend.settle(next(iter(ids.values())))
         filters = {"AND": [{key: name} for key, name in ids.items()]}
@@ -98,6 +107,8 @@ class HostedCalls(Calls[HostedBackend]):
         before = yield from self._listing(ids)
         reply = yield from change
         with surviving("a delete in Mem0 was not noted"):
+            if event := reply.get("event_id"):  # The server deletes in the background.
+                yield from self._backend.wait(event)
             left = {row["id"] for row in (yield from self._listing(ids))}
             yield from self._link.deleted([row for row in before if row["id"] not in left])
         return reply
