@@ -46,18 +46,20 @@ def gate(
     memories: Iterable[MemoryRecord | str],
     questions: Sequence[str] = (),
     exclude: Collection[str] = (),
+    also: Collection[str] = (),
 ) -> Gated:
     """What may be used of these memories, each given as a record or by its version's key.
 
     Args:
         questions: What they are read for. With none, a suppression does not apply.
         exclude: Keys to treat as held.
+        also: Keys that only the overview is to cover, which spares them a query of their own.
     """
     by_key = _records(tx, list(memories))
-    known = overview.of(tx, by_key)
+    known = overview.of(tx, {*by_key, *also})
     stored = {key: _with(memory, known.learnt.get(key)) for key, memory in by_key.items()}
     held: dict[str, list[Hold]] = {}
-    for hold in sorted(holds.on(tx, known.held), key=lambda hold: hold.created_at):
+    for hold in sorted(holds.on(tx, known.held & by_key.keys()), key=lambda hold: hold.created_at):
         if _applies(tx, hold, questions):
             held.setdefault(hold.subject, []).append(hold)
     passed = {}

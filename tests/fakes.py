@@ -17,6 +17,7 @@ from eval.standins import DIMS as DIMS
 from eval.standins import QUESTION as QUESTION
 from eval.standins import WordEmbeddings as WordEmbeddings
 from eval.standins import word_index
+from meclear_guard.text import notes
 
 CITIES = ("Paris", "Oslo", "Rome")
 
@@ -43,7 +44,7 @@ def search_first(tool, reply=name_a_city):
     def respond(messages):
         if messages[-1].type != "human":
             return reply(messages)
-        query = messages[-1].text.rpartition("Question: ")[2]
+        query = notes.split(messages[-1].text)[1]
         call = {"name": tool, "args": {"query": query}, "id": f"call_{len(messages)}"}
         return AIMessage("", tool_calls=[call])
 

@@ -19,7 +19,7 @@ from meclear_guard.agent.tap import Tap
 from meclear_guard.agent.turn import Turn
 from meclear_guard.answers.replaying import chat_model_in
 from meclear_guard.answers.spans import Needle, cut
-from meclear_guard.answers.transcript import last_user_text
+from meclear_guard.answers.transcript import last_user_text, results_apart
 from meclear_guard.backends.recent import Read
 from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.repair.repairer import Repairer
@@ -85,7 +85,7 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
         config, options = ensure_config(given), self._options
         if Tap.is_in(config):  # The middleware has done it all.
             return _Call(input, config, None)
-        messages = _as_messages(input)
+        messages = results_apart(_as_messages(input))
         scope, read = self._scope_and_read(messages, config)
         if scope is None:
             warnings.warn(
@@ -110,6 +110,7 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
             purpose,
             read,
             author_of(scope, config),
+            lossy=model is None,  # A chain may trim the messages before its model sees them.
         )
         turn = Turn(self._repairer, options, draft)
         yield from turn.open()

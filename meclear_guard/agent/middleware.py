@@ -23,11 +23,11 @@ from langgraph.types import Command
 from meclear_guard.agent.options import Options, author_of, field_of, require_scope, thread_of
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.recording import record_call
-from meclear_guard.agent.tap import Sent, Tap
+from meclear_guard.agent.tap import BlocksLostError, Sent, Tap
 from meclear_guard.agent.turn import Turn, surviving
 from meclear_guard.answers.recorded import Answer, Record
 from meclear_guard.answers.replaying import UNSENT_TOOLS, chat_model_in, model_name
-from meclear_guard.answers.transcript import last_user_text
+from meclear_guard.answers.transcript import last_user_text, results_apart
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import check_count
 from meclear_guard.repair.repairer import Repairer
@@ -78,7 +78,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         scope = require_scope(options.scope, request.state, config)
         if model := chat_model_in(request.model):
             self._repairer.models.note(model)
-        messages = [*filter(None, [request.system_message]), *request.messages]
+        messages = results_apart([*filter(None, [request.system_message]), *request.messages])
         asked, k = last_user_text(messages), options.k if options.recall else None
         # Middleware further out may have read memories for its system prompt.
         read = self._core.recent.current()
@@ -91,23 +91,32 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         yield from turn.open()
         # Tokens that were streamed cannot be taken back, so a checked answer comes whole.
         with quiet() if self._check else nullcontext():
-            response, record = yield from self._answer(request, turn.draft, send)
+            response, record = yield from self._answer(request, turn, send)
             # No tool is to run on what the user has just denied.
             if (yield from turn.close()) and any(
                 getattr(m, "tool_calls", ()) for m in response.result
             ):
                 yield from turn.prepare()
-                response, record = yield from self._answer(request, turn.draft, send)
+                response, record = yield from self._answer(request, turn, send)
             for left in reversed(range(self._max_reanswers + 1)) if self._check else ():
                 if not (record and record.final and (yield from self._mend(turn, record, left))):
                     break
                 yield from turn.prepare()
-                response, record = yield from self._answer(request, turn.draft, send)
+                response, record = yield from self._answer(request, turn, send)
         if not turn.told:
             return response
         return ExtendedModelResponse(response, Command(update={"memory_corrections": turn.told}))
 
     def _answer(
+        self, request: ModelRequest[Any], turn: Turn, send: _Send
+    ) -> Steps[tuple[ModelResponse[Any], Record | None]]:
+        try:
+            return (yield from self._ask(request, turn.draft, send))
+        except BlocksLostError:
+            yield from turn.stop_carrying()
+            return (yield from self._ask(request, turn.draft, send))
+
+    def _ask(
         self, request: ModelRequest[Any], draft: Draft, send: _Send
     ) -> Steps[tuple[ModelResponse[Any], Record | None]]:
         messages: list[Any] = draft.rendered()
@@ -116,7 +125,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
             request = request.override(system_message=system, messages=messages[1:])
         else:
             request = request.override(messages=messages)
-        tap = Tap()
+        tap = Tap(len(draft.days) if any(draft.days) else 0, draft.asked)
         with configured(tap.added_to(ensure_config())):
             response = yield from send(request)
 

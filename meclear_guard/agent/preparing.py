@@ -1,15 +1,18 @@
 """Filters a request against the ledger before every model call, and adds recalled memories."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
+from meclear_guard.agent import carrying, history
+from meclear_guard.agent.history import Past
 from meclear_guard.agent.instructions import apps_own, instructs
 from meclear_guard.agent.locating import Haystack, find_slots
 from meclear_guard.answers import recorded
 from meclear_guard.answers.exchanges import Exchange, exchanges, withdraw
+from meclear_guard.answers.sealed import sealed_text, unsealed
 from meclear_guard.answers.slots import (
     Slot,
     aside_of,
@@ -20,7 +23,8 @@ from meclear_guard.answers.slots import (
     without,
     without_in_question,
 )
-from meclear_guard.answers.spans import Needle, may_occur
+from meclear_guard.answers.spans import Needle, may_occur, occurs
+from meclear_guard.answers.trails import Trail
 from meclear_guard.answers.transcript import is_user, last_user, texts
 from meclear_guard.backends.recent import Read
 from meclear_guard.core import Core
@@ -35,7 +39,7 @@ from meclear_guard.ledger.overview import Overview
 from meclear_guard.memory import reads
 from meclear_guard.memory.screened import sift
 from meclear_guard.memory.states import holds_by_key
-from meclear_guard.records import MemoryRecord, Trimmed, stored_of
+from meclear_guard.records import MemoryRecord, Trimmed, stored_of, utc_now
 from meclear_guard.steps import Steps
 from meclear_guard.text.cuts import cut
 from meclear_guard.text.words import tokens
@@ -55,10 +59,12 @@ class Draft:
         question: What they are about. After a correction, that is the question before it.
         k: How many memories to recall, or `None` for no recall.
         read: What the app fetched for this request and formatted itself.
-        messages: Without the guard's block.
+        messages: Without the guard's blocks.
         author: The user, in a shared scope.
         fetched: What a search for the question gave, held or not, if there was one.
         overview: What the ledger had on that.
+        lossy: Whether earlier blocks may be dropped on the way to the model.
+        trail: What the next call needs of this one.
     """
 
     scope: str
@@ -73,14 +79,20 @@ class Draft:
     slots: Sequence[Slot] = ()
     fetched: Sequence[MemoryRecord] | None = None
     overview: Overview | None = None
+    lossy: bool = False
+    trail: Trail | None = None
 
     @property
     def has_no_memory(self) -> bool:
         is_corrected = self.overview and self.overview.any_amendment
         return self.fetched is not None and not (self.fetched or self.slots or is_corrected)
 
+    @property
+    def days(self) -> Mapping[int, str]:
+        return self.trail.days if self.trail else {}
+
     def rendered(self) -> list[BaseMessage]:
-        return render(self.messages, self.slots, [slot.memory for slot in self.slots])
+        return render(self.messages, self.slots, [slot.memory for slot in self.slots], self.days)
 
 
 @dataclass
@@ -91,29 +103,73 @@ class _Holds:
     cut: list[Passed] = field(default_factory=list)
     withdrawn: dict[Exchange, str] = field(default_factory=dict)
     erased: list[Traces] = field(default_factory=list)
+    is_new: bool = False
 
 
 def prepare(core: Core, draft: Draft) -> Steps[Draft]:
-    hasher, reader = core.ledger.hasher(draft.scope), core.storage.text
-    search = Haystack.of(hasher, draft.messages)
+    hasher, reader, now = core.ledger.hasher(draft.scope), core.storage.text, utc_now()
+    messages = draft.messages
+    search = Haystack.of(hasher, messages)
     earlier = core.recent.in_scope(draft.scope) if search.carried else []
     state, own = _Holds(), set[str]()
     try:
-        if draft.thread and any(isinstance(message, ToolMessage) for message in draft.messages):
+        past = yield from history.find(core, draft.scope, draft.thread, messages, draft.lossy)
+        if past.trail:
+            earlier = [*(s.memory for s in past.trail.slots if s.place == "text"), *earlier]
+        elif draft.thread and any(isinstance(message, ToolMessage) for message in messages):
             earlier = [*(yield from core.ledger.read(draft.scope, _carried, draft)), *earlier]
-        found = find_slots(search, draft.messages, earlier, draft.read, reader)
-        draft, free, offered = yield from _fetch(core, draft, found)
-        if draft.overview and draft.overview.any_hold and not all(map(is_user, draft.messages)):
-            state = yield from core.ledger.glance(draft.scope, _consult, draft)
+        found = find_slots(search, messages, earlier, draft.read, reader)
+        draft, free, offered = yield from _fetch(core, draft, found, past)
+        kept = yield from _kept(core, draft, past, found, offered)
+        if draft.overview and draft.overview.any_hold and not all(map(is_user, messages)):
+            state = yield from core.ledger.glance(draft.scope, _consult, draft, past)
+        limits = yield from _keep_to_purpose(core, draft, past, state)
         own = yield from _instructions(
             core, draft, found, free, [*state.held, *(one.stored for one in state.cut)]
         )
     except LedgerError as error:
         core.degrade("answering without memories", error)
-        found = find_slots(search, draft.messages, earlier, draft.read, reader)
-        state, free, offered = _Holds(), [], []
+        found = find_slots(search, messages, earlier, draft.read, reader)
+        past, state, free, offered, kept, limits = Past(), _Holds(), [], [], [], None
+        messages = history.without_the_past(messages)
 
-    messages = withdraw(draft.messages, state.withdrawn) if state.withdrawn else draft.messages
+    who = f"{draft.k} {draft.purpose}"
+    is_same = past.trail and past.trail.reader == who and kept == past.slots and not state.is_new
+    if past.same_turn and is_same:
+        offered = []  # The model has answered this turn's block, so it stays as it is.
+    messages, slots = _filtered(search, draft, messages, state, found, free, own, kept, offered)
+    edited = messages
+    has_grown = past.same_turn and any(s.place == "block" and s not in kept for s in slots)
+    messages, sealed = history.continued(
+        hasher, past, draft.messages, messages, kept, is_changed=state.is_new or has_grown
+    )
+    if (reach := history.horizon(messages)) <= max(past.days, default=-1):
+        kept = [slot for slot in kept if slot.ago < reach]
+        _, slots = _filtered(search, draft, draft.messages, state, found, free, own, kept, offered)
+    days = history.dated({a: day for a, day in past.days.items() if a < reach}, slots, past)
+    if limits is not None:
+        limits = sorted({*map(tuple, limits), *(s.memory.purposes for s in slots)} - {()})
+    edits = history.edits(hasher, draft.messages, edited, slots)
+    trail = Trail(slots, days, edits, sealed + 1, limits, now, who, past.lossy)
+    return replace(draft, messages=messages, slots=slots, trail=trail)
+
+
+def _filtered(
+    search: Haystack,
+    draft: Draft,
+    messages: Sequence[BaseMessage],
+    state: _Holds,
+    found: list[Slot],
+    free: list[MemoryRecord],
+    own: set[str],
+    kept: list[Slot],
+    offered: list[MemoryRecord],
+) -> tuple[Sequence[BaseMessage], list[Slot]]:
+    """The messages without what may not be shown, and the slots of what is."""
+    hasher = search.hasher
+    messages = withdraw(messages, state.withdrawn) if state.withdrawn else messages
+    if false := [Needle(m.id, m.text) for m in (*state.held, *(p.stored for p in state.cut))]:
+        messages = [unsealed(m) if _has_sealed(m, false) else m for m in messages]
     allowed = {hasher.key(memory): memory for memory in free}
     changes = [(s.memory, allowed[s.key], s.place) for s in found if s.key in allowed]
     for old, new, place in [*changes, *((one.stored, one.shown, "text") for one in state.cut)]:
@@ -121,10 +177,11 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
             messages = swapped(messages, old.text, new.text, in_user=place == "user")
     if messages is not draft.messages:
         search = Haystack.of(hasher, messages)
-    slots = _choose(search, found, allowed, offered)
-    chosen = {slot.key for slot in slots if slot.place != "block"}
+    slots = _choose(search, found, allowed, offered, kept)
+    # A tool may give a memory that a block has shown already.
+    chosen = {s.key for s in slots if s.place != "block" or (s in kept and s.key in allowed)}
     gone = [slot for slot in found if slot.key not in chosen and slot.place != "missing"]
-    keep = [slot.needle for slot in slots if slot.place != "block"]
+    keep = [slot.needle for slot in slots if slot.key in chosen]
     if gone or state.held:
         drop = [*(slot.needle for slot in gone), *(Needle(m.id, m.text) for m in state.held)]
         messages = _cut(messages, drop, keep, own)
@@ -133,14 +190,59 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     for traces in state.erased:  # No erasure has reached this thread's checkpointer yet.
         turn = last_user(messages) or 0
         messages = [*traces.redact(list(messages[:turn])), *messages[turn:]]
-    return replace(draft, messages=messages, slots=slots)
+    return messages, slots
+
+
+def _has_sealed(message: BaseMessage, needles: list[Needle]) -> bool:
+    return bool(text := sealed_text(message)) and any(occurs(one, text) for one in needles)
+
+
+def _kept(
+    core: Core, draft: Draft, past: Past, found: list[Slot], offered: list[MemoryRecord]
+) -> Steps[list[Slot]]:
+    """What stays in the earlier blocks."""
+    slots, k = past.slots, draft.k or 0
+    if not (slots and draft.overview):
+        return []
+    fetched = (draft.fetched or ()) if k else ()
+    # Within a turn only a hold changes a block, or a tool's result that has a newer text.
+    current, near = ((), 0) if past.same_turn else (fetched, k)
+    slots = yield from carrying.still_stored(
+        core, draft.scope, slots, draft.question, current, found, near
+    )
+    questions = [draft.question, draft.asked]
+    return (
+        yield from carrying.still_shown(
+            core, draft.scope, slots, questions, draft.purpose, draft.overview, offered, fetched[:k]
+        )
+    )
+
+
+def _keep_to_purpose(
+    core: Core, draft: Draft, past: Past, state: _Holds
+) -> Steps[Sequence[Sequence[str]]]:
+    """Adds to `state` what was said from another purpose's memories. Gives the thread's limits."""
+    known = past.trail.limits if past.trail else None
+    if known is not None and past.is_last and all(draft.purpose in one for one in known):
+        return known
+    if not any(isinstance(message, AIMessage) for message in draft.messages):
+        return ()
+    limited = yield from core.ledger.glance(
+        draft.scope, history.limited, draft.thread, draft.messages
+    )
+    barred = {i: [m for m in own if not m.serves(draft.purpose)] for i, own in limited.items()}
+    # Any wording can give it away, so the whole answer goes.
+    state.withdrawn |= {e: "" for e in exchanges(draft.messages) if barred.get(e.positions.start)}
+    state.held += {memory for own in barred.values() for memory in own}
+    return [memory.purposes for own in limited.values() for memory in own]
 
 
 def _fetch(
-    core: Core, draft: Draft, found: list[Slot]
+    core: Core, draft: Draft, found: list[Slot], past: Past
 ) -> Steps[tuple[Draft, list[MemoryRecord], list[MemoryRecord]]]:
     """What may stay of the memories that were found, and what the guard has to add."""
-    scope, purpose, recalled = draft.scope, draft.purpose, (yield from _recall(core, draft))
+    scope, purpose, also = draft.scope, draft.purpose, [slot.key for slot in past.slots]
+    recalled = yield from _recall(core, draft, also)
     free, offered = list[MemoryRecord](), recalled.memories if recalled else []
     if recalled:
         draft = replace(
@@ -148,7 +250,8 @@ def _fetch(
         )
     if found or not recalled:
         memories = [slot.memory for slot in found]
-        gated, stands = yield from reads.look(core, scope, memories, [draft.question, draft.asked])
+        questions = [draft.question, draft.asked]
+        gated, stands = yield from reads.look(core, scope, memories, questions, also=also)
         free = yield from sift(core, scope, draft.question, gated, len(found), purpose=purpose)
         # A row that was fetched before its cut goes whole, since its other fields may repeat it.
         whole = {(m.id, m.text) for m in memories if not isinstance(m, Trimmed)} - {
@@ -191,7 +294,7 @@ def _cut(
     ]
 
 
-def _recall(core: Core, draft: Draft) -> Steps[reads.Recalled | None]:
+def _recall(core: Core, draft: Draft, also: list[str]) -> Steps[reads.Recalled | None]:
     if not draft.k or not draft.question.strip():
         return None
     try:
@@ -204,6 +307,7 @@ def _recall(core: Core, draft: Draft) -> Steps[reads.Recalled | None]:
                 purpose=draft.purpose,
                 speaker=draft.author,
                 corrected=draft.question,
+                also=also,
             )
         )
     except BackendError as error:
@@ -216,8 +320,9 @@ def _choose(
     found: list[Slot],
     allowed: dict[str, MemoryRecord],
     recalled: list[MemoryRecord],
+    kept: list[Slot],
 ) -> list[Slot]:
-    """One slot for each id: its latest text, in one place."""
+    """One slot for each id: its latest text, in one place. The earlier blocks' come last."""
     latest = {slot.memory.id: slot for slot in found}
     slots = {
         id: replace(slot, memory=allowed[slot.key])
@@ -225,13 +330,15 @@ def _choose(
         # An excerpt beside an id cannot be cut, so it goes whole.
         if slot.key in allowed and not (slot.by_id and slot.memory.text != allowed[slot.key].text)
     }
-    for memory in recalled:
+    carried = {slot.memory.id: slot for slot in kept}
+    slots = {id: slot for id, slot in slots.items() if id not in carried}
+    for memory in (one for one in recalled if one.id not in carried):
         key, there = search.hasher.key(memory), slots.get(memory.id)
         if there and there.key == key and there.place != "missing":
             continue
         is_shown = search.has(memory) and _is_telling(memory.text)
         slots[memory.id] = search.slot(memory, "text") if is_shown else Slot.in_block(key, memory)
-    return list(slots.values())
+    return [*slots.values(), *kept]
 
 
 def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
@@ -240,13 +347,14 @@ def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
     return [slot.memory for slot in last.slots if slot.place == "text"] if last else []
 
 
-def _consult(tx: Transaction, draft: Draft) -> _Holds:
+def _consult(tx: Transaction, draft: Draft, past: Past) -> _Holds:
     gated = gate(tx, sorted(_held(tx, draft.messages)), [draft.question, draft.asked])
     return _Holds(
         [memory for key, memory in gated.stored.items() if key not in gated.passed],
         [one for one in gated.passed.values() if one.edits],
         _withdrawn(tx, draft.messages),
         tasks.unreached(tx, draft.thread),
+        past.trail is not None and history.held_since(tx, draft.thread, past.trail.as_of),
     )
 
 
@@ -254,6 +362,7 @@ def _held(tx: Transaction, messages: Sequence[BaseMessage]) -> set[str]:
     """Any of the scope's held texts may lie in a checkpoint, a summary or a cached prompt."""
     carried = [text for message in messages if can_carry(message) for text in texts(message)]
     carried += [str(m.tool_calls) for m in messages if isinstance(m, AIMessage) and m.tool_calls]
+    carried += filter(None, map(sealed_text, messages))
     if not (everything := "\n".join(carried)):
         return set()
     asides = list(filter(None, map(aside_of, messages)))

@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from meclear_guard.agent.locating import Haystack
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.tap import Sent
-from meclear_guard.answers import block, recorded
+from meclear_guard.answers import block, recorded, trails
 from meclear_guard.answers.exchanges import answer_text
 from meclear_guard.answers.recorded import Record
 from meclear_guard.answers.replaying import call_settings
@@ -34,7 +34,9 @@ def record_call(
         reply = next(message for message in replies if isinstance(message, AIMessage))
         record = _record(core, draft, sent, reply, answer_tools)
         turn = [*draft.messages[last_user(draft.messages) or 0 :], *replies]
-        names = [message.id for message in turn] + [(record.trace or {}).get("id")]
+        asked = last_user_text(draft.messages)
+        key = trails.reply_key(core.ledger.hasher(draft.scope), draft.thread, asked, reply)
+        names = [*(message.id for message in turn), (record.trace or {}).get("id"), key]
         stored = {slot.key: slot.memory for slot in draft.slots}
 
         noted = draft.overview.noted if draft.overview else ()
@@ -43,6 +45,7 @@ def record_call(
             with tx.batch() as batch:
                 recorded.save(batch, record, stored, filter(None, names), noted)
 
+        core.recent.note_trail(draft.scope, key, draft.trail)
         yield from core.ledger.jot(draft.scope, save)
     except Exception as error:
         carry_on("the answer was not recorded, so it cannot be repaired", error)
@@ -54,11 +57,7 @@ def _record(
     core: Core, draft: Draft, sent: Sent, reply: AIMessage, answer_tools: Sequence[str]
 ) -> Record:
     hasher = core.ledger.hasher(draft.scope)
-    in_block = [slot for slot in draft.slots if slot.place == "block"]
-    messages, lines = block.detach(sent.messages) if in_block else (list(sent.messages), [])
-    if len(lines) != len(in_block):
-        messages, lines = list(sent.messages), []
-    seen = {slot.key: _as_seen(slot, line) for slot, line in zip(in_block, lines, strict=False)}
+    messages, days, seen = _detached(draft, sent.messages)
     slots = [seen.get(slot.key, slot) for slot in draft.slots]
     if len(seen) < len(slots):
         # Other middleware may have moved, reworded or dropped what is not in an intact block.
@@ -75,6 +74,7 @@ def _record(
         exchange=recorded.exchange_key(hasher, draft.asked, text),
         slots=slots,
         messages=messages,
+        days=days,
         settings=call_settings(sent.params),
         model=sent.model,
         thread=draft.thread,
@@ -82,9 +82,29 @@ def _record(
         k=draft.k,
         purpose=draft.purpose,
         answer_tools=answer_tools,
-        redacted=is_reworded or slots != list(draft.slots),
+        redacted=is_reworded
+        or [(s.line, s.place) for s in slots] != [(s.line, s.place) for s in draft.slots],
         trace=current_trace(),
+        trail=draft.trail,
     )
+
+
+def _detached(
+    draft: Draft, sent: Sequence[BaseMessage]
+) -> tuple[list[BaseMessage], dict[int, str], dict[str, Slot]]:
+    """The messages without the blocks that came through whole, their dates, and their slots."""
+    messages, blocks = block.detach(sent) if draft.days else (list(sent), {})
+    lines: dict[int, list[Slot]] = {ago: [] for ago in sorted(draft.days)}
+    for slot in draft.slots:
+        if slot.place == "block":
+            lines[slot.ago].append(slot)
+    days, seen = {}, {}
+    for (ago, found), own in zip(list(blocks.items()), lines.values(), strict=False):
+        if len(found.lines) == len(own):
+            days[ago] = blocks.pop(ago).day
+            for slot, line in zip(own, found.lines, strict=True):
+                seen[slot.key] = _as_seen(slot if slot.ago == ago else replace(slot, ago=ago), line)
+    return block.attach_all(messages, blocks), days, seen
 
 
 def _as_seen(slot: Slot, line: str) -> Slot:

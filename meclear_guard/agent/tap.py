@@ -9,6 +9,17 @@ from langchain_core.callbacks import BaseCallbackHandler, BaseCallbackManager
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import LLMResult
 from langchain_core.runnables import RunnableConfig
+from langgraph.errors import GraphBubbleUp
+
+from meclear_guard.answers import block
+from meclear_guard.answers.transcript import last_user_text
+
+
+class BlocksLostError(GraphBubbleUp):
+    """Inner middleware has dropped earlier memories, so the request is to be made anew.
+
+    Retry middleware lets this kind of error pass.
+    """
 
 
 @dataclass
@@ -20,9 +31,13 @@ class Sent:
 
 
 class Tap(BaseCallbackHandler):
-    run_inline = True
+    """With `blocks`, it stops a request for `asked` that has fewer, before it is sent."""
 
-    def __init__(self) -> None:
+    run_inline = True
+    raise_error = True
+
+    def __init__(self, blocks: int = 0, asked: str = "") -> None:
+        self._blocks, self._asked = blocks, asked
         self.calls: dict[UUID, Sent] = {}
 
     def added_to(self, config: RunnableConfig) -> RunnableConfig:
@@ -53,6 +68,11 @@ class Tap(BaseCallbackHandler):
         metadata: dict[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
+        if self._blocks:
+            own, blocks = block.detach(messages[0])
+            # Middleware may call a model for its own ends, as to summarise.
+            if len(blocks) < self._blocks and last_user_text(own) == self._asked:
+                raise BlocksLostError
         params = kwargs.get("invocation_params") or {}
         name = (metadata or {}).get("ls_model_name") or params.get("_type", "")
         self.calls[run_id] = Sent(messages[0], params, name)

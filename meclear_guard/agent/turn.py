@@ -66,6 +66,11 @@ class Turn:
         with quiet():
             self.draft = yield from prepare(self._core, self._given)
 
+    def stop_carrying(self) -> Steps[None]:
+        """Prepare the request again, with all its memories in this turn's block."""
+        self._given = replace(self._given, lossy=True)
+        yield from self.prepare()
+
     def hear(self) -> Steps[bool]:
         """Whether that has changed what the model is to be shown."""
         draft = self.draft

@@ -7,7 +7,9 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage
 
+from meclear_guard.answers import trails
 from meclear_guard.answers.slots import Slot
+from meclear_guard.answers.trails import Trail
 from meclear_guard.answers.transcript import from_json, to_json
 from meclear_guard.errors import ErasedError, ExpiredError
 from meclear_guard.ledger import Transaction, answers, edges, parts, versions
@@ -25,7 +27,7 @@ class Answer:
 
     Attributes:
         id: Names it for `repair`. The id of any message of its turn does so too.
-        memories: What the model was shown, in order.
+        memories: What the model was shown, in order. Those of earlier turns come last.
         model: The model's name, or `None` if the app made the call itself.
     """
 
@@ -45,13 +47,15 @@ class Record:
     Attributes:
         question: What the answer is about. After a correction, that is the question before it.
         exchange: Finds the answer again in a thread.
-        messages: As the model received them, without the guard's block.
+        messages: As the model received them, without the guard's blocks.
+        days: The date in each block, by its place.
         settings: Tool schemas, tool choice, response format and sampling settings.
         final: False if the model only asked for tools.
         k: How many memories the guard was to recall, if it did the recalling.
         answer_tools: Tools whose arguments are the answer, as with structured output.
         redacted: Whether other middleware changed the block or the question.
         trace: Where LangSmith has the run.
+        trail: For the next call. It is saved, and read by `trails` alone.
     """
 
     question: str
@@ -59,6 +63,7 @@ class Record:
     exchange: str
     slots: Sequence[Slot]
     messages: Sequence[BaseMessage] = ()
+    days: Mapping[int, str] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     model: str | None = None
     thread: str | None = None
@@ -68,6 +73,7 @@ class Record:
     answer_tools: Sequence[str] = ()
     redacted: bool = False
     trace: dict[str, Any] | None = None
+    trail: Trail | None = None
     id: str = field(default_factory=lambda: new_id("ans"))
     created_at: datetime = field(default_factory=utc_now)
 
@@ -121,6 +127,10 @@ def save(
     body = {name: value for name in _IN_BODY if (value := getattr(record, name))}
     body |= {"question": record.question, "text": record.text}
     body["slots"] = [_slot_json(slot, stored.get(slot.key)) for slot in record.slots]
+    if record.days:
+        body["days"] = list(map(list, record.days.items()))
+    if record.trail:
+        body["trail"] = trails.to_json(record.trail)
     row = AnswerRow(
         record.id,
         record.thread,
@@ -177,6 +187,7 @@ def outline(tx: Transaction, row: AnswerRow) -> Record:
         **{name: row.body[name] for name in _IN_BODY if name in row.body},
         exchange=row.exchange,
         slots=slots,
+        days=dict(row.body.get("days", ())),
         thread=row.thread,
         final=row.final,
         id=row.id,
@@ -188,10 +199,11 @@ def _slot_json(slot: Slot, stored: MemoryRecord | None) -> dict[str, Any]:
     seen = (
         {} if stored and stored_of(stored).text == slot.memory.text else {"seen": slot.memory.text}
     )
-    by_id = {"by_id": True} if slot.by_id else {}
-    return {"key": slot.key, "place": slot.place, "label": slot.label, **seen, **by_id}
+    rare = {name: value for name in ("by_id", "ago") if (value := getattr(slot, name))}
+    return {"key": slot.key, "place": slot.place, "label": slot.label, **seen, **rare}
 
 
 def _slot(data: dict[str, Any], memory: MemoryRecord) -> Slot:
     seen = trimmed(memory, data["seen"]) if "seen" in data else memory
-    return Slot(data["key"], seen, data["place"], data["label"], data.get("by_id", False))
+    by_id, ago = data.get("by_id", False), data.get("ago", 0)
+    return Slot(data["key"], seen, data["place"], data["label"], by_id, ago)

@@ -1,6 +1,6 @@
 """A request with slots: the messages, and the place of each memory in them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -12,10 +12,11 @@ from meclear_guard.answers.exchanges import exchanges, withdraw
 from meclear_guard.answers.spans import Needle, cut, swap
 from meclear_guard.answers.transcript import is_user, last_user, rewrite, rewrite_arguments
 from meclear_guard.records import MemoryRecord, stored_of
+from meclear_guard.text.notes import Block
 from meclear_guard.text.words import carries, content_words
 
 Place = Literal[
-    "block",  # in the guard's own block
+    "block",  # in one of the guard's own blocks
     "text",  # in a tool result, the system prompt or a summary
     "user",  # formatted into the last user message by the app
     "missing",  # read for this request, but not found in it
@@ -31,6 +32,7 @@ class Slot:
         memory: As the model saw it, so redacted if other middleware redacted it.
         label: What stands before its text in the block.
         by_id: Whether only its id can be found there, as beside an excerpt.
+        ago: How many user messages have come since the one with its block.
     """
 
     key: str
@@ -38,6 +40,7 @@ class Slot:
     place: Place
     label: str = ""
     by_id: bool = False
+    ago: int = 0
 
     @classmethod
     def in_block(cls, key: str, memory: MemoryRecord) -> "Slot":
@@ -53,11 +56,14 @@ class Slot:
 
 
 def render(
-    messages: Sequence[BaseMessage], slots: Sequence[Slot], shown: Sequence[MemoryRecord]
+    messages: Sequence[BaseMessage],
+    slots: Sequence[Slot],
+    shown: Sequence[MemoryRecord],
+    days: Mapping[int, str],
 ) -> list[BaseMessage]:
     """The request with exactly these memories. It serves the live call and every replay.
 
-    A memory that has no slot goes in the block.
+    A memory that has no slot goes in the last block. `days` has each block's date, by its place.
     """
     slotted = {(slot.memory.id, slot.memory.text): slot for slot in slots}
     versions = {(slot.memory.id, stored_of(slot.memory).text): slot for slot in slots}
@@ -65,7 +71,7 @@ def render(
     for memory in shown:
         slot = slotted.get((memory.id, memory.text))
         other = versions.get((memory.id, stored_of(memory).text))
-        if slot is None and other and other.place != "block" and not other.by_id:
+        if slot is None and other and not other.by_id:
             messages = swapped(
                 messages, other.memory.text, memory.text, in_user=other.place == "user"
             )
@@ -74,13 +80,18 @@ def render(
             slot = replace(other, memory=memory)
         wanted.append(slot or Slot.in_block("", memory))
     if gone := [slot for slot in slots if slot not in wanted and slot.place != "missing"]:
-        keep = [slot.needle for slot in wanted if slot.place != "block"]
+        keep = [slot.needle for slot in wanted]
         messages = without(messages, [slot.needle for slot in gone], keep)
         if in_user := [slot.needle for slot in gone if slot.place == "user"]:
             messages = without_in_question(messages, in_user, keep)
         left = " ".join(one.text for one in shown if one.id in {slot.memory.id for slot in gone})
         messages = _without_echoes(messages, [slot.memory.text for slot in gone], left)
-    return block.attach(messages, [slot.line for slot in wanted if slot.place == "block"])
+    lines: dict[int, list[str]] = {ago: [] for ago in days}
+    for slot in wanted:
+        if slot.place == "block":
+            lines.setdefault(slot.ago, []).append(slot.line)
+    blocks = {ago: Block(days.get(ago) or block.today(), own) for ago, own in lines.items()}
+    return block.attach_all(messages, blocks)
 
 
 def _without_echoes(

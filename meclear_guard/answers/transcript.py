@@ -1,5 +1,6 @@
 """Reading, rewriting and storing chat messages."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -15,6 +16,8 @@ from langchain_core.messages import (
 
 M = TypeVar("M", bound=BaseMessage)
 
+NOTHING = "(nothing)"
+_BYTES = "meclear_bytes"
 _TYPES = {
     AIMessage: "ai",
     HumanMessage: "human",
@@ -39,6 +42,35 @@ def last_user(messages: Sequence[BaseMessage]) -> int | None:
     return next((i for i in reversed(range(len(messages))) if is_user(messages[i])), None)
 
 
+def user_places(messages: Sequence[BaseMessage]) -> list[int]:
+    """The indices of the user's messages, the last first."""
+    return [i for i in reversed(range(len(messages))) if is_user(messages[i])]
+
+
+def results_apart(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
+    """Anthropic's form has tool results in a user's message. Its client joins them again."""
+    result: list[BaseMessage] = []
+    for message in messages:
+        parts: list[Any] = message.content if isinstance(message.content, list) else []
+        found = [p for p in parts if isinstance(p, dict) and p.get("type") == "tool_result"]
+        if not (found and isinstance(message, HumanMessage)):
+            result.append(message)
+            continue
+        result += map(_as_tool_message, found)
+        if rest := [part for part in parts if part not in found]:
+            result.append(message.model_copy(update={"content": rest}))
+    return result
+
+
+def _as_tool_message(part: dict[str, Any]) -> ToolMessage:
+    content = part.get("content") or ""
+    if content and (mark := part.get("cache_control")):
+        *first, last = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        content = [*first, {**last, "cache_control": mark}]
+    status = "error" if part.get("is_error") else "success"
+    return ToolMessage(content, tool_call_id=part["tool_use_id"], status=status)
+
+
 def last_user_text(messages: Sequence[BaseMessage]) -> str:
     index = last_user(messages)
     return "" if index is None else str(messages[index].text)
@@ -55,7 +87,7 @@ def rewrite(message: M, change: Callable[[str], str]) -> M:
 
     def changed(text: str) -> str:
         new = change(text)
-        return new if new == text or new.strip() else "(nothing)"
+        return new if new == text or new.strip() else NOTHING
 
     def part_changed(part: Any) -> Any:
         if (text := _text_of(part)) is None:
@@ -74,11 +106,16 @@ def rewrite_arguments(message: AIMessage, change: Callable[[str], str]) -> AIMes
         return message
     content = message.content
     if isinstance(content, list):  # Some providers repeat the calls here.
-        content = [map_strings(p, change) if _is_call(p) else p for p in content]
+        content = [_call_rewritten(p, change) if _is_call(p) else p for p in content]
     extra = {name: v for name, v in message.additional_kwargs.items() if name != "tool_calls"}
     return message.model_copy(
         update={"tool_calls": calls, "content": content, "additional_kwargs": extra}
     )
+
+
+def _call_rewritten(part: Any, change: Callable[[str], str]) -> dict[str, Any]:
+    names = ("input", "args", "arguments", "partial_json")
+    return {name: map_strings(v, change) if name in names else v for name, v in part.items()}
 
 
 def map_strings(value: Any, change: Callable[[str], str]) -> Any:
@@ -101,13 +138,15 @@ def to_json(message: BaseMessage) -> dict[str, Any]:
 
 
 def from_json(items: Sequence[dict[str, Any]]) -> list[BaseMessage]:
-    return messages_from_dict(items)
+    return messages_from_dict(revived(list(items)))
 
 
 def plain(value: Any) -> Any:
-    """`value` without whatever JSON cannot hold."""
+    """`value` with its bytes encoded, and without whatever else JSON cannot hold."""
     if isinstance(value, str):
         return value
+    if isinstance(value, bytes):
+        return {_BYTES: b64encode(value).decode()}
     if isinstance(value, Mapping):
         return {str(name): plain(part) for name, part in value.items() if _is_plain(part)}
     if isinstance(value, list | tuple):
@@ -115,8 +154,17 @@ def plain(value: Any) -> Any:
     return value
 
 
+def revived(value: Any) -> Any:
+    """What `plain` gave, with its bytes again."""
+    if isinstance(value, dict) and _BYTES in value:
+        return b64decode(value[_BYTES])
+    if isinstance(value, dict):
+        return {name: revived(part) for name, part in value.items()}
+    return list(map(revived, value)) if isinstance(value, list) else value
+
+
 def _is_plain(value: Any) -> bool:
-    return value is None or isinstance(value, str | int | float | list | tuple | Mapping)
+    return value is None or isinstance(value, str | bytes | int | float | list | tuple | Mapping)
 
 
 def _text_of(part: Any) -> str | None:

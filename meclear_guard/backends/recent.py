@@ -5,12 +5,14 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from typing import Any
 
 from meclear_guard.records import MemoryRecord
 
 _SCOPES = 512
 _MEMORIES = 128
 _MESSAGES = 4096
+_TRAILS = 512
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class RecentReads:
     def __init__(self) -> None:
         self._scopes: OrderedDict[str, dict[tuple[str, str], MemoryRecord]] = OrderedDict()
         self._heard: OrderedDict[int, None] = OrderedDict()
+        self._trails: OrderedDict[tuple[str, str], Any] = OrderedDict()
         self._lock = threading.Lock()
 
     def note(
@@ -63,6 +66,17 @@ class RecentReads:
         with self._lock:
             return hash((scope, message.strip())) in self._heard
 
+    def note_trail(self, scope: str, reply: str, trail: Any) -> None:
+        """A copy of what the ledger has for the call that follows this reply."""
+        with self._lock:
+            self._trails[scope, reply] = trail
+            if len(self._trails) > _TRAILS:
+                self._trails.popitem(last=False)
+
+    def trail(self, scope: str, reply: str) -> Any:
+        with self._lock:
+            return self._trails.get((scope, reply))
+
     def current(self) -> Read | None:
         """The reads made in this context: a graph's node has one of its own."""
         read = _current.get()
@@ -80,3 +94,4 @@ class RecentReads:
     def clear(self, scope: str) -> None:
         with self._lock:
             self._scopes.pop(scope, None)
+            self._trails = OrderedDict(one for one in self._trails.items() if one[0][0] != scope)

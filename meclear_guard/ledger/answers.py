@@ -15,7 +15,7 @@ from meclear_guard.ledger.transaction import Transaction
 
 _ALL = select(answers).where(answers.c.scope == bindparam("scope"))
 _BY_ID = Lookup(answers.c.id)
-_ALIASED = Lookup(aliases.c.alias, aliases.c.answer)
+_ALIASED = Lookup(aliases.c.alias, aliases.c.alias, aliases.c.answer)
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,13 @@ def by_id(tx: Transaction, ids: Iterable[str]) -> list[AnswerRow]:
     return [AnswerRow(*row[1:]) for row in tx.among(_BY_ID, ids)]
 
 
+def aliased(tx: Transaction, names: Iterable[str]) -> dict[str, str]:
+    """The id of each known alias's answer."""
+    return {row.alias: row.answer for row in tx.among(_ALIASED, names)}
+
+
 def find(tx: Transaction, id_or_alias: str) -> AnswerRow:
-    ids = [row.answer for row in tx.among(_ALIASED, [id_or_alias])] or [id_or_alias]
+    ids = [*aliased(tx, [id_or_alias]).values()] or [id_or_alias]
     for row in by_id(tx, ids):
         return row
     raise UnknownIdError("answer", id_or_alias)

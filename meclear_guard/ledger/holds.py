@@ -26,6 +26,9 @@ _ON = Lookup(holds.c.subject)
 _OF_KIND = Lookup(holds.c.kind)
 _FROM = Lookup(holds.c.origin)
 _FOR_CAUSE = Lookup(holds.c.cause)
+_SINCE = select(holds).where(
+    holds.c.scope == bindparam("scope"), holds.c.created_at > bindparam("moment")
+)
 _TEXTS = (
     select(versions.c.key, versions.c.id, versions.c.text)
     .join(holds, (holds.c.scope == versions.c.scope) & (holds.c.subject == versions.c.key))
@@ -64,6 +67,10 @@ def on(tx: Transaction, subjects: Iterable[str]) -> list[Hold]:
 
 def of_kind(tx: Transaction, *kinds: HoldKind) -> list[Hold]:
     return _live(tx.among(_OF_KIND, kinds))
+
+
+def since(tx: Transaction, moment: datetime) -> list[Hold]:
+    return _live(tx.db.execute(_SINCE, {"scope": tx.scope, "moment": moment}))
 
 
 def texts(tx: Transaction, *kinds: HoldKind) -> Iterator[tuple[str, str, str]]:

@@ -33,16 +33,18 @@ def recall(
     speaker: str | None = None,
     corrected: str | None = None,
     exclude: Collection[str] = (),
+    also: Collection[str] = (),
 ) -> Steps[Recalled]:
     """The facts of the corrections that are near, and the `k` nearest memories that may be used.
 
-    `corrected` is the question whose answer the query objects to. `exclude` holds keys of versions.
+    `corrected` is the question whose answer the query objects to.
+    `exclude` and `also` are the gate's.
     """
     questions = list(dict.fromkeys(filter(None, [corrected, query])))
     query, limit = "\n".join(questions), 2 * k
     while True:
         found = yield from core.storage.search(query, scope, limit)
-        gated, stands = yield from look(core, scope, found, questions, exclude)
+        gated, stands = yield from look(core, scope, found, questions, exclude, also)
         kept = yield from sift(
             core,
             scope,
@@ -110,11 +112,12 @@ def look(
     memories: Sequence[MemoryRecord],
     questions: Sequence[str],
     exclude: Collection[str] = (),
+    also: Collection[str] = (),
 ) -> Steps[tuple[Gated, Standing]]:
     """Pass the gate, once each memory that is newer than a correction is read for its claim."""
 
     def query(tx: Transaction) -> tuple[Gated, Standing]:
-        gated = gate(tx, memories, questions, exclude)
+        gated = gate(tx, memories, questions, exclude, also)
         return gated, standing.load(tx, gated, questions, exclude)
 
     found = yield from core.ledger.glance(scope, query)

@@ -118,13 +118,13 @@ class Trial:
             whole = False
         if _were_redacted(record.slots, recalled):
             self.record, recalled, whole = replace(record, redacted=True), [], False
-        # Tool results and the app's own prompt are frozen, so their memories stay unless held.
+        # Earlier blocks, tool results and the app's prompt are frozen: theirs stay unless held.
         renewed = {memory.id: hasher.key(memory) for memory in recalled}
         frozen = [
             slot
             for slot in record.slots
             if slot.place != "missing"
-            and not (slot.place == "block" and record.k and whole)
+            and not (slot.place == "block" and not slot.ago and record.k and whole)
             and renewed.get(slot.memory.id, slot.key) == slot.key
             and slot.key not in exclude
         ]
@@ -158,7 +158,8 @@ class Trial:
     def record_of(self, text: str) -> Record:
         """The record of the answer that the last check gave."""
         old, fresh = self.record, self._last
-        messages = old.messages and block.detach(render(old.messages, old.slots, fresh.memories))[0]
+        shown = render(old.messages, old.slots, fresh.memories, old.days)
+        messages = old.messages and block.detach(shown)[0]
         return replace(
             old,
             text=text,

@@ -21,6 +21,7 @@ from langgraph.types import Command, interrupt
 from pydantic import BaseModel
 
 from meclear_guard import MemoryGuard, ScopeError
+from meclear_guard.answers import block
 from tests.fakes import (
     CORRECTION,
     QUESTION,
@@ -53,13 +54,13 @@ def weather(query: str) -> str:
 def test_memories_are_shown_with_their_dates_beside_the_last_user_message(guard, model):
     guard.remember("User lives in Paris", scope="ana", created_at="2026-03-02")
     agent = build(guard, model, system_prompt="Be kind.")
-    say(agent, "Hello")
     say(agent, QUESTION)
 
-    first, (system, hello, _, last) = model.requests
-    assert (system, hello.text) == (first[0], "Hello")
-    assert "On 2 March 2026: User lives in Paris" in last.text
-    assert last.text.endswith(QUESTION)
+    ((system, asked),) = model.requests
+    assert system.text == "Be kind."
+    assert asked.text.startswith(f"Today is {block.today()}.")
+    assert "On 2 March 2026: User lives in Paris" in asked.text
+    assert asked.text.endswith(QUESTION)
 
 
 def test_no_memory_reaches_a_checkpoint_or_the_store(guard, ids, agent, store):

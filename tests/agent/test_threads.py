@@ -54,7 +54,7 @@ def test_langmems_search_is_filtered_recorded_and_attributable(guard, ids, model
 
 
 def test_what_a_tool_returned_is_not_recalled_as_well(guard, ids, model, store):
-    say(with_langmem(guard, model, store, recall=True), QUESTION)
+    after_tools(with_langmem(guard, model, store, recall=True), ["User drinks green tea"])
     assert model.last_prompt.count("green tea") == 1
 
 

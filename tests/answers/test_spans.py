@@ -61,7 +61,10 @@ def test_what_is_dropped_is_gone_and_what_is_kept_stays(noises, show, data):
 def test_a_block_comes_off_as_it_went_on(lines, question):
     for content in (question, [{"type": "text", "text": question}]):
         messages = [HumanMessage(content)]
-        assert block.detach(block.attach(messages, lines)) == (messages, lines)
+        assert block.detach(block.attach(messages, lines)) == (
+            messages,
+            {0: (block.today(), lines)},
+        )
 
 
 @given(st.text(min_size=1).filter(str.strip))

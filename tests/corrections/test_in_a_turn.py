@@ -89,7 +89,7 @@ def test_the_model_is_never_told_to_do_a_request_again(guard, model):
     agent = build(guard, model)
     say(agent, "Send Bob the invoice")
     say(agent, BLUNT)
-    assert model.requests[-1][-1].text.endswith(f"Question: {BLUNT}")
+    assert model.requests[-1][-1].text.endswith(f"message: {BLUNT}")
 
 
 def test_a_late_correction_goes_to_its_answer_which_keeps_its_true_lines(guard, model):

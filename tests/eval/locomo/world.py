@@ -101,7 +101,7 @@ def _memory(text):
 
 
 def _answer(text):
-    context, _, question = text.rpartition("Question: ")
+    context, _, question = text.rpartition("The user's message: ")
     if question not in ANSWERS:
         return "I don't know."
     right, wrong = ANSWERS[question]
