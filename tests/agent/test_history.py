@@ -112,8 +112,9 @@ def test_a_superseded_memory_leaves_its_block(store, ledger, model):
     guard.remember("User moved to Rome", scope="ana", created_at="2026-01-01")
     model.respond, agent = lambda messages: "Fine.", build(guard, model)
     say(agent, QUESTION)
+    assert "Rome" in model.last_prompt
     guard.remember("User moved to Oslo", scope="ana")
-    say(agent, "Where have I moved to?")
+    say(agent, QUESTION)
     assert "Rome" not in model.last_prompt
 
 
@@ -136,7 +137,8 @@ def test_a_replay_blames_a_memory_in_an_earlier_block(guard, ids, model):
     model.respond, agent = lambda messages: "Fine.", build(guard, model)
     say(agent, QUESTION)
     model.respond = name_a_city
-    wrong = say(agent, DRINK)
+    wrong = say(agent, "Where is my home flat?")
+    assert "Paris" not in model.requests[-1][-1].text
     live = [m.content for m in model.requests[-1]]
     found = guard.diagnose(wrong.id, scope="ana", reference="Oslo", method="loo")
     assert found.blamed == {ids["false"]}
