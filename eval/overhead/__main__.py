@@ -4,11 +4,12 @@ import argparse
 import math
 
 from eval.judges.report import print_heading, print_row
-from eval.overhead import diagnosis, growth, ledger_size, search, turns, waiting, workers
+from eval.overhead import caching, diagnosis, growth, ledger_size, search, turns, waiting, workers
 from eval.postgres import NO_SERVER, server_url
 
 MEASURES = {
     "turn": turns.measure,
+    "cache": caching.measure,
     "wait": waiting.measure,
     "search": search.measure,
     "ledger": ledger_size.measure,

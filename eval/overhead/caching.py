@@ -1,6 +1,7 @@
 """How much of a thread's input a provider's prefix cache can reuse. Words stand in for tokens."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from langchain.agents import create_agent
@@ -26,7 +27,7 @@ def measure(scale: float) -> Iterator[Row]:
         MemoryGuard(stack.store, ledger=ledger, judge="words") as guard,
     ):
         people = [introduce(guard, number) for number in range(max(1, round(3 * scale)))]
-        arms = {
+        arms: dict[str, list[Any]] = {
             "guarded": [guard.middleware()],
             "plain recall": [PlainRecall(stack.store)],
             "no memory": [],
@@ -64,7 +65,9 @@ def _requests(person: Person, middleware: Sequence[Any]) -> list[list[str]]:
 def _reused(sent: list[list[str]], in_part: bool) -> int:
     """Anthropic caches up to a request's end, or else its system prompt. OpenAI, any prefix."""
     words = 0
-    for old, new in zip(sent, sent[1:], strict=False):  # noqa: RUF007
+    for old, new in pairwise(sent):
         same = next((i for i, text in enumerate(old) if text != new[i]), len(old))
-        words += sum(len(text.split()) for text in old[: same if in_part or same == len(old) else 1])
+        words += sum(
+            len(text.split()) for text in old[: same if in_part or same == len(old) else 1]
+        )
     return words

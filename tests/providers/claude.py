@@ -113,7 +113,11 @@ class Bedrock(Claude):
             part(0, "Delta", delta={"reasoningContent": {"signature": signature}}),
             part(0, "Stop"),
             b"" if reply.text else part(1, "Start", start={"toolUse": call}),
-            part(1, "Delta", delta={"text": reply.text} if reply.text else {"toolUse": {"input": "{}"}}),
+            part(
+                1,
+                "Delta",
+                delta={"text": reply.text} if reply.text else {"toolUse": {"input": "{}"}},
+            ),
             part(1, "Stop"),
             _frame("messageStop", end),
             _frame("metadata", cost),

@@ -1,4 +1,4 @@
-"""OpenAI's two APIs. The rules are those of its guides to tools, reasoning and conversation state."""
+"""OpenAI's two APIs, by its guides to tools, reasoning and conversation state."""
 
 from itertools import pairwise
 
@@ -16,7 +16,9 @@ def _last_text(item):
 
 class Chat(Mock):
     def model(self, **options):
-        return ChatOpenAI(model="gpt-test", api_key="k", base_url=self.url, max_retries=0, **options)
+        return ChatOpenAI(
+            model="gpt-test", api_key="k", base_url=self.url, max_retries=0, **options
+        )
 
     def answer(self, body, path):
         awaited = []
@@ -97,7 +99,7 @@ def _streamed(result, reply):
     yield {"type": "response.created", "response": {**result, "output": []}}
     for index, item in enumerate(result["output"]):
         place = {"output_index": index, "item_id": item["id"], "content_index": 0}
-        empty = {name: "" for name in item.keys() & {"arguments"}}
+        empty = dict.fromkeys(item.keys() & {"arguments"}, "")
         yield {"type": "response.output_item.added", "item": item | empty, **place}
         if item["type"] == "message":
             yield {"type": "response.output_text.delta", "delta": reply.text, **place}
