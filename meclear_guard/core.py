@@ -1,6 +1,6 @@
 """What every guarded read, write and repair works with."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from meclear_guard.backends.protocol import Storage
@@ -24,6 +24,10 @@ class Core:
     on_error: OnError = "continue"
     recent: RecentReads = field(default_factory=RecentReads)
     places: Places = field(default_factory=Places)
+
+    def within(self, seconds: float | None) -> "Core":
+        """The same, but it waits no longer for the backend."""
+        return replace(self, storage=self.storage.within(seconds)) if seconds else self
 
     def degrade(self, what: str, error: Exception) -> None:
         """For a failed read in an agent's turn, which goes on unless told not to."""

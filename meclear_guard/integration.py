@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.extras import require
-from meclear_guard.home import default_file
+from meclear_guard.home import app_file, default_file, with_variables
 from meclear_guard.records import (
     MemoryRecord,
     Role,
@@ -63,6 +63,7 @@ __all__ = [
     "Status",
     "Steps",
     "WritePolicy",
+    "app_file",
     "as_utc",
     "awaitable",
     "blocking",
@@ -80,6 +81,7 @@ __all__ = [
     "read_value",
     "require",
     "surviving",
+    "with_variables",
 ]
 
 

@@ -8,12 +8,13 @@ import asyncio
 import contextvars
 import functools
 import inspect
+import os
 import queue
 import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
 from meclear_guard.errors import InvalidInputError
@@ -78,6 +79,18 @@ def within(steps: Steps[T], seconds: float | None) -> Steps[T]:
     return outcome
 
 
+def by(deadline: float, steps: Steps[T]) -> Steps[T]:
+    """`steps`, of which a call that is unfinished at `deadline` fails with `TimeoutError`."""
+    try:
+        batch = next(steps)
+        while True:
+            batch = steps.send((yield replace(batch, deadline=deadline)))
+    except StopIteration as stop:
+        return stop.value  # type: ignore[no-any-return]
+    finally:
+        steps.close()
+
+
 def start(steps: Steps[T]) -> Steps[Callable[[], Steps[T]]]:
     """Set `steps` going beside the caller, and give the way to wait for them.
 
@@ -125,6 +138,12 @@ async def arun(steps: Steps[T]) -> T:
         return stop.value  # type: ignore[no-any-return]
     finally:
         steps.close()
+
+
+def in_thread(work: Callable[[], T]) -> Awaitable[T]:
+    """`asyncio.to_thread`, but not on the loop's few threads, which a hung store would fill."""
+    loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+    return loop.run_in_executor(_threads(os.getpid()), context.run, work)
 
 
 def blocking(algorithm: Callable[P, Steps[T]]) -> Callable[P, T]:
@@ -197,11 +216,17 @@ def _perform(batch: _Batch) -> list[Any]:
     return outcomes
 
 
+@functools.cache
+def _threads(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since a fork has none of its parent's threads."""
+    return ThreadPoolExecutor(128, "meclear")
+
+
 async def _aattempt(one: Call[Any]) -> Any:
     try:
         if one.arun:
             return await one.arun()
-        outcome = await asyncio.to_thread(one.run)
+        outcome = await in_thread(one.run)
         return await outcome if inspect.isawaitable(outcome) else outcome
     except Exception as error:
         return error

@@ -36,6 +36,7 @@ def pytest_collection_modifyitems(items):
 def home(tmp_path, monkeypatch):
     """Keeps every default file of a test in that test's own folder."""
     monkeypatch.setenv("MECLEAR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("MEM0_DIR", str(tmp_path / "mem0-home"))
     return tmp_path / "home"
 

@@ -4,7 +4,17 @@ import argparse
 import math
 
 from eval.judges.report import print_heading, print_row
-from eval.overhead import caching, diagnosis, growth, ledger_size, search, turns, waiting, workers
+from eval.overhead import (
+    caching,
+    diagnosis,
+    growth,
+    ledger_size,
+    proportion,
+    search,
+    turns,
+    waiting,
+    workers,
+)
 from eval.postgres import NO_SERVER, server_url
 
 MEASURES = {
@@ -14,6 +24,7 @@ MEASURES = {
     "search": search.measure,
     "ledger": ledger_size.measure,
     "thread": growth.thread_bytes,
+    "proportion": proportion.measure,
     "diagnosis": diagnosis.measure,
     "workers": workers.measure,
     "memory": growth.footprint,

@@ -5,7 +5,14 @@ import threading
 from typing import Any, Self, get_args
 
 from meclear_guard import InvalidInputError, MemoryGuard
-from meclear_guard.integration import JudgeChoice, ModelChoice, WritePolicy, awaitable, blocking
+from meclear_guard.integration import (
+    JudgeChoice,
+    ModelChoice,
+    WritePolicy,
+    app_file,
+    awaitable,
+    blocking,
+)
 from meclear_mem0.calls.common import Calls
 from meclear_mem0.calls.hosted import HostedCalls
 from meclear_mem0.calls.oss import OssCalls
@@ -51,6 +58,7 @@ class GuardedMemory:
         backend = calls._backend
         vars(self)["__wrapped__"] = client
         self._arguments = {"memory": backend, "ledger": ledger, "model": model, "judge": judge}
+        self._arguments["app"] = app_file()  # Now: any thread may be the first to use it.
         self._guard: MemoryGuard | None = None
         self._own_guard: MemoryGuard | None = None
         self._opening = threading.RLock()

@@ -1,7 +1,7 @@
 """Who is asking, and which scopes are theirs."""
 
-import hashlib
 import hmac
+import secrets
 import time
 from dataclasses import dataclass
 
@@ -47,19 +47,32 @@ def by_header(settings: Settings, authorization: str | None) -> Access:
     return _access(settings, _find(settings, secret.strip() if scheme.lower() == "bearer" else ""))
 
 
-def start_session(settings: Settings, secret: str) -> str:
-    """A cookie's value. It is not the token, since browsers send cookies to every port."""
-    return _session(_find(settings, secret), str(int(time.time()) + SESSION_SECONDS))
+class Sessions:
+    """Who is signed in to the page. A restart signs everybody out."""
 
+    def __init__(self) -> None:
+        self._open: dict[str, tuple[str, float]] = {}
 
-def by_session(settings: Settings, session: str) -> Access:
-    if not settings.every_token:
-        return _access(settings, None)
-    ends = session.partition(".")[0]
-    for token in settings.every_token:
-        if _same(session, _session(token, ends)) and int(ends) > time.time():
-            return _access(settings, token)
-    raise UnauthorizedError("Sign in with a token.")
+    def start(self, settings: Settings, secret: str) -> str:
+        """A cookie's value. It is not the token, since browsers send cookies to every port."""
+        _find(settings, secret)
+        for old, (_, ends) in self._open.copy().items():
+            if ends < time.time():
+                self.end(old)
+        session = secrets.token_urlsafe()
+        self._open[session] = secret, time.time() + SESSION_SECONDS
+        return session
+
+    def end(self, session: str) -> None:
+        self._open.pop(session, None)
+
+    def access(self, settings: Settings, session: str) -> Access:
+        if not settings.every_token:
+            return _access(settings, None)
+        secret, ends = self._open.get(session, ("", 0))
+        if ends < time.time():
+            raise UnauthorizedError("Sign in with a token.")
+        return _access(settings, _find(settings, secret))
 
 
 def _find(settings: Settings, secret: str) -> Token:
@@ -78,11 +91,6 @@ def _access(settings: Settings, token: Token | None) -> Access:
     if len(token.scopes) == 1:
         return Access(tuple(token.scopes), token.scopes[0])
     return Access(tuple(token.scopes), settings.scope if settings.scope in token.scopes else None)
-
-
-def _session(token: Token, ends: str) -> str:
-    key = token.secret.get_secret_value().encode()
-    return f"{ends}.{hmac.new(key, f'session {ends}'.encode(), hashlib.sha256).hexdigest()}"
 
 
 def _same(given: str, expected: str) -> bool:

@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from meclear_guard import InvalidInputError
-from meclear_guard.integration import check_scope
+from meclear_guard.integration import check_scope, with_variables
 from meclear_server.files import read_text
 
 FILE_NAME = "meclear.toml"
@@ -29,7 +29,6 @@ EVERY_SCOPE = "*"
 _PREFIX = "MECLEAR_"
 _SQLITE = "sqlite:///"
 _MEM0 = "mem0:"
-_VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z\d_]*|\{.+?\})")
 _ALSO_MEM0S = {"host", "port", "model", "token"}
 
 
@@ -40,8 +39,6 @@ def _host_name(name: str) -> str:
 
 
 def _secret(secret: SecretStr) -> SecretStr:
-    if _VARIABLE.fullmatch(secret.get_secret_value()):
-        raise ValueError("a variable is not expanded here. Set MECLEAR_TOKEN or MECLEAR_TOKENS")
     if len(secret.get_secret_value()) < 16:
         raise ValueError("a secret needs at least 16 characters")
     return secret
@@ -96,7 +93,8 @@ def load_settings(path: Path | None = None, **given: object) -> Settings:
     for name in Settings.model_fields.keys() - {"source"}:
         variable = _PREFIX + name.upper()
         if text := os.environ.get(variable, "").strip():
-            values[name], origins[name] = _from_environment(name, text), variable
+            values[name] = _filled(_from_environment(name, text), name, variable)
+            origins[name] = variable
     for name, value in given.items():
         if value is not None:
             values[name], origins[name] = value, f"--{name}"
@@ -128,17 +126,30 @@ def _read(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise InvalidInputError(f"{path} is nested too deeply.") from None
     _check_misreadings(path, values)
+    values = {name: _filled(value, name, f"{path}: {name}") for name, value in values.items()}
     # An MCP client starts the server in any folder, so the file's paths count from the file.
     folder = path.absolute().parent
     values.setdefault("home", ".meclear")
     for name, prefix in (("home", ""), ("ledger", _SQLITE), ("memory", _MEM0)):
         value = values.get(name)
         if isinstance(value, str) and value.startswith(prefix) and ":memory:" not in value:
-            value = os.path.expandvars(value.removeprefix(prefix))
-            if unset := _VARIABLE.search(value):
-                raise InvalidInputError(f"{path}: {name}: {unset[0]} is not set.")
-            values[name] = prefix + str(folder / Path(value).expanduser())
+            values[name] = prefix + str(folder / Path(value.removeprefix(prefix)).expanduser())
     return values
+
+
+def _filled(value: Any, name: str, origin: str) -> Any:
+    """With its variables. A password may hold a `$`, so `$NAME` counts only alone or in a path."""
+    if isinstance(value, dict):
+        return {key: _filled(one, name, origin) for key, one in value.items()}
+    if isinstance(value, list):
+        return [_filled(one, name, origin) for one in value]
+    if not isinstance(value, str):
+        return value
+    is_path = name == "home" or value.startswith((_SQLITE, _MEM0, "$HOME/"))
+    try:
+        return with_variables(value, bare=is_path or bool(re.fullmatch(r"\$\w+", value)))
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{origin}: {error}") from None
 
 
 def _check_misreadings(path: Path, values: dict[str, Any]) -> None:

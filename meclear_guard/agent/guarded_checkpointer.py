@@ -1,6 +1,9 @@
 """The guard around a LangGraph checkpointer, which lets an erasure reach its threads."""
 
+import sys
+import uuid
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
+from contextlib import AsyncExitStack, ExitStack
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -13,10 +16,11 @@ from langgraph.checkpoint.base import (
 )
 
 from meclear_guard.agent.options import thread_of
+from meclear_guard.agent.turn import surviving
 from meclear_guard.backends.registry import Saver
 from meclear_guard.erasure.journal import on_saver
 from meclear_guard.erasure.watching import Watch
-from meclear_guard.steps import Steps, awaitable, blocking
+from meclear_guard.steps import Steps, arun, awaitable, blocking, run
 
 # The base class has its own version of each, so `__getattr__` would never be asked.
 _PASSED_ON = (
@@ -94,7 +98,26 @@ class GuardedCheckpointer(BaseCheckpointSaver[Any]):
     def _call(self, method: str, *args: Any, **kwargs: Any) -> Callable[[], Steps[Any]]:
         return lambda: on_saver(self.__wrapped__, method, *args, **kwargs)
 
-    get_tuple, aget_tuple = blocking(_get_tuple), awaitable(_get_tuple)  # type: ignore[arg-type]
+    def _note_end(self, config: RunnableConfig, error: BaseException | None) -> Steps[None]:
+        """LangGraph saves a node's error, but no sign of a run that is cancelled or abandoned."""
+        if error is None or isinstance(error, Exception):
+            return
+        root = {"configurable": {"thread_id": thread_of(config), "checkpoint_ns": ""}}
+        with surviving("the end of a cancelled run was not saved"):
+            if last := (yield from self._call("get_tuple", root)()):
+                ending = [("__error__", type(error).__name__)]
+                yield from self._put_writes(last.config, ending, str(uuid.uuid4()))
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        if isinstance(exits := _exits_of_run(config), ExitStack):
+            exits.push(lambda _, error, __: run(self._note_end(config, error)))
+        return run(self._get_tuple(config))
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        if isinstance(exits := _exits_of_run(config), AsyncExitStack):
+            exits.push_async_exit(lambda _, error, __: arun(self._note_end(config, error)))
+        return await arun(self._get_tuple(config))
+
     put, aput = blocking(_put), awaitable(_put)  # type: ignore[arg-type]
     put_writes, aput_writes = blocking(_put_writes), awaitable(_put_writes)  # type: ignore[arg-type]
     delete_thread, adelete_thread = blocking(_delete_thread), awaitable(_delete_thread)  # type: ignore[arg-type]
@@ -107,3 +130,10 @@ class GuardedCheckpointer(BaseCheckpointSaver[Any]):
     ) -> AsyncIterator[CheckpointTuple]:
         for one in await awaitable(self._list)(config, **options):
             yield one
+
+
+def _exits_of_run(config: RunnableConfig) -> object:
+    """The exit stack of the root run that called our caller. LangGraph has no hook for its end."""
+    caller: Any = sys._getframe(2).f_locals.get("self")
+    is_run = type(caller).__name__.endswith("PregelLoop")
+    return caller.stack if is_run and not config["configurable"].get("checkpoint_ns") else None

@@ -29,6 +29,7 @@ from meclear_guard.steps import Steps, start
 from meclear_guard.tracing import quiet
 
 # Of a turn's twelve calls, two are kept for new memories that its recalls have to check.
+STORE_SECONDS = 30
 _MOST_CALLS = 10
 
 
@@ -63,6 +64,7 @@ class Turn:
             yield from self.prepare()
 
     def prepare(self) -> Steps[None]:
+        self._core = self.repairer.core.within(STORE_SECONDS)  # for the reading that follows too
         with quiet():
             self.draft = yield from prepare(self._core, self._given)
 

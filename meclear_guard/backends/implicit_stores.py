@@ -68,6 +68,12 @@ class DefaultStoreBackend(StoreBackend):
         return self._given
 
     @property
+    def embedder(self) -> object:
+        from meclear_guard.local.embeddings import LocalEmbeddings
+
+        return super().embedder if self._given else LocalEmbeddings()
+
+    @property
     def uses_file(self) -> bool:
         return self._connection is not None
 

@@ -1,15 +1,19 @@
 """What the guard needs from a memory system."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from meclear_guard.backends.store import StoreBackend
 from meclear_guard.errors import BackendError, GuardError, InvalidInputError
 from meclear_guard.records import MemoryRecord, as_names
-from meclear_guard.steps import Steps, call
+from meclear_guard.steps import Steps, by, call
 
 T = TypeVar("T")
 
+# Seconds for a call after the deadline: it may be the model that has used up the time.
+_LEAST_WAIT = 1.0
 _OPTIONAL = ("scrub", "inspect", "files", "update")
 
 
@@ -56,6 +60,13 @@ class Storage:
         self.capabilities = _capabilities(backend)
         self.can_update = "update" in self.capabilities or isinstance(backend, StoreBackend)
         self.text = backend.text if isinstance(backend, StoreBackend) else None
+        self._deadline: float | None = None
+
+    def within(self, seconds: float) -> "Storage":
+        """A view whose calls fail if they are still under way so long from now."""
+        hurried = copy(self)
+        hurried._deadline = time.monotonic() + seconds
+        return hurried
 
     def search(self, query: str, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
         return list((yield from self.use("search", query, scope=scope, limit=limit)))
@@ -64,19 +75,21 @@ class Storage:
         """`search`, also where only the app reads: in a store's child namespaces."""
         if not isinstance(self.backend, StoreBackend):
             return self.search(query, scope, limit)
-        return _named("search", self.backend.nearest(query, scope=scope, limit=limit, below=True))
+        return self._named(
+            "search", self.backend.nearest(query, scope=scope, limit=limit, below=True)
+        )
 
     def beside(self, memories: Iterable[MemoryRecord], scope: str) -> Steps[list[MemoryRecord]]:
         """The fields that a store's values have beside these memories' texts."""
         if not isinstance(self.backend, StoreBackend):
             return []
         ids = dict.fromkeys(memory.id for memory in memories)
-        return (yield from _named("get", self.backend.beside(ids, scope)))
+        return (yield from self._named("get", self.backend.beside(ids, scope)))
 
     def edit(self, like: MemoryRecord, change: Callable[[str], str], scope: str) -> Steps[None]:
         """Pass the present text of `like` through `change`, and store what comes out."""
         if isinstance(self.backend, StoreBackend):
-            yield from _named("update", self.backend.edit(like, change, scope))
+            yield from self._named("update", self.backend.edit(like, change, scope))
         elif (now := (yield from self.get(like.id, scope))) and (
             text := change(now.text)
         ) != now.text:
@@ -89,7 +102,7 @@ class Storage:
     def renew(self, ids: Iterable[str], scope: str) -> Steps[None]:
         """Keep memories that are put to use from expiring, as the app's own read would."""
         if isinstance(self.backend, StoreBackend):
-            yield from _named("get", self.backend.renew(ids, scope))
+            yield from self._named("get", self.backend.renew(ids, scope))
 
     def get(self, id: str, scope: str) -> Steps[MemoryRecord | None]:
         return self.use("get", id, scope=scope)
@@ -111,17 +124,20 @@ class Storage:
             # A lazy scan must do its I/O here, not on the caller's event loop.
             return list(result) if name == "scan" else result
 
-        return _named(name, call(run, twin and (lambda: twin(*args, **kwargs))))
+        return self._named(name, call(run, twin and (lambda: twin(*args, **kwargs))))
 
-
-def _named(name: str, steps: Steps[T]) -> Steps[T]:
-    try:
-        return (yield from steps)
-    except GuardError:
-        raise
-    except Exception as error:
-        # The backend's own message may quote a memory, so it stays in the cause.
-        raise BackendError(f"The memory backend's {name} raised {type(error).__name__}.") from error
+    def _named(self, name: str, steps: Steps[T]) -> Steps[T]:
+        if self._deadline is not None:
+            steps = by(max(self._deadline, time.monotonic() + _LEAST_WAIT), steps)
+        try:
+            return (yield from steps)
+        except GuardError:
+            raise
+        except Exception as error:
+            # The backend's own message may quote a memory, so it stays in the cause.
+            raise BackendError(
+                f"The memory backend's {name} raised {type(error).__name__}."
+            ) from error
 
 
 def _capabilities(backend: Backend) -> frozenset[str]:

@@ -1,6 +1,5 @@
 """The backend for any LangGraph store."""
 
-import asyncio
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -21,7 +20,7 @@ from meclear_guard.backends.shapes import check_schemas, fitted
 from meclear_guard.backends.values import TextReader, path_to, read_value, write_value
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.records import MemoryRecord
-from meclear_guard.steps import Steps, awaitable, blocking, call
+from meclear_guard.steps import Steps, awaitable, blocking, call, in_thread
 from meclear_guard.text.fields import fields
 from meclear_guard.text.words import content_words
 
@@ -37,7 +36,7 @@ def on_store(store: BaseStore, method: str, *args: Any, **kwargs: Any) -> Steps[
     async def arun() -> Any:
         with suppress(NotImplementedError):
             return await getattr(store, "a" + method)(*args, **kwargs)
-        return await asyncio.to_thread(run)
+        return await in_thread(run)
 
     return call(run, arun)
 
@@ -61,6 +60,10 @@ class StoreBackend:
         self._namespace = namespace or default_namespace
         self.text = text
         self.schemas = check_schemas(schemas)
+
+    @property
+    def embedder(self) -> object:
+        return getattr(self._given, "embeddings", None)
 
     def store(self, *, writing: bool = False) -> BaseStore | None:
         """The store, or `None` if there is none yet and so nothing to read."""

@@ -59,7 +59,7 @@ class MemoryGuard(Operations):
         memory: A LangGraph `BaseStore`, a `GuardedMemory`, a `Backend`, or `"graph"` for the
             running graph's store. Left out, it is a SQLite file with a local embedder.
         ledger: A SQLAlchemy URL of SQLite or PostgreSQL. Left out, it is a file under
-            `MECLEAR_HOME`, else under `.meclear/`.
+            `MECLEAR_HOME`, else under `.meclear/` where the app was first started.
         model: The agent's chat model, for replays, or a function from a recorded model's name to
             that model. Left out, only answers of this process's own models can be replayed.
         judge: `"words"`, `"local"`, a chat model or a `Judge`. Left out, it is `model` if that is
@@ -102,7 +102,8 @@ class MemoryGuard(Operations):
         models = Models(inherited.get("model") if model is None else model)
         choice = inherited.get("judge") if judge is None else judge
         chosen = resolve_judge(models.given if choice is None else choice)
-        opened = Ledger(inherited.get("ledger") if ledger is None else ledger, keep_answers)
+        url = inherited.get("ledger") if ledger is None else ledger
+        opened = Ledger(url, keep_answers, building.app_of(memory, inherited.get("app")))
         self._core = Core(opened, Storage(backend), chosen, reader_of(chosen), screening, on_error)
         self._repairer = Repairer(self._core, models, suppress_for)
         if isinstance(memory, Wrapper):
@@ -149,11 +150,13 @@ class MemoryGuard(Operations):
         options = Options(
             recall, k, scope, purpose, policy, repairs_per_hour, repair_timeout, notice
         )
+        building.fetch_models(self._core, self._model)
         return GuardMiddleware(self._repairer, options, check, max_reanswers)
 
     @cached_property
     def nodes(self) -> Nodes:
         """The same steps as nodes, for a graph built by hand."""
+        building.fetch_models(self._core, self._model)
         return Nodes(self._repairer, Options())
 
     def wrap_model(
@@ -180,6 +183,7 @@ class MemoryGuard(Operations):
         # Now, so that a process which has yet to call it can replay an earlier one's answers.
         if chat := chat_model_in(model):
             self._repairer.models.note(chat)
+        building.fetch_models(self._core, self._model)
         return GuardedModel(model, self._repairer, options)
 
     def wrap_store(self, store: BaseStore, *, purpose: str | None = None) -> BaseStore:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
+from langgraph.store.memory import InMemoryStore
 
 from meclear_guard.agent.guarded_checkpointer import GuardedCheckpointer
 from meclear_guard.agent.guarded_store import GuardedStore
@@ -19,6 +21,7 @@ from meclear_guard.core import Core, OnError
 from meclear_guard.erasure.resuming import Resumer
 from meclear_guard.erasure.watching import Watch
 from meclear_guard.errors import InvalidInputError
+from meclear_guard.home import app_file
 from meclear_guard.records import check_choice
 
 _CENTURY = timedelta(days=36525)
@@ -29,7 +32,7 @@ class Wrapper(Protocol):
     """A client's wrapper, such as `GuardedMemory`, that has a guard of its own until given one."""
 
     def _guard_arguments(self) -> dict[str, Any]:
-        """Its backend as `memory`, and the `ledger`, `model` and `judge` that it was given."""
+        """Its backend as `memory`, the `ledger`, `model` and `judge` given to it, and its `app`."""
         ...
 
     def _use_guard(self, guard: Any) -> None: ...
@@ -68,6 +71,22 @@ def backend_of(
     if namespace or text or schemas:
         raise InvalidInputError("schemas, namespace and text apply only to a LangGraph store.")
     return memory
+
+
+def app_of(memory: Any, wrappers: Path | None) -> Path | None:
+    """Memories that end with the process, or lie beside the ledger, need no earlier start's."""
+    if memory is None or isinstance(unguarded(memory), InMemoryStore):
+        return None
+    return wrappers if isinstance(memory, Wrapper) else app_file()
+
+
+def fetch_models(core: Core, model: object) -> None:
+    """Download the local models that an agent's turns will need, before the first."""
+    backend = core.storage.backend
+    used = [model, backend.embedder if isinstance(backend, StoreBackend) else None, core.judge]
+    for one in used:
+        if fetch := getattr(type(one), "_fetch_ahead", None):
+            fetch(one)
 
 
 def guarded_store(core: Core, resumer: Resumer, store: BaseStore, purpose: str | None) -> BaseStore:

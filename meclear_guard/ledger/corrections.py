@@ -93,9 +93,9 @@ def page(
     return _newest(tx, which, limit, offset), _count(tx, which)
 
 
-def count_since(tx: Transaction, start: datetime) -> int:
+def made_since(tx: Transaction, start: datetime) -> list[CorrectionRow]:
     is_made = corrections.c.status.not_in(["pending", "unchanged"])
-    return _count(tx, is_made & (corrections.c.created_at >= start))
+    return _newest(tx, is_made & (corrections.c.created_at >= start), None, 0)
 
 
 def add_amendments(tx: Transaction, rows: Iterable[AmendmentRow]) -> None:
@@ -127,7 +127,7 @@ def remove_amendments(tx: Transaction, correction: str) -> None:
 
 
 def _newest(
-    tx: Transaction, which: ColumnElement[bool], limit: int = 1, offset: int = 0
+    tx: Transaction, which: ColumnElement[bool], limit: int | None = 1, offset: int = 0
 ) -> list[CorrectionRow]:
     query = select(corrections).filter_by(scope=tx.scope).where(which)
     query = query.order_by(corrections.c.created_at.desc(), corrections.c.id)

@@ -2,10 +2,12 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import timedelta
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -24,23 +26,27 @@ from meclear_guard.text.hashing import Hasher
 T = TypeVar("T")
 P = ParamSpec("P")
 
+_SHARE_IF_STUCK = 1 / 30
+
 
 class Ledger:
     """A SQLite or PostgreSQL database. Writers of one scope take turns; readers never wait."""
 
-    def __init__(self, url: str | None = None, retention: timedelta | None = None) -> None:
+    def __init__(
+        self, url: str | None = None, retention: timedelta | None = None, app: Path | None = None
+    ) -> None:
         self._retention = retention
         self._janitor = Janitor(self)
-        self.url = engines.parse(url)
+        self.url = engines.parse(url, app)
         self.engine = engines.make_engine(self.url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._in_ram = engines.in_ram(self.url)
         self._driver_error: type[Exception] = self.engine.dialect.loaded_dbapi.Error
         self._process = os.getpid()
         # Threads queue here, since SQLite's own wait for its lock is a sleep.
-        self._writers: AbstractContextManager[Any] = (
-            threading.RLock() if self.is_sqlite else nullcontext()
-        )
+        self._writers = threading.RLock()
+        # By lock, until when it counts as stuck. A turn may write several times.
+        self._stuck: dict[str, float] = {}
         # A database in RAM is one connection, so its readers queue too.
         self._readers = self._writers if self._in_ram else nullcontext()
         try:
@@ -93,11 +99,11 @@ class Ledger:
         **kwargs: P.kwargs,
     ) -> Steps[T]:
         """Call `change` in one transaction, which is rolled back if it raises."""
-        return call(lambda: self._write(scope, lambda tx: change(tx, *args, **kwargs), flush=True))
+        return self._write(scope, lambda tx: change(tx, *args, **kwargs), flush=True)
 
     def jot(self, scope: str, change: Callable[[Transaction], T]) -> Steps[T]:
         """`write` for a turn. SQLite does not wait for the disk, so a power cut can undo it."""
-        return call(lambda: self._write(scope, change, flush=False))
+        return self._write(scope, change, flush=False)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -106,14 +112,29 @@ class Ledger:
             yield db
 
     @contextmanager
-    def writing(self, scope: str, *, flush: bool = True) -> Iterator[Connection]:
-        with (
-            self._explained("written"),
-            self._writers,
-            self._connect(lambda db: engines.begin_writing(db, scope, flush=flush)) as db,
-            db.begin(),
-        ):
-            yield db
+    def writing(
+        self, scope: str, *, flush: bool = True, since: float | None = None
+    ) -> Iterator[Connection]:
+        """The wait for the lock counts from `since`, and is short just after one has run out."""
+        lock, since = "" if self.is_sqlite else scope, since or time.monotonic()
+        share = _SHARE_IF_STUCK if since < self._stuck.get(lock, 0) else 1
+        deadline = since + share * engines.LOCK_SECONDS
+        with self._explained("written"), ExitStack() as held:
+            try:
+                if self.is_sqlite:
+                    if not self._writers.acquire(timeout=max(0, deadline - time.monotonic())):
+                        raise SQLAlchemyError("database is locked")
+                    held.callback(self._writers.release)
+                db = self._connect(
+                    lambda db: engines.begin_writing(db, scope, deadline, flush=flush)
+                )
+            except (SQLAlchemyError, self._driver_error):
+                if (now := time.monotonic()) >= deadline:
+                    self._stuck[lock] = now + engines.LOCK_SECONDS
+                raise
+            self._stuck.pop(lock, None)
+            with db, db.begin():
+                yield db
 
     def close(self) -> None:
         self._janitor.stop()
@@ -125,11 +146,16 @@ class Ledger:
             self._connect(lambda db: results.append(work(db))).close()
         return results[0]
 
-    def _write(self, scope: str, change: Callable[[Transaction], T], *, flush: bool) -> T:
-        with self.writing(check_scope(scope), flush=flush) as db:
-            result = change(Transaction(self._secret, scope, db, self._retention))
-        self._janitor.nudge()
-        return result
+    def _write(self, scope: str, change: Callable[[Transaction], T], *, flush: bool) -> Steps[T]:
+        since = time.monotonic()  # An async caller may first have to wait for a thread.
+
+        def work() -> T:
+            with self.writing(check_scope(scope), flush=flush, since=since) as db:
+                result = change(Transaction(self._secret, scope, db, self._retention))
+            self._janitor.nudge()
+            return result
+
+        return (yield from call(work))
 
     def _connect(self, start: Callable[[Connection], object], *, again: bool = True) -> Connection:
         """A connection on which `start` has run. After a server's restart it runs a second time."""

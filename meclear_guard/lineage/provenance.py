@@ -1,5 +1,6 @@
 """Works out where a new memory came from, with no help from the app and no model."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from meclear_guard.lineage.setting import Setting, Source
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.text.fingerprints import (
     Fingerprinter,
+    HashedClause,
     HashedFact,
     HashedSentence,
     repeats,
@@ -118,10 +120,22 @@ def _rows(
 ) -> list[SourceRow]:
     facts, words = reader.facts(memory.text), reader.words(memory.text)
     telling = union(fact.telling for fact in facts)
+    having = defaultdict(list)
+    for fact in facts:
+        for word in fact.words:
+            having[word].append(fact)
+
+    def holds_a_fact(clause: HashedClause) -> bool:
+        """`place_in` for all facts at once. Of two shared words, one is not the commonest."""
+        rarer = sorted(clause.words, key=lambda word: len(having[word]))[:-1]
+        return not telling.isdisjoint(clause.words) or any(
+            len(clause.words & fact.words) > 1 for word in rarer for fact in having[word]
+        )
+
     rows = []
     for source in setting.sources:
         sentences = reader.sentences(source.text)
-        passages = {c.digest for s in sentences for fact in facts for c in fact.place_in(s)}
+        passages = {c.digest for s in sentences for c in s.clauses if holds_a_fact(c)}
         said = union(s.words for s in sentences if not s.asks)
         stated = bool(passages) and (telling <= said or 2 * len(words & said) > len(words))
         if passages or source.role == "user":

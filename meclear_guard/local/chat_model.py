@@ -11,6 +11,7 @@ from langchain_core.runnables import RunnableConfig, get_config_list
 from pydantic import PositiveInt
 
 from meclear_guard.errors import InvalidInputError
+from meclear_guard.local import hub
 from meclear_guard.local.batching import BATCH_SIZE
 from meclear_guard.local.writers import Request, Turn, Writer, load_writer
 from meclear_guard.text import notes
@@ -25,7 +26,7 @@ _FEW = 5
 
 
 class LocalChatModel(BaseChatModel):
-    """A small model for demos and tests, with no key. The first call downloads it.
+    """A small model for demos and tests, with no key.
 
     It decodes greedily, and serves concurrent calls as one batch. It never calls a tool.
 
@@ -48,6 +49,9 @@ class LocalChatModel(BaseChatModel):
     @property
     def _identifying_params(self) -> dict[str, Any]:
         return {"model_name": self.model_name, "max_tokens": self.max_tokens}
+
+    def _fetch_ahead(self) -> None:
+        hub.fetch_ahead(self.model_name)
 
     def bind_tools(self, tools: Sequence[Any], **kwargs: Any) -> Self:
         return self

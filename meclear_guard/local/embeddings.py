@@ -17,7 +17,7 @@ _BATCH_SIZE = 16
 
 
 class LocalEmbeddings(Embeddings):
-    """MiniLM vectors of unit length, from a text's first 256 tokens. The first call downloads it.
+    """MiniLM vectors of unit length, from a text's first 256 tokens.
 
     Args:
         model_name: A mean-pooled BERT model of sentence-transformers, such as `MULTILINGUAL`.
@@ -29,6 +29,9 @@ class LocalEmbeddings(Embeddings):
     @property
     def dims(self) -> int:
         return 384 if self.model_name in (ENGLISH, MULTILINGUAL) else len(self.embed_query(""))
+
+    def _fetch_ahead(self) -> None:
+        hub.fetch_ahead(self.model_name)
 
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
         return [vector.tolist() for vector in self.vectors(texts)]

@@ -10,8 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from langchain_core.runnables.config import var_child_runnable_config
+
 from meclear_guard.errors import GuardError, ModelError
 from meclear_guard.extras import require
+from meclear_guard.log import carry_on
 
 T = TypeVar("T")
 
@@ -19,6 +22,8 @@ _FORMAT = "v1"  # A change to any conversion needs a new one.
 _NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _loaded: dict[tuple[Path, str, Callable[[Path], Any]], Any] = {}
 _locks: dict[str, threading.Lock] = {}
+# The models that no turn waits for, each with whether its download has been tried.
+_not_in_turns: dict[Path, bool] = {}
 
 
 def cache_folder() -> Path:
@@ -34,9 +39,29 @@ def threads() -> int:
     return int(number) if number.isdecimal() else 0
 
 
+def fetch_ahead(*names: str) -> None:
+    """Download these now. If that fails, turns do not try again."""
+    for name in names:
+        _not_in_turns[_folder(name)] = True
+        try:
+            prepare(name)
+        except GuardError as error:
+            carry_on(f"turns will have to do without {name}", error)
+
+
+def fetch_beside(*names: str) -> None:
+    """The first turn that needs one of these starts its download, and goes on without it."""
+    for name in names:
+        _not_in_turns.setdefault(_folder(name), False)
+
+
 def load(name: str, open: Callable[[Path], T]) -> T:
     """This process's one copy of the model `name`, which `open` reads from its converted folder."""
     key = (cache_folder(), name, open)
+    if key not in _loaded and "langgraph_node" in (var_child_runnable_config.get() or {}).get(
+        "metadata", ()
+    ):
+        _refuse_to_wait(name)
     with _locks.setdefault(name, threading.Lock()):
         if key not in _loaded:
             folder = prepare(name)
@@ -74,7 +99,7 @@ def prepare(name: str) -> Path:
     """The converted model's folder. It appears by one rename, so if it exists it is whole."""
     if not _NAME.fullmatch(name):
         raise ModelError(f"{name!r} is not a Hugging Face model name, as 'google/flan-t5-base' is.")
-    folder = cache_folder() / _FORMAT / name.replace("/", "--")
+    folder = _folder(name)
     with failing_as(f"{name} cannot be stored in {folder.parent} (MECLEAR_MODELS moves it)"):
         if not folder.is_dir():
             folder.parent.mkdir(parents=True, exist_ok=True)
@@ -82,6 +107,21 @@ def prepare(name: str) -> Path:
                 if not folder.is_dir():
                     _build(name, folder)
     return folder
+
+
+def _folder(name: str) -> Path:
+    return cache_folder() / _FORMAT / name.replace("/", "--")
+
+
+def _refuse_to_wait(name: str) -> None:
+    if (folder := _folder(name)) in _not_in_turns and not folder.is_dir():
+        if not _not_in_turns[folder]:
+            _not_in_turns[folder] = True
+            threading.Thread(target=fetch_ahead, args=(name,), daemon=True).start()
+        raise ModelError(
+            f"{name} is not downloaded yet, and a turn does not wait for that. "
+            "`python -m meclear_guard.local` fetches models ahead."
+        )
 
 
 def _build(name: str, folder: Path) -> None:

@@ -116,12 +116,15 @@ def _audit(core: Core, scope: str, memory: MemoryRecord, rulings: Rulings) -> St
     targets = (hasher.key(target) for target in answered)
     rows += [FindingRow(target, REPLY, key) for target in targets if target in dossier.memories]
 
+    supported = _now_supported(dossier, dossier.memories[key])
+    plain = not _failed(flags) and is_plain(dossier.memories[key])
+
     def change(tx: Transaction) -> None:
         record(tx, dossier, rows)
-        findings.remove(tx, _now_supported(dossier, dossier.memories[key]))
+        findings.remove(tx, supported)
         if not _failed(flags):
             findings.mark_audited(tx, [key], judge_name(core.judge))
-        if not _failed(flags) and is_plain(dossier.memories[key]):
+        if plain:
             findings.add(tx, [FindingRow(key, PLAIN)])
         elif FindingRow(key, PLAIN) in dossier.rows:
             findings.remove(tx, [FindingRow(key, PLAIN)])

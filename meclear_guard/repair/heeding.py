@@ -15,11 +15,12 @@ from meclear_guard.corrections import results as dockets
 from meclear_guard.corrections.results import Docket, Goal, Said
 from meclear_guard.corrections.studying import MOST_CALLS, Study, study
 from meclear_guard.errors import BudgetError, GuardError, LedgerError, UnknownIdError
-from meclear_guard.ledger import Transaction, corrections, repairs, versions
+from meclear_guard.ledger import Transaction, corrections, versions
 from meclear_guard.log import carry_on, logger
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.repair import applying, results
 from meclear_guard.repair.feedback import send_verdict
+from meclear_guard.repair.metering import check_budget
 from meclear_guard.steps import Steps, run, within
 from meclear_guard.tracing import current_tracer, span
 
@@ -165,11 +166,7 @@ def _settle(tx: Transaction, found: Study, terms: Terms) -> Docket:
     if not docket.changes_something:
         correcting.store(tx, replace(docket, said=Said(""), signal=None), "unchanged")
         return replace(docket, status="unchanged")
-    since = utc_now() - _HOUR
-    if terms.per_hour is not None and terms.per_hour <= max(
-        corrections.count_since(tx, since), repairs.count_since(tx, since)
-    ):
-        raise BudgetError(f"The scope has had {terms.per_hour} repairs in the last hour.")
+    check_budget(tx, terms.per_hour)
     versions.note(tx, found.memories)
     docket = correcting.propose(tx, applying.propose_by_reading(tx, docket))
     if docket.goal != "applied":

@@ -1,14 +1,17 @@
-"""One cap on the calls of the answerer and of the judge together."""
+"""The caps: on a repair's calls of answerer and judge together, and on a scope's repairs."""
 
 import threading
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from meclear_guard.attribution import Answerer
+from meclear_guard.corrections.results import docket_of
 from meclear_guard.errors import BudgetError
 from meclear_guard.judges import Judge, Question, Ruling, abilities_of, ask
+from meclear_guard.ledger import Transaction, corrections, repairs
 from meclear_guard.memory.dossier import judge_name
-from meclear_guard.records import MemoryRecord
+from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import arun, run
 
 
@@ -39,3 +42,12 @@ class Meter:
             if calls > self._left:
                 raise BudgetError("The turn has used up its calls.")
             self._left -= calls
+
+
+def check_budget(tx: Transaction, per_hour: int | None) -> None:
+    """Refuse one more repair or correction. A correction and its answer's repair count as one."""
+    if per_hour is not None:
+        since = utc_now() - timedelta(hours=1)
+        alone = sum(not docket_of(row).repair_id for row in corrections.made_since(tx, since))
+        if alone + repairs.count_since(tx, since) >= per_hour:
+            raise BudgetError(f"The scope has had {per_hour} repairs in the last hour.")

@@ -15,14 +15,15 @@ from meclear_guard.corrections.results import Docket, Goal, Said
 from meclear_guard.corrections.studying import study
 from meclear_guard.erasure import eraser
 from meclear_guard.erasure.planning import stored_rows
-from meclear_guard.errors import BackendError, BudgetError, ConflictError, GuardError, ModelError
+from meclear_guard.errors import BackendError, ConflictError, GuardError, ModelError
 from meclear_guard.judges.reading import Line
-from meclear_guard.ledger import repairs
+from meclear_guard.ledger import Transaction
 from meclear_guard.log import carry_on, logger
 from meclear_guard.memory import rebuilding
 from meclear_guard.records import MemoryRecord, check_choice, check_text, utc_now
 from meclear_guard.repair import applying, results
 from meclear_guard.repair.feedback import send_verdict
+from meclear_guard.repair.metering import check_budget
 from meclear_guard.repair.proposing import plan_repair
 from meclear_guard.repair.results import Action, Entry, Plan, Repair
 from meclear_guard.repair.trial import Limits, Trial
@@ -95,14 +96,14 @@ class Repairer:
         if entry and (until != "applied" or not _has_work_left(entry, complaint.remark)):
             return entry.repair
         if not entry and complaint.per_hour is not None:
-            yield from self._check_budget(scope, complaint.per_hour)
+            yield from ledger.read(scope, check_budget, complaint.per_hour)
 
         with span("meclear.repair", answer_id=record.id) as metadata:
             if entry is None:
                 entry = yield from self._propose(trial, complaint, signal, until, again)
                 yield from send_verdict(record, entry.repair)
             if until == "applied" and _has_work_left(entry, complaint.remark):
-                entry = yield from self._apply(entry, scope)
+                entry = yield from self._apply(trial.core, entry, scope)
                 entry = yield from self._finish(entry, record, scope, trial)
             metadata.update(_summary(entry.repair))
         logger().info("repair", **metadata)
@@ -125,7 +126,7 @@ class Repairer:
             return entry.repair
         # Before it is applied, since a deletion takes the record with it.
         record = yield from ledger.read(scope, recorded.load, entry.repair.answer_id)
-        entry = yield from self._apply(entry, scope, quarantine, suppress)
+        entry = yield from self._apply(self.core, entry, scope, quarantine, suppress)
         if _has_work_left(entry):
             try:
                 trial = self._retrial(entry, record, scope, answerer) if check else None
@@ -181,11 +182,13 @@ class Repairer:
         settled = read or repair.diagnosis.verdict not in ("inconclusive", "not_reproduced")
         proposal = Entry(repair, plan, signal if settled else None)
         met += facts if read else []
-        return (
-            yield from self.core.ledger.write(
-                trial.scope, applying.propose, proposal, met, again, read
-            )
-        )
+
+        def store(tx: Transaction) -> Entry:
+            if not results.for_signal(tx, signal):
+                check_budget(tx, complaint.per_hour)  # Others may have spent it meanwhile.
+            return applying.propose(tx, proposal, met, again, read)
+
+        return (yield from self.core.ledger.write(trial.scope, store))
 
     def _read(
         self, trial: Trial, complaint: Complaint, goal: Goal
@@ -214,13 +217,14 @@ class Repairer:
 
     def _apply(
         self,
+        core: Core,
         entry: Entry,
         scope: str,
         quarantine: Iterable[str] | None = None,
         suppress: Iterable[str] | None = None,
     ) -> Steps[Entry]:
         deletes, id = entry.repair.action == "delete", entry.repair.id
-        stored = (yield from stored_rows(self.core, scope)) if deletes else None
+        stored = (yield from stored_rows(core, scope)) if deletes else None
         return (
             yield from self.core.ledger.write(
                 scope, applying.apply, id, self.suppress_for, quarantine, suppress, stored
@@ -232,6 +236,7 @@ class Repairer:
     ) -> Steps[Entry]:
         """What follows the transaction. It can be done again after a crash."""
         core, model, id = self.core, self.models.given, entry.repair.id
+        core = replace(core, storage=trial.core.storage) if trial else core
         if erasure := entry.repair.receipt:
             # The erasure comes last, so that it also cleans what the new answer left behind.
             yield from self._answer_again(entry, record, scope, trial)
@@ -256,11 +261,6 @@ class Repairer:
         answer, calls = check.answer if check else None, trial.replays - before
         return (yield from ledger.write(scope, applying.note_answer, id, answer, verified, calls))
 
-    def _check_budget(self, scope: str, per_hour: int) -> Steps[None]:
-        since = utc_now() - timedelta(hours=1)
-        if (yield from self.core.ledger.read(scope, repairs.count_since, since)) >= per_hour:
-            raise BudgetError(f"The scope has had {per_hour} repairs in the last hour.")
-
     def _retrial(
         self, entry: Entry, record: Record, scope: str, answerer: Answerer | None
     ) -> Trial:
@@ -277,7 +277,8 @@ class Repairer:
                 )
             answerer = Replayer(record, self.models.find(record.model, live=complaint.in_turn))
         correction, reference = complaint.correction, complaint.reference
-        return Trial(self.core, scope, record, answerer, correction, reference, complaint.limits)
+        core = self.core.within(complaint.limits.timeout)
+        return Trial(core, scope, record, answerer, correction, reference, complaint.limits)
 
 
 def _has_work_left(entry: Entry, remark: bool = False) -> bool:

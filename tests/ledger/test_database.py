@@ -4,6 +4,7 @@ import pkgutil
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from importlib import import_module
@@ -128,6 +129,29 @@ def test_a_writer_gives_up_on_a_lock_that_is_never_released(opened, ledger, monk
             hold(other, "a")
         hold(other, "b")
     assert held(opened) == {"b"}
+
+
+def test_waiting_writers_share_one_deadline_and_the_next_waits_little(opened, ledger, monkeypatch):
+    waits, begin = [], engines.begin_writing
+
+    def noted(db, scope, deadline, **options):
+        waits.append(max(0, deadline - time.monotonic()))
+        begin(db, scope, deadline, **options)
+
+    def refused(index):
+        with pytest.raises(LedgerError, match="lock"):
+            run(steps[index])
+
+    monkeypatch.setattr(engines, "LOCK_SECONDS", 0.6)
+    with closing(Ledger(ledger)) as other, other.writing("ana"), ThreadPoolExecutor(4) as pool:
+        monkeypatch.setattr(engines, "begin_writing", noted)
+        steps = [opened.write("ana", holds.add, []) for _ in range(5)]
+        list(pool.map(refused, range(4)))
+        # On PostgreSQL they wait side by side.
+        assert (sum if opened.is_sqlite else max)(waits) < 1.2
+        refused(4)
+        assert waits[-1] <= 0.02
+    hold(opened, "a")
 
 
 def test_a_ledger_that_cannot_be_written_can_still_be_read(opened, ledger):

@@ -4,12 +4,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from langchain.agents import create_agent
+from langchain_core.tools import tool
+from langgraph.graph import START, StateGraph
+from langgraph.store.memory import InMemoryStore
 
+from meclear_guard import GuardWarning, MemoryGuard
 from meclear_guard.errors import ModelError
 from meclear_guard.local import embeddings, entailment
 from meclear_guard.local.__main__ import main
 from meclear_guard.local.embeddings import LocalEmbeddings
-from meclear_guard.local.hub import cache_folder, threads
+from meclear_guard.local.hub import cache_folder, fetch_beside, prepare, threads
+from tests.fakes import FakeModel, say, search_first, served
 
 PROGRAM = """
 from meclear_guard.local.embeddings import LocalEmbeddings
@@ -145,3 +151,45 @@ def test_models_can_be_fetched_ahead(hub, monkeypatch, capsys):
     with pytest.raises(SystemExit, match="1"):
         main(["--multilingual"])
     assert f"{entailment.MULTILINGUAL} cannot be downloaded" in capsys.readouterr().err
+
+
+def writing_agent(store):
+    """Its one tool stores a memory."""
+    guard = MemoryGuard(store, judge="words")
+
+    @tool
+    def save(query: str) -> str:
+        """Store a memory."""
+        return guard.remember(query, scope="ana").id
+
+    model = FakeModel(respond=search_first("save"))
+    return guard, create_agent(model, [save], middleware=[guard.middleware()])
+
+
+def tiny_store():
+    return InMemoryStore(index={"dims": 8, "embed": LocalEmbeddings("tiny/bert")})
+
+
+def test_an_agents_models_are_fetched_before_its_first_turn(hub):
+    guard, agent = writing_agent(tiny_store())
+    hub.files.clear()
+    with guard:
+        say(agent, "I live in Oslo")
+        assert served(guard) == ["I live in Oslo"]
+
+
+def test_a_turn_does_not_try_a_failed_download_again(hub):
+    with pytest.warns(GuardWarning, match="MiniLM-L6-v2 cannot be downloaded"):
+        guard, agent = writing_agent(None)
+    with guard, pytest.raises(ModelError, match="a turn does not wait"):
+        say(agent, "I live in Oslo")
+
+
+def test_a_model_that_few_need_is_fetched_beside_the_turn(hub):
+    fetch_beside("tiny/bert")
+    graph = StateGraph(dict).add_node("use", lambda _: {"it": embed()}).add_edge(START, "use")
+    with pytest.raises(ModelError, match="a turn does not wait"):
+        graph.compile().invoke({})
+    prepare("tiny/bert")  # Waits for it.
+    assert len(graph.compile().invoke({})["it"]) == 8
+    assert hub.fetched.count("model.safetensors") == 1

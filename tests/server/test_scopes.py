@@ -66,7 +66,7 @@ REQUESTS = {
     "POST /erase": {"json": {"ids": ["{memory}"]}},
     "POST /ui/erase": {"params": {"id": "{memory}"}},
 }
-OPEN = {"GET /health", "POST /ui/sign-in", "POST /ui/sign-out"}
+OPEN = {"GET /health", "GET /ui/sign-in", "POST /ui/sign-in", "POST /ui/sign-out"}
 SCOPELESS = {"GET /v1/models"}
 
 
@@ -187,3 +187,23 @@ def test_a_session_is_as_narrow_as_its_token_and_only_for_the_page(client, monke
     ended = client.post("/ui/sign-in", data={"token": BO}, follow_redirects=False)
     headers = {"cookie": ended.headers["set-cookie"].partition(";")[0]}
     assert client.get("/ui/", headers=headers).status_code == 401
+
+
+def test_signing_out_ends_that_sign_in(client):
+    cookies = []
+    for _ in range(2):
+        client.post("/ui/sign-in", data={"token": BO})
+        cookies.append({"cookie": f"meclear_session={client.cookies['meclear_session']}"})
+    client.post("/ui/sign-out")
+    assert [client.get("/ui/", headers=one).status_code for one in cookies] == [200, 401]
+
+
+def test_signing_in_leads_to_the_link_that_was_opened_and_to_no_other_site(client):
+    page = client.get("/ui/memories?scope=bo&offset=0")
+    for token in ("wrong", BO):
+        action = re.search(r'action="(/ui/sign-in[^"]*)"', page.text)[1]
+        page = client.post(action, data={"token": token})
+    assert (page.status_code, page.url.raw_path) == (200, b"/ui/memories?scope=bo&offset=0")
+
+    away = client.post("/ui/sign-in?then=//a.example", data={"token": BO}, follow_redirects=False)
+    assert away.headers["location"] == "/ui/"

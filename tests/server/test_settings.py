@@ -1,3 +1,7 @@
+import subprocess
+import sys
+
+import httpx
 import pytest
 
 from meclear_guard import BackendError, InvalidInputError
@@ -50,7 +54,7 @@ def test_paths_count_from_the_file(settings_file, monkeypatch):
         ('ledgr = "x"', "ledgr: there is no such setting"),
         ("port = 70000", "port: Input should be less"),
         ('token = "hunter2"', "token: .* at least 16 characters"),
-        ('token = "${MECLEAR_SECRET_TOKEN}"', "token: a variable is not expanded"),
+        ('token = "${MECLEAR_SECRET_TOKEN}"', "token: The variable .* is not set"),
         ('ledger = "sqlite:///$NO_SUCH_FOLDER/guard.db"', "NO_SUCH_FOLDER is not set"),
         ('[[tokens]]\nsecret = "hunter2hunter2hunter2"', "tokens.0.scopes: Field required"),
         ("scope = ", "not valid TOML"),
@@ -98,3 +102,37 @@ def test_model_specs(settings_file):
     assert chat_model("local:google/flan-t5-small").model_name == "google/flan-t5-small"
     with pytest.raises(InvalidInputError, match="names no model"):
         chat_model("gpt-5")
+
+
+@pytest.mark.parametrize("written", ["${THE_SECRET}", "$THE_SECRET"])
+def test_a_variable_is_filled_in_or_refused(settings_file, monkeypatch, tmp_path, written):
+    settings_file.write_text(
+        f'ledger = "sqlite:///$HOME/guard.db"\ntoken = "pa$$WORD of 16 characters"\n'
+        f'[[tokens]]\nsecret = "{written}"\nscopes = ["ana"]\n'
+    )
+    monkeypatch.setenv("HOME", str(tmp_path / "me"))
+    with pytest.raises(InvalidInputError, match=r"tokens: The variable .*THE_SECRET.* is not set"):
+        load_settings()
+
+    monkeypatch.setenv("THE_SECRET", ANA)
+    settings = load_settings()
+    secrets = [one.secret.get_secret_value() for one in settings.every_token]
+    assert secrets == ["pa$$WORD of 16 characters", ANA]
+    assert settings.ledger == f"sqlite:///{tmp_path / 'me' / 'guard.db'}"
+
+
+def test_serve_makes_a_token_and_prints_its_link(settings_file):
+    settings_file.write_text('judge = "words"\n')
+    command = [sys.executable, "-m", "meclear_cli", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            link = next(line for line in server.stderr if "Review page" in line).split()[-1]
+            url, token = link.split("/ui/sign-in?token=")
+            with httpx.Client(base_url=url, follow_redirects=True, timeout=60) as client:
+                assert client.get("/ui/").status_code == 401
+                assert client.get(link).status_code == 200
+                assert client.get("/stats?scope=ana").status_code == 401
+                known = {"authorization": f"Bearer {token}"}
+                assert client.get("/stats?scope=ana", headers=known).status_code == 200
+        finally:
+            server.terminate()

@@ -1,5 +1,6 @@
 """The commands that run a server or a worker."""
 
+import secrets
 from typing import Annotated
 
 import typer
@@ -20,17 +21,27 @@ def serve(
 ) -> None:
     """Serve the review page and the HTTP API."""
     _prepare()
+    from pydantic import SecretStr
+
     from meclear_server import app
+    from meclear_server.gate import is_loopback
     from meclear_server.service import Service
     from meclear_server.settings import load_settings
 
     loaded = load_settings(settings, host=host, port=port, model=model, scope=scope)
+    made = None
+    if not loaded.every_token and is_loopback(loaded.host):
+        made = secrets.token_hex(24)
+        loaded = loaded.model_copy(update={"token": SecretStr(made)})
     with Service(loaded) as service, app.listen(loaded) as listener:
         service.guard.list_scopes(limit=1)  # Bad settings fail now, not at the first request.
         if service.ledger_alone:
             note(f"Warning: serving from the ledger alone. {service.ledger_alone}", "yellow")
         url = app.address(listener)
-        note(f"Review page: {url}/   OpenAPI: {url}/openapi.json", "")
+        note(f"Review page: {url}/" + (f"ui/sign-in?token={made}" if made else ""), "")
+        note(f"OpenAPI: {url}/openapi.json", "")
+        if made:
+            note("The API takes that token too, until you stop. MECLEAR_TOKEN sets your own.", "")
         app.serve(app.create_app(service), listener)
 
 

@@ -6,12 +6,14 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 
+from meclear_server.access import Sessions
 from meclear_server.failures import Failure
 from meclear_server.page import actions, screens
 from meclear_server.page.visit import ROOT, render
 
 
 def add_to(app: FastAPI) -> None:
+    app.state.sessions = Sessions()
     app.get("/", include_in_schema=False)(_start)
     app.mount(f"{ROOT}/static", StaticFiles(packages=[(__name__, "static")]))
     for module in (screens, actions):
@@ -26,7 +28,12 @@ def explain(request: Request, failure: Failure) -> Response:
     template = "sign_in" if failure.status == 401 else "failure"
     scope = request.query_params.get("scope") if failure.status not in (403, 422) else None
     inbox = f"{ROOT}/?{urlencode({'scope': scope} if scope else {})}"
-    response = render(template, failure=failure, inbox=inbox, tried=request.method == "POST")
+    tried, then = request.url.path == f"{ROOT}/sign-in", inbox
+    if tried:
+        then = request.query_params.get("then", inbox)
+    elif request.method == "GET":
+        then = f"{request.url.path}?{request.url.query}"
+    response = render(template, failure=failure, inbox=inbox, tried=tried, then=then)
     response.status_code = failure.status
     response.headers.update(failure.headers or {})
     return response

@@ -19,12 +19,18 @@ Typed = Annotated[str, Form(max_length=MAX_TEXT_LENGTH)]
 Back = Literal["inbox", "memories", "repairs", "corrections"] | None
 
 
+@router.get("/sign-in")
+def follow_printed_link(request: Request, service: Served, token: str = "") -> Response:
+    return sign_in(request, service, token)
+
+
 @router.post("/sign-in")
-def sign_in(request: Request, service: Served, token: Typed) -> Response:
-    response = RedirectResponse(ROOT + "/", 303)
+def sign_in(request: Request, service: Served, token: Typed, then: str = "") -> Response:
+    """`then` is the link that was opened. It can lead to no other site."""
+    response = RedirectResponse(then if then.startswith(ROOT + "/") else ROOT + "/", 303)
     response.set_cookie(
         COOKIE,
-        access.start_session(service.settings, token.strip()),
+        request.app.state.sessions.start(service.settings, token.strip()),
         max_age=access.SESSION_SECONDS,
         path=ROOT,
         secure=request.headers.get("origin", "").startswith("https:"),
@@ -35,7 +41,8 @@ def sign_in(request: Request, service: Served, token: Typed) -> Response:
 
 
 @router.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request) -> Response:
+    request.app.state.sessions.end(request.cookies.get(COOKIE, ""))
     response = RedirectResponse(ROOT + "/", 303)
     response.delete_cookie(COOKIE, ROOT)
     return response

@@ -107,7 +107,9 @@ def _visit(
     if header := request.headers.get("authorization"):
         allowed = access.by_header(service.settings, header)
     else:
-        allowed = access.by_session(service.settings, request.cookies.get(COOKIE, ""))
+        allowed = request.app.state.sessions.access(
+            service.settings, request.cookies.get(COOKIE, "")
+        )
     if scope is None and not service.settings.scope:
         # A person who names no scope wants to see one that has something in it.
         first = allowed.scopes or service.guard.list_scopes(limit=1)

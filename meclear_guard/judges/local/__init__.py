@@ -9,6 +9,7 @@ from meclear_guard.judges.local import on_answers, on_memories, on_messages
 from meclear_guard.judges.local.heads import family_of, meaning
 from meclear_guard.judges.protocol import Abilities, Question, Ruling
 from meclear_guard.judges.words import WordsJudge
+from meclear_guard.local import embeddings, entailment, hub
 from meclear_guard.log import carry_on
 
 _RULES = on_answers.RULES | on_messages.RULES | on_memories.RULES
@@ -22,6 +23,10 @@ class LocalJudge:
 
     def __init__(self) -> None:
         require("ctranslate2", "local")
+
+    def _fetch_ahead(self) -> None:
+        hub.fetch_ahead(entailment.ENGLISH, embeddings.ENGLISH)
+        hub.fetch_beside(entailment.MULTILINGUAL, embeddings.MULTILINGUAL)
 
     def nearness(self, text: str, others: Sequence[str]) -> list[float]:
         """The cosine of the text's meaning with that of each other."""
