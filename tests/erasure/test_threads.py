@@ -9,7 +9,7 @@ from typing import Annotated, TypedDict
 import pytest
 from langchain.agents import create_agent
 from langchain_core.tools import tool
-from langgraph.channels import DeltaChannel
+from langgraph import channels
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
@@ -156,6 +156,7 @@ def test_a_tool_can_erase_during_its_own_run(guard, ids, model, saver):
     assert guard.list_receipts(scope="ana").items[0].complete
 
 
+@pytest.mark.skipif(not hasattr(channels, "DeltaChannel"), reason="needs LangGraph 1.2")
 def test_a_rewrite_that_broke_off_is_finished_before_the_thread_is_read(
     guard, ids, store, ledger, model, saver, monkeypatch
 ):
@@ -179,7 +180,7 @@ class Profile:
 
 class Typed(TypedDict):
     profile: Profile
-    notes: Annotated[list[str], DeltaChannel(lambda old, new: [*old, *chain(*new)])]
+    notes: Annotated[list[str], channels.DeltaChannel(lambda old, new: [*old, *chain(*new)])]
 
 
 def test_a_graphs_own_types_and_delta_channels_survive_in_strict_mode(guard, ids, monkeypatch):

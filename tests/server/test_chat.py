@@ -59,6 +59,12 @@ def test_request_fields_go_on_and_into_replays(chat, upstream, url, stream, limi
     assert {name: upstream.requests[-1][name] for name in fields} == fields
 
 
+def test_options_with_side_effects_go_on(chat, upstream):
+    chat(store=True, web_search_options={})
+    sent = upstream.requests[-1]
+    assert (sent["store"], sent["web_search_options"]) == (True, {})
+
+
 @both_ways
 def test_message_fields_go_on(chat, upstream, stream):
     file = {"type": "file", "file": {"file_id": "file-1"}}

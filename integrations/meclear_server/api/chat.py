@@ -75,6 +75,8 @@ class Chat(Open):
     tools: list[Json] | None = None
     tool_choice: str | Json | None = None
     response_format: Json | None = None
+    store: bool | None = None
+    web_search_options: Json | None = None
 
 
 @router.get("/models")
@@ -166,7 +168,7 @@ def _arguments(call: ToolCall) -> Json | None:
 
 def _options(body: Chat) -> Json:
     """The guard's replays and the local models read the named ones."""
-    named = {"tools", "tool_choice", "response_format", "stop"}
+    named = {"tools", "tool_choice", "response_format", "stop", "store", "web_search_options"}
     options = body.model_dump(include=named, exclude_none=True)
     if isinstance(body.stop, str):
         options["stop"] = [body.stop]
