@@ -43,3 +43,13 @@ def test_the_langmem_example(monkeypatch, capsys):
     monkeypatch.setenv("OPENAI_API_KEY", "none")
     with openai_api(search_first("search_memory")):
         check_story("langmem_tools", capsys)
+
+
+@pytest.mark.models
+def test_the_langmem_profile_example(monkeypatch, capsys):
+    from tests.corrections.test_langmem import patching
+
+    monkeypatch.setenv("OPENAI_BASE_URL", BASE_URL)
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
+    with openai_api(patching("/drink", "tea")):
+        check_story("langmem_profile", capsys)

@@ -8,6 +8,7 @@ Source `.ci/postgres` first for the PostgreSQL rows. The embedder hashes words.
 - Wait: the same turns on SQLite. Every call takes 300 ms, and the judge finds nothing amiss.
 - Mem0: embedded Qdrant, with memories that were never audited. A Qdrant server searches faster, so
   there the same milliseconds would be a larger share.
+- File: one Markdown list in a store in RAM, read by `get`, with 20 corrections standing.
 - Ledger size: one user's rows are copied to thousands of scopes, and only the middleware is timed.
 - Diagnosis: five memories, at 1 s a call. A judge that is a chat model would add its own calls.
 - Workers: real processes, from the first job queued to the last one done.

@@ -7,6 +7,7 @@ from eval.judges.report import print_heading, print_row
 from eval.overhead import (
     caching,
     diagnosis,
+    files,
     growth,
     ledger_size,
     proportion,
@@ -22,6 +23,7 @@ MEASURES = {
     "cache": caching.measure,
     "wait": waiting.measure,
     "search": search.measure,
+    "file": files.measure,
     "ledger": ledger_size.measure,
     "thread": growth.thread_bytes,
     "proportion": proportion.measure,

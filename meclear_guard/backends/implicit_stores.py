@@ -17,6 +17,10 @@ from meclear_guard.extras import require
 from meclear_guard.home import default_file
 
 
+class NoStoreError(BackendError):
+    """The guard has not met its store yet, which is no outage."""
+
+
 def running_store() -> BaseStore | None:
     try:
         store = get_store()
@@ -36,7 +40,7 @@ class GraphStoreBackend(StoreBackend):
     def store(self, *, writing: bool = False) -> BaseStore:
         self._given = running_store() or self._given
         if self._given is None:
-            raise BackendError(
+            raise NoStoreError(
                 "memory='graph' needs a running graph that has a store. Outside one, pass the "
                 "store itself."
             )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from meclear_guard.backends.implicit_stores import NoStoreError
 from meclear_guard.backends.values import is_beside
 from meclear_guard.core import Core
 from meclear_guard.corrections import results, returns, standing
@@ -88,7 +89,11 @@ def lifting(
     `latest_only`, a memory whose present version is among `keys` gets nothing from earlier ones.
     """
     held = yield from core.ledger.read(scope, _memories, keys)
-    stored = yield from _stored(core, scope, held)
+    try:
+        stored = yield from _stored(core, scope, held)
+    except NoStoreError as error:
+        carry_on("nothing was put back into rewritten values", error)
+        stored = []
     current = {(one.id, one.text) for one in stored}
     meant = {m.id for m in held if latest_only and (m.id, m.text) in current and not is_beside(m)}
     if outdated := [m for m in held if (m.id, m.text) not in current and m.id not in meant]:

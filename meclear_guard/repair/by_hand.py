@@ -1,11 +1,12 @@
 """Quarantining and restoring by hand."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from meclear_guard.core import Core
 from meclear_guard.corrections import rewriting
 from meclear_guard.erasure import tasks
-from meclear_guard.errors import ErasedError
+from meclear_guard.errors import BackendError, ErasedError
 from meclear_guard.ledger import Transaction, edges, events, holds, versions
 from meclear_guard.lineage import cascade
 from meclear_guard.memory import rebuilding, review
@@ -17,7 +18,9 @@ def quarantine(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[st
     roots = yield from identify(core, ids, scope)
     judged = yield from cascade.judge_onlookers(core, scope, roots)
     # If the app writes a fresh value over a held one, `restore` needs the whole of the old.
-    beside = yield from core.storage.beside(roots.values(), scope)
+    beside = []
+    with suppress(BackendError):  # `identify` has warned of it.
+        beside = yield from core.storage.beside(roots.values(), scope)
     key_of = {memory.id: key for key, memory in roots.items()}
 
     def change(tx: Transaction) -> frozenset[str]:

@@ -2,11 +2,12 @@
 
 from enum import Enum
 from typing import Literal
+from unittest import mock
 
 import pytest
 from pydantic import BaseModel, Field
 
-from meclear_guard import GuardWarning, InvalidInputError, MemoryGuard
+from meclear_guard import BackendError, GuardWarning, InvalidInputError, MemoryGuard
 from tests.corrections import scripted
 
 ANA = ("memories", "ana")
@@ -191,7 +192,9 @@ def test_a_field_that_was_corrected_twice_gets_its_first_value_back(guard, store
         {"content": "User lives in Paris. User keeps bees.", "role": "user", "city": "Paris"},
     ],
 )
-def test_a_value_that_is_written_back_as_served_costs_no_model_call(guard, store, judge, stored):
+def test_a_value_that_is_written_back_as_served_costs_no_model_call(store, ledger, judge, stored):
+    guard = MemoryGuard(store, ledger=ledger, judge=judge)
+    guard.remember("User works in a clinic near where she lives.", scope="ana")
     store.put(ANA, "k", stored)
     guard.correct(MOVED, scope="ana")
     served, calls = value(guard.wrap_store(store)), len(judge.requests)
@@ -199,6 +202,7 @@ def test_a_value_that_is_written_back_as_served_costs_no_model_call(guard, store
     assert value(guard.wrap_store(store)) == served
     assert len(judge.requests) == calls
     assert guard.get_memory("k", scope="ana").state == "active"
+    guard.close()
 
 
 def test_a_fact_that_names_the_denied_claim_is_not_cut_from_the_file(guard, store, wrapped):
@@ -282,3 +286,31 @@ def test_erasure_reaches_the_fields_that_the_ledger_has_kept(guard, store, tmp_p
     guard.correct(MOVED, scope="ana")
     assert guard.erase(["k"], scope="ana").complete
     assert not any(b"shellfish" in file.read_bytes() for file in tmp_path.glob("ledger.db*"))
+
+
+def test_the_file_that_an_app_corrects_after_a_wrong_answer_is_in_use(store, ledger, model):
+    store.put(ANA, "k", {"content": "User lives in Paris.\nUser is allergic to shellfish."})
+    with MemoryGuard(store, ledger=ledger, model=model, judge="words") as guard:
+        wrapped, question = guard.wrap_store(store), "Where do I live?"
+        found = wrapped.search(ANA, query=question)
+        answer = guard.record(question, found, "You live in Paris.", scope="ana")
+        repair = guard.correct(
+            "No, I live in Oslo, not Paris.", scope="ana", answer_id=answer
+        ).repair_id
+        wrapped.put(ANA, "k", new := {"content": value(wrapped)["content"] + "\nUser skis."})
+        assert [item.value for item in wrapped.search(ANA, query=question)] == [new]
+        guard.undo(repair, scope="ana")
+        assert value(wrapped)["content"].split("\n") == [
+            *("User lives in Paris.", "User is allergic to shellfish.", "User skis.")
+        ]
+
+
+def test_an_undo_that_cannot_write_lifts_nothing(guard, store, wrapped):
+    store.put(ANA, "k", NOOR)
+    correction = guard.correct(MOVED, scope="ana")
+    wrapped.put(ANA, "k", value(wrapped))
+    with mock.patch.object(type(store), "put", side_effect=OSError), pytest.raises(BackendError):
+        guard.undo(correction, scope="ana")
+    assert guard.get_correction(correction.id, scope="ana").status == "applied"
+    guard.undo(correction, scope="ana")
+    assert value(wrapped) == NOOR
