@@ -209,4 +209,4 @@ def _body(response: Any) -> Row:
 def _status(error: Exception) -> int | None:
     # The async client of Mem0 1.x raises httpx's own errors.
     own = getattr(getattr(error, "response", None), "status_code", None)
-    return (getattr(error, "debug_info", None) or {}).get("status_code", own)  # type: ignore[no-any-return]
+    return (getattr(error, "debug_info", None) or {}).get("status_code", own)

@@ -156,7 +156,6 @@ def test_a_tool_can_erase_during_its_own_run(guard, ids, model, saver):
     assert guard.list_receipts(scope="ana").items[0].complete
 
 
-@pytest.mark.skipif(not hasattr(channels, "DeltaChannel"), reason="needs LangGraph 1.2")
 def test_a_rewrite_that_broke_off_is_finished_before_the_thread_is_read(
     guard, ids, store, ledger, model, saver, monkeypatch
 ):
@@ -178,12 +177,12 @@ class Profile:
     home: str
 
 
-class Typed(TypedDict):
-    profile: Profile
-    notes: Annotated[list[str], channels.DeltaChannel(lambda old, new: [*old, *chain(*new)])]
-
-
+@pytest.mark.skipif(not hasattr(channels, "DeltaChannel"), reason="needs LangGraph 1.2")
 def test_a_graphs_own_types_and_delta_channels_survive_in_strict_mode(guard, ids, monkeypatch):
+    class Typed(TypedDict):
+        profile: Profile
+        notes: Annotated[list[str], channels.DeltaChannel(lambda old, new: [*old, *chain(*new)])]
+
     monkeypatch.setattr("langgraph._internal._serde.STRICT_MSGPACK_ENABLED", True)
     saver = InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=None))
     builder = StateGraph(Typed).add_node("note", lambda _: {"notes": ["I like tea"]})

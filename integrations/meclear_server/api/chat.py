@@ -219,7 +219,8 @@ def _events(
         yield f"data: {json.dumps(refusal.body) if refusal else Failure.of(error).json()}\n\n"
         return
     # Only now, so that a client that has seen the end finds the answer recorded.
-    end = {"index": 0, "delta": {}, "finish_reason": finish or ("tool_calls" if calls else "stop")}
+    finish = finish or ("tool_calls" if calls else "stop")
+    end: Json = {"index": 0, "delta": {}, "finish_reason": finish}
     yield event({"choices": [end], **changed(chunk)})
     if counted:
         yield event({"choices": [], "usage": usage})
