@@ -68,6 +68,7 @@ __all__ = [
     "awaitable",
     "blocking",
     "call",
+    "check_budget",
     "check_memories",
     "check_scope",
     "check_text",
@@ -138,3 +139,11 @@ class JobQueue:
         from meclear_guard.guard.operations import attempt_job
 
         return attempt_job(self._guard, id, scope)
+
+
+def check_budget(guard: "MemoryGuard", scope: str, per_hour: int) -> None:
+    """Raise `BudgetError` if the ledger has so many repairs and corrections of the last hour."""
+    from meclear_guard.repair import metering
+    from meclear_guard.steps import run
+
+    run(guard._core.ledger.read(scope, metering.check_budget, per_hour))

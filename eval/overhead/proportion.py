@@ -41,6 +41,12 @@ def _sourced(guard: MemoryGuard, size: int) -> Callable[[], object]:
     return partial(guard.remember, text, scope=_SCOPE, sources=[Source(text)])
 
 
+def _summary(guard: MemoryGuard, size: int) -> Callable[[], object]:
+    text = guard.remember(" ".join(_facts(size)), scope=_SCOPE).text
+    guard.recall("spring", scope=_SCOPE)
+    return partial(guard.remember, f"{text} That is all.", scope=_SCOPE, role="assistant")
+
+
 def _rows(guard: MemoryGuard, size: int) -> Callable[[], object]:
     return partial(guard.import_memories, [{"text": text} for text in _facts(size)], scope=_SCOPE)
 
@@ -64,6 +70,7 @@ JOBS: dict[str, tuple[Job, int]] = {
     "`remember`, sentences of prose": (_prose, 180),
     "`remember`, fifties of letters in one run": (_letters, 180),
     "`remember`, sentences of both text and source": (_sourced, 180),
+    "`remember`, sentences copied from a memory": (_summary, 180),
     "`remember`, ids in `derived_from`": (_parents, 50),
     "`remember`, memories in the scope": (_scope, 100),
     "`import`, rows": (_rows, 100),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import meclear_guard as library
 from meclear_guard import BudgetError, MemoryRecord, ModelError, ModelMismatchError
-from meclear_guard.integration import prompt
+from meclear_guard.integration import check_budget, prompt
 from meclear_server import models
 from meclear_server.settings import Settings
 
@@ -150,6 +150,11 @@ class Service:
 
     def _count_repair(self, scope: str) -> None:
         """Counted at the start, so that a burst of requests cannot pass before the first ends."""
+        self.check_repair_rate(scope)
+        try:  # Other processes spend from the same hour.
+            check_budget(self.guard, scope, self.settings.repairs_per_hour)
+        except BudgetError:
+            raise TooManyRepairsError(self.settings.repairs_per_hour, int(_HOUR)) from None
         now = time.monotonic()
         with self._lock:
             self.check_repair_rate(scope)

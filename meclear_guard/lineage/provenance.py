@@ -17,7 +17,7 @@ from meclear_guard.text.fingerprints import (
     HashedClause,
     HashedFact,
     HashedSentence,
-    repeats,
+    finder,
     union,
 )
 
@@ -96,17 +96,17 @@ def _carried(
     told: list[HashedSentence],
 ) -> set[str]:
     """The memories whose whole content is in the new one, unless the user has just said it."""
-    said = reader.sentences(memory.text)
+    near = finder(reader.sentences(memory.text))
     alike, contained, repeated = set(), set(), set()
     for key, one in context.items():
         facts = reader.facts(one.text)
         if not facts or all(any(tells(fact, s) for s in told) for fact in facts):
             continue
-        if all(any(f.resembles(s) and not f.altered_in(s) for s in said) for f in facts):
+        if all(any(f.resembles(s) and not f.altered_in(s) for s in near(f)) for f in facts):
             contained.add(key)
-            if all(repeats([fact], said) for fact in facts):
+            if all(any(map(fact.repeated_by, near(fact))) for fact in facts):
                 repeated.add(key)
-        elif all(any(fact.resembles(s) for s in said) for fact in facts):
+        elif all(any(fact.resembles(s) for s in near(fact)) for fact in facts):
             alike.add(key)
     # A changed word makes another fact, except in a summary, which rewords as it goes.
     others = [reader.words(context[key].text) for key in contained]

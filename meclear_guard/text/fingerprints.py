@@ -5,7 +5,8 @@ ones blind: `tests/release/test_hashes.py` pins the values.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -276,7 +277,19 @@ def union(sets: Iterable[Words]) -> Words:
 
 def repeats(facts: Iterable[HashedFact], sentences: Sequence[HashedSentence]) -> bool:
     """Whether any of the sentences repeats any of the facts."""
-    return any(fact.repeated_by(sentence) for fact in facts for sentence in sentences)
+    near = finder(sentences)
+    return any(fact.repeated_by(sentence) for fact in facts for sentence in near(fact))
+
+
+def finder(sentences: Sequence[HashedSentence]) -> Callable[[HashedFact], Sequence[HashedSentence]]:
+    """Gives the few sentences that a fact can be `within`: those with its rarest telling word."""
+    if len(sentences) < 2:
+        return lambda _: sentences
+    having = defaultdict(list)
+    for sentence in sentences:
+        for word in sentence.words:
+            having[word].append(sentence)
+    return lambda fact: min((having[word] for word in fact.telling), key=len, default=sentences)
 
 
 def _is_code(word: str) -> bool:

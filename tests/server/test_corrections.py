@@ -87,6 +87,8 @@ def test_the_rate_limit_holds_on_both_routes(open_service, connect):
         (told,) = client.post("/memories", json={"messages": again}).json()["memory_corrections"]
     assert told["status"] == "pending"
     assert LEFT in found(client)
+    another = connect(open_service(scope="ana", repairs_per_hour=1))
+    assert another.post("/corrections", json={"message": again}).status_code == 429
 
 
 def test_a_repair_without_replays_says_so(client, service):
