@@ -40,6 +40,7 @@ from meclear_guard.records import MemoryRecord
 if TYPE_CHECKING:
     from meclear_guard.agent.nodes import GuardState
     from meclear_guard.answers.recorded import Answer
+    from meclear_guard.backends.folder import MarkdownFolder
     from meclear_guard.backends.protocol import Backend
     from meclear_guard.corrections.results import Correction, Cut
     from meclear_guard.corrections.rewriting import Commit
@@ -71,6 +72,7 @@ _LAZY = {
     "MemoryGuard": ".guard",
     "LocalChatModel": ".local.chat_model",
     "LocalEmbeddings": ".local.embeddings",
+    "MarkdownFolder": ".backends.folder",
     "Backend": ".backends.protocol",
     "ErasurePlan": ".erasure.receipts",
     "Receipt": ".erasure.receipts",
@@ -130,6 +132,7 @@ __all__ = [
     "LocalChatModel",
     "LocalEmbeddings",
     "LooksBack",
+    "MarkdownFolder",
     "MemoryGuard",
     "MemoryRecord",
     "MemoryStatus",
