@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.collector import collector
-from tests.fakes import search_first
+from tests.fakes import name_a_city, search_first
 from tests.hosted import BASE_URL, openai_api
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -20,7 +20,9 @@ def check_story(name, capsys):
 
 
 @pytest.mark.models
-@pytest.mark.parametrize("name", ["create_agent", "hand_built_graph", "approval", "plain_mem0"])
+@pytest.mark.parametrize(
+    "name", ["create_agent", "hand_built_graph", "approval", "plain_mem0", "markdown_folder"]
+)
 def test_an_example_on_the_local_model(name, capsys):
     check_story(name, capsys)
 
@@ -53,3 +55,10 @@ def test_the_langmem_profile_example(monkeypatch, capsys):
     monkeypatch.setenv("OPENAI_API_KEY", "none")
     with openai_api(patching("/drink", "tea")):
         check_story("langmem_profile", capsys)
+
+
+def test_the_deep_agent_example(monkeypatch, capsys):
+    monkeypatch.setenv("OPENAI_BASE_URL", BASE_URL)
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
+    with openai_api(name_a_city):
+        check_story("deep_agent", capsys)

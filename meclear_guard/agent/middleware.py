@@ -12,6 +12,7 @@ from langchain.agents.middleware import (
     ExtendedModelResponse,
     ModelRequest,
     ModelResponse,
+    ToolCallRequest,
 )
 from langchain.agents.middleware.types import OmitFromInput
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
@@ -20,6 +21,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.channels import UntrackedValue
 from langgraph.types import Command
 
+from meclear_guard.agent import deep_agents
 from meclear_guard.agent.options import Options, author_of, field_of, require_scope, thread_of
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.recording import record_call
@@ -73,6 +75,34 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
 
         return await arun(self._guarded(request, send))
 
+    def wrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]
+    ) -> Any:
+        return run(self._use_tool(request, lambda sent: call(lambda: handler(sent))))
+
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]
+    ) -> Any:
+        return await arun(
+            self._use_tool(request, lambda sent: call(lambda: None, lambda: handler(sent)))
+        )
+
+    def _use_tool(
+        self, request: ToolCallRequest, use: Callable[[ToolCallRequest], Steps[Any]]
+    ) -> Steps[Any]:
+        """A deep agent's edit fails if it quotes the lines on both sides of a cut."""
+        result, asked, arguments = (yield from use(request)), request.tool_call, None
+        is_deep = field_of(request.state, deep_agents.STATE_KEY) is not None
+        if is_deep and asked["name"] == "edit_file" and getattr(result, "status", None) == "error":
+            with quiet(), surviving("an edit was not fitted to the file's cuts"):
+                scope = require_scope(self._options.scope, request.state, ensure_config())
+                arguments = yield from deep_agents.edit_as_stored(
+                    self._core, scope, asked["args"], self._options.purpose
+                )
+        if arguments:
+            return (yield from use(request.override(tool_call={**asked, "args": arguments})))
+        return result
+
     def _guarded(self, request: ModelRequest[Any], send: _Send) -> Steps[_Result]:
         options, config = self._options, ensure_config()
         scope = require_scope(options.scope, request.state, config)
@@ -87,6 +117,8 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         draft = Draft(
             scope, thread_of(config), messages, asked, asked, k, options.purpose, read, author
         )
+        if files := field_of(request.state, deep_agents.STATE_KEY):
+            draft = replace(draft, files=files)
         turn = Turn(self._repairer, options, draft)
         yield from turn.open()
         # Tokens that were streamed cannot be taken back, so a checked answer comes whole.
@@ -125,6 +157,10 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
             request = request.override(system_message=system, messages=messages[1:])
         else:
             request = request.override(messages=messages)
+        if draft.files:
+            request = request.override(
+                state=deep_agents.with_files(request.state, draft.shown_files)
+            )
         tap = Tap(len(draft.days) if any(draft.days) else 0, draft.asked)
         with configured(tap.added_to(ensure_config())):
             response = yield from send(request)

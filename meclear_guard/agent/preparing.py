@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
-from meclear_guard.agent import carrying, history
+from meclear_guard.agent import carrying, deep_agents, history, loaded
 from meclear_guard.agent.history import Past
 from meclear_guard.agent.instructions import apps_own, instructs
 from meclear_guard.agent.locating import Haystack, find_slots
@@ -65,6 +65,8 @@ class Draft:
         overview: What the ledger had on that.
         lossy: Whether earlier blocks may be dropped on the way to the model.
         trail: What the next call needs of this one.
+        files: The texts, by path, that `deepagents` is about to add to the system prompt.
+        shown_files: What it may add of them.
     """
 
     scope: str
@@ -81,6 +83,8 @@ class Draft:
     overview: Overview | None = None
     lossy: bool = False
     trail: Trail | None = None
+    files: Mapping[str, str] = field(default_factory=dict)
+    shown_files: Mapping[str, Slot] = field(default_factory=dict)
 
     @property
     def has_no_memory(self) -> bool:
@@ -104,6 +108,7 @@ class _Holds:
     withdrawn: dict[Exchange, str] = field(default_factory=dict)
     erased: list[Traces] = field(default_factory=list)
     is_new: bool = False
+    false: list[Passed] = field(default_factory=list)
 
 
 def prepare(core: Core, draft: Draft) -> Steps[Draft]:
@@ -112,17 +117,24 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     search = Haystack.of(hasher, messages)
     earlier = core.recent.in_scope(draft.scope) if search.carried else []
     state, own = _Holds(), set[str]()
+    files = yield from deep_agents.shown_files(core, draft.scope, draft.files, draft.purpose)
+    in_files = {slot.memory.id: slot for slot in files.values()}
     try:
         past = yield from history.find(core, draft.scope, draft.thread, messages, draft.lossy)
         if past.trail:
             earlier = [*(s.memory for s in past.trail.slots if s.place == "text"), *earlier]
         elif draft.thread and any(isinstance(message, ToolMessage) for message in messages):
             earlier = [*(yield from core.ledger.read(draft.scope, _carried, draft)), *earlier]
+        if not (draft.files or draft.read or any(instructs(messages, one) for one in earlier)):
+            there = yield from loaded.in_system_prompt(core, draft.scope, messages, draft.question)
+            earlier = [*earlier, *(memory for memory in there if _is_telling(memory.text))]
         found = find_slots(search, messages, earlier, draft.read, reader)
         draft, free, offered = yield from _fetch(core, draft, found, past)
+        offered = [memory for memory in offered if not deep_agents.is_in(files, memory)]
         kept = yield from _kept(core, draft, past, found, offered)
         if draft.overview and draft.overview.any_hold and not all(map(is_user, messages)):
             state = yield from core.ledger.glance(draft.scope, _consult, draft, past)
+            _add_lines(state, search, [*free, *offered, *(s.memory for s in files.values())])
         limits = yield from _keep_to_purpose(core, draft, past, state)
         own = yield from _instructions(
             core, draft, found, free, [*state.held, *(one.stored for one in state.cut)]
@@ -146,12 +158,13 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     if (reach := history.horizon(messages)) <= max(past.days, default=-1):
         kept = [slot for slot in kept if slot.ago < reach]
         _, slots = _filtered(search, draft, draft.messages, state, found, free, own, kept, offered)
+    slots = [*in_files.values(), *(slot for slot in slots if slot.memory.id not in in_files)]
     days = history.dated({a: day for a, day in past.days.items() if a < reach}, slots, past)
     if limits is not None:
         limits = sorted({*map(tuple, limits), *(s.memory.purposes for s in slots)} - {()})
     edits = history.edits(hasher, draft.messages, edited, slots)
     trail = Trail(slots, days, edits, sealed + 1, limits, now, who, past.lossy)
-    return replace(draft, messages=messages, slots=slots, trail=trail)
+    return replace(draft, messages=messages, slots=slots, trail=trail, shown_files=files)
 
 
 def _filtered(
@@ -355,7 +368,18 @@ def _consult(tx: Transaction, draft: Draft, past: Past) -> _Holds:
         _withdrawn(tx, draft.messages),
         tasks.unreached(tx, draft.thread),
         past.trail is not None and history.held_since(tx, draft.thread, past.trail.as_of),
+        loaded.with_false_lines(gated),
     )
+
+
+def _add_lines(state: _Holds, search: Haystack, shown: Sequence[MemoryRecord]) -> None:
+    """A line that a memory in use has too stays."""
+    if state.false:
+        true = loaded.bare_lines("\n".join(memory.text for memory in shown))
+        among = loaded.bare_lines(search.carried) - true
+        lines = [line for one in state.false for line in loaded.cut_lines(one, among)]
+        state.held += (line.stored for line in lines if not line.shown.text)
+        state.cut += (line for line in lines if line.shown.text)
 
 
 def _held(tx: Transaction, messages: Sequence[BaseMessage]) -> set[str]:
@@ -365,11 +389,12 @@ def _held(tx: Transaction, messages: Sequence[BaseMessage]) -> set[str]:
     carried += filter(None, map(sealed_text, messages))
     if not (everything := "\n".join(carried)):
         return set()
-    asides = list(filter(None, map(aside_of, messages)))
+    asides, lines = list(filter(None, map(aside_of, messages))), loaded.bare_lines(everything)
     return {
         key
         for key, _, text in holds.texts(tx, *_HIDING)
         if (may_occur(text, everything) and (_is_telling(text) or _has_a_line(text, everything)))
+        or loaded.has_a_line_in(text, lines)
         or any(retells(aside, text) for aside in asides)
     }
 

@@ -1,10 +1,12 @@
 """Turns a finished model call into an answer record."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
 from langchain_core.messages import AIMessage, BaseMessage
 
+from meclear_guard.agent.instructions import instructs
 from meclear_guard.agent.locating import Haystack
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.tap import Sent
@@ -16,8 +18,10 @@ from meclear_guard.answers.slots import Slot
 from meclear_guard.answers.spans import occurs
 from meclear_guard.answers.transcript import last_user, last_user_text
 from meclear_guard.core import Core
+from meclear_guard.errors import GuardWarning
 from meclear_guard.ledger import Transaction
 from meclear_guard.log import carry_on
+from meclear_guard.records import stored_of
 from meclear_guard.steps import Steps
 from meclear_guard.tracing import current_trace
 
@@ -65,6 +69,7 @@ def _record(
         slots = [
             slot if _is_intact(slot, seen, search) else search.locate(slot.memory) for slot in slots
         ]
+    slots = [_unless_added_later(core, draft, messages, slot) for slot in slots]
     asked = last_user_text(messages)
     is_reworded = draft.asked not in asked
     text = answer_text(reply, answer_tools)
@@ -105,6 +110,25 @@ def _detached(
             for slot, line in zip(own, found.lines, strict=True):
                 seen[slot.key] = _as_seen(slot if slot.ago == ago else replace(slot, ago=ago), line)
     return block.attach_all(messages, blocks), days, seen
+
+
+def _unless_added_later(core: Core, draft: Draft, sent: Sequence[BaseMessage], slot: Slot) -> Slot:
+    """No cut reaches what inner middleware loads by itself, so no replay may leave it out."""
+    stored = stored_of(slot.memory)
+    if (
+        slot.place != "block"
+        or not instructs(sent, stored)
+        or instructs(draft.messages, stored)
+        or slot.memory in core.recent.in_scope(draft.scope)
+    ):
+        return slot
+    warnings.warn(
+        f"Middleware after the guard puts the memory {stored.id!r} into the system prompt, where "
+        "no correction reaches it. Put guard.middleware() after it.",
+        GuardWarning,
+        stacklevel=2,
+    )
+    return replace(slot, place="missing")
 
 
 def _as_seen(slot: Slot, line: str) -> Slot:

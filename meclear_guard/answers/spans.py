@@ -19,6 +19,7 @@ _FIELD = re.compile(r"[(\[{<][^()\[\]{}<>]*[)\]}>]|(?:[,;|]\s*\w+:|\w+=)[^()\[\]
 _SENTENCE = re.compile(r"[^\W\d]+ [^\W\d]+[.!?](?:\s|$)")
 _PLAIN_WORD = re.compile("[A-Za-z0-9]+")
 _WORD_BESIDE = re.compile(" [A-Za-z]")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _FIRST_UNSPACED = "\u0e00"
 
 
@@ -35,6 +36,7 @@ def occurs(needle: Needle, text: str) -> bool:
 
 def may_occur(memory: str, text: str) -> bool:
     """A quick test that never misses: no way of quoting changes ASCII letters and digits."""
+    memory = _COMMENT.sub(" ", memory)
     # From the middle, since so many memories begin alike.
     for word in _PLAIN_WORD.finditer(memory, len(memory) // 2):
         # But a value that is read as JSON has "null" where its repr has "None".
@@ -222,13 +224,18 @@ def _within_word(text: str, index: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _forms(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_spellings(text))) if text.strip() else ()
+    return tuple(filter(None, dict.fromkeys(_spellings(text)))) if text.strip() else ()
 
 
 def _spellings(text: str) -> list[str]:
-    """The text as it is, in a repr, in JSON, and in either of those inside JSON."""
+    """The text as it is, in a repr, in JSON, and in either of those inside JSON.
+
+    An app that loads a file may also trim it, change its line ends and leave out its comments.
+    """
     once = [text, repr(text)[1:-1], *_in_json(text)]
-    return [*once, *(form for inner in once for form in _in_json(inner)), flat(text)]
+    trimmed = [text.strip(), _COMMENT.sub("", text).strip()]
+    loaded = [*trimmed, *(one.replace("\r\n", "\n") for one in trimmed)]
+    return [*once, *(form for inner in once for form in _in_json(inner)), flat(text), *loaded]
 
 
 def _in_json(text: str) -> list[str]:

@@ -68,7 +68,9 @@ class MarkdownFolder:
         try:
             old = data.decode(encoding)
         except UnicodeDecodeError:
-            raise BackendError(f"{id} is not UTF-8, so it is not changed. Save it as UTF-8.") from None
+            raise BackendError(
+                f"{id} is not UTF-8, so it is not changed. Save it as UTF-8."
+            ) from None
         if old.count("\r\n") == old.count("\n") > 0:
             text = re.sub(r"\r?\n", "\r\n", text)
         _write(path, text.encode(encoding))

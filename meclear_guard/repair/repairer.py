@@ -258,6 +258,11 @@ class Repairer:
         verified = bool(
             check and check.outcome == "right" and (fresh.whole or trial.record.redacted)
         )
+        if verified and (told := entry.repair.correction_id):
+            docket = yield from ledger.read(scope, dockets.load, told)
+            verified = not trial.still_shows(
+                fresh, (yield from ledger.read(scope, dockets.public, docket))
+            )
         answer, calls = check.answer if check else None, trial.replays - before
         return (yield from ledger.write(scope, applying.note_answer, id, answer, verified, calls))
 

@@ -41,7 +41,8 @@ class Repair:
         correction_id: The `Correction` that the user's words made. It is applied and undone too.
         stored: The id under which that correction's first fact is recalled.
         answer: The new answer, from a fresh recall.
-        verified: Whether the judge found the new answer right.
+        verified: Whether the judge found the new answer right, and its request no longer states
+            what the correction denies.
         replays: All calls of the answerer, the fresh checks included.
     """
 

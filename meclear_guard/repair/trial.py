@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 
 from meclear_guard.answers import block
 from meclear_guard.answers.recorded import Record, exchange_key
-from meclear_guard.answers.slots import Slot, render
+from meclear_guard.answers.slots import Slot, can_carry, render, retells
+from meclear_guard.answers.spans import swap
+from meclear_guard.answers.transcript import texts
 from meclear_guard.attribution import Answerer, Diagnosis, Method, Replay, diagnosing
 from meclear_guard.attribution.case import Case
 from meclear_guard.attribution.check import checking
 from meclear_guard.core import Core
+from meclear_guard.corrections.results import Correction
 from meclear_guard.errors import BackendError
 from meclear_guard.gate import gate
 from meclear_guard.ledger.transaction import new_id
@@ -20,6 +23,7 @@ from meclear_guard.records import MemoryRecord, stored_of, utc_now
 from meclear_guard.repair.metering import Meter
 from meclear_guard.repair.players import Players
 from meclear_guard.steps import Steps
+from meclear_guard.text.sentences import sentences
 
 _DEFAULT_K = 5
 _CHECK_TRIES = 4
@@ -154,6 +158,15 @@ class Trial:
             self.replays += len(tries)
             self._checked[fresh.memories] = tries[-1] if tries else None
         return self._checked[fresh.memories]
+
+    def still_shows(self, fresh: Fresh, correction: Correction) -> bool:
+        """Whether the request states a denied claim outside the memories, where no cut reaches."""
+        messages = render(self.record.messages or (), self.record.slots, fresh.memories, {})
+        carried = "\n".join(text for m in messages if can_carry(m) for text in texts(m))
+        for memory in fresh.memories:
+            carried = swap(carried, memory.text, "")
+        said = [sentence.text for sentence in sentences(carried)]
+        return any(retells(one, claim) for claim in correction.denied for one in said)
 
     def record_of(self, text: str) -> Record:
         """The record of the answer that the last check gave."""
