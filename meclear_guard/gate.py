@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from meclear_guard.ledger import Transaction, holds, overview, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.overview import Overview
-from meclear_guard.records import MemoryRecord, extra_fields, stored_of, trimmed
+from meclear_guard.records import MemoryRecord, as_utc, extra_fields, stored_of, trimmed
 from meclear_guard.text.cuts import Edit, cut
 from meclear_guard.text.rewording import fingerprint, is_close
 
@@ -57,7 +57,7 @@ def gate(
     """
     by_key = _records(tx, list(memories))
     known = overview.of(tx, {*by_key, *also})
-    stored = {key: _with(memory, known.learnt.get(key)) for key, memory in by_key.items()}
+    stored = {key: _with(memory, key, known) for key, memory in by_key.items()}
     held: dict[str, list[Hold]] = {}
     for hold in sorted(holds.on(tx, known.held & by_key.keys()), key=lambda hold: hold.created_at):
         if _applies(tx, hold, questions):
@@ -79,8 +79,8 @@ def edits_of(hold: Hold, memory: MemoryRecord) -> list[Edit]:
 
 def completed(tx: Transaction, by_key: dict[str, MemoryRecord]) -> list[MemoryRecord]:
     """Add what the guard learnt when each memory was written, which few backends can hold."""
-    learnt = overview.of(tx, by_key).learnt
-    return [_with(memory, learnt.get(key)) for key, memory in by_key.items()]
+    known = overview.of(tx, by_key)
+    return [_with(memory, key, known) for key, memory in by_key.items()]
 
 
 def _records(tx: Transaction, given: list[MemoryRecord | str]) -> dict[str, MemoryRecord]:
@@ -100,7 +100,11 @@ def _applies(tx: Transaction, hold: Hold, questions: Sequence[str]) -> bool:
     return hold.kind != "withdrawn"
 
 
-def _with(memory: MemoryRecord, learnt: dict[str, Any] | None) -> MemoryRecord:
+def _with(memory: MemoryRecord, key: str, known: Overview) -> MemoryRecord:
+    learnt, first = known.learnt.get(key), as_utc(known.first_dated.get(key))
+    # A backend moves a row's time whenever it is touched, though its text was said no later.
+    if first and not (memory.created_at and memory.created_at <= first):
+        learnt = {"created_at": first}
     if not learnt or learnt.items() <= (own := extra_fields(memory)).items():
         return memory
     return MemoryRecord(memory.id, memory.text, **own | learnt)

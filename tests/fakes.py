@@ -115,12 +115,17 @@ def served(guard, query=QUESTION, scope="ana", **options):
     return [memory.text for memory in guard.recall(query, scope=scope, **{"k": 50, **options})]
 
 
-def reader(read=lambda case: {"changes": []}, locate=lambda case: {"cut": []}):
-    """A chat judge that gives these replies to the reader's two requests, and "no" to any other."""
+def reader(
+    read=lambda case: {"changes": []},
+    locate=lambda case: {"cut": []},
+    compare=lambda case: {"found": []},
+):
+    """A chat judge that gives these replies to the reader's requests, and "no" to any other."""
 
     def respond(messages):
         case = json.loads(messages[-1].text)
-        reply = read(case) if "today" in case else locate(case) if "claims" in case else "no"
+        replies = {"today": read, "claims": locate, "new": compare}
+        reply = next((give(case) for name, give in replies.items() if name in case), "no")
         return reply if isinstance(reply, str) else json.dumps(reply)
 
     return FakeModel(model_name="judge", respond=respond)

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from typing import TypeAlias
 
 from eval.screening.cases import Case
 from meclear_guard.errors import ModelError
-from meclear_guard.judges import Judge, Question, Ruling, abilities_of
+from meclear_guard.judges import Judge
 from meclear_guard.local.chat_model import LocalChatModel
 from meclear_guard.records import MemoryRecord
 from meclear_guard.screening import Screening, screen
@@ -20,27 +21,13 @@ Screened: TypeAlias = Sequence[tuple[Case, Screening]]
 _IGNORED = {"a", "an", "the", "and", "of", "in", "on", "to", "his", "her", "their"}
 
 
-class _Recalling:
-    """Saves the benchmark's time on a question that it has met, and still counts the calls."""
-
-    def __init__(self, judge: Judge) -> None:
-        self.abilities = abilities_of(judge)
-        self._rule = cache(lambda question: judge.decide([question])[0])
-
-    def decide(self, questions: Sequence[Question]) -> list[Ruling]:
-        return [self._rule(question) for question in questions]
-
-
-def screen_all(cases: Iterable[Case], judge: Judge) -> Screened:
-    judge = _Recalling(judge)
-    return [
-        (case, screen(case.question, case.memories, now=case.now, judge=judge, as_of=case.as_of))
-        for case in cases
-    ]
+def screen_one(case: Case, judge: Judge) -> tuple[Case, Screening]:
+    return case, screen(case.question, case.memories, now=case.now, judge=judge, as_of=case.as_of)
 
 
 def by_kind(screened: Screened) -> Rows:
-    yield "Kind", "Reads", "Bad withheld (recall)", "Good withheld", "Precision", "Calls a read"
+    """A memory is cut if it is kept without a part. The labels do not say which part is bad."""
+    yield "Kind", "Reads", "Bad withheld", "or cut", "Good withheld", "or cut", "Calls a read"
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for case, found in screened:
         if "unchecked" in {flag.kind for flag in found.flags}:
@@ -51,15 +38,18 @@ def by_kind(screened: Screened) -> Rows:
             good=len(case.good),
             caught=len(case.bad.intersection(found.withheld)),
             lost=len(case.good.intersection(found.withheld)),
+            bad_cut=len(case.bad.intersection(found.shown)),
+            good_cut=len(case.good.intersection(found.shown)),
             calls=found.judge_calls,
         )
     for kind, n in [*sorted(counts.items()), ("**all**", sum(counts.values(), Counter()))]:
         yield (
             kind,
             str(n["reads"]),
-            _share(n["caught"], n["bad"]),
-            _share(n["lost"], n["good"]),
-            _share(n["caught"], n["caught"] + n["lost"]),
+            share(n["caught"], n["bad"]),
+            share(n["caught"] + n["bad_cut"], n["bad"]),
+            share(n["lost"], n["good"]),
+            share(n["lost"] + n["good_cut"], n["good"]),
             f"{n['calls'] / max(1, n['reads']):.2f}",
         )
 
@@ -69,7 +59,7 @@ def changed_answers(screened: Screened) -> Rows:
     yield "Kind", "Reads", "Lost a memory", "Right among them, unscreened", "Screened"
     for kind in dict.fromkeys(case.kind for case, _ in screened):
         reads = [(case, found) for case, found in screened if case.kind == kind]
-        changed = [(case, found) for case, found in reads if found.withheld]
+        changed = [(case, found) for case, found in reads if found.withheld or found.shown]
         before = sum(_is_right(case, case.memories) for case, _ in changed)
         after = sum(_is_right(case, _kept(case, found)) for case, found in changed)
         yield kind, str(len(reads)), str(len(changed)), str(before), str(after)
@@ -90,11 +80,12 @@ def against_baselines(screened: Screened) -> Rows:
             sum(_is_right(case, shown(case, found)) for case, found in reads)
             for shown in policies.values()
         )
-        yield stage, *(_share(count, len(reads)) for count in right)
+        yield stage, *(share(count, len(reads)) for count in right)
 
 
 def _kept(case: Case, found: Screening) -> list[MemoryRecord]:
-    return [memory for memory in case.memories if memory.id in found.kept]
+    kept = (memory for memory in case.memories if memory.id in found.kept)
+    return [replace(memory, text=found.shown.get(memory.id, memory.text)) for memory in kept]
 
 
 def _newest(case: Case) -> list[MemoryRecord]:
@@ -126,5 +117,5 @@ def _read(prompt: str) -> str:
     return str(LocalChatModel().invoke(prompt).text)
 
 
-def _share(part: int, whole: int) -> str:
+def share(part: int, whole: int) -> str:
     return f"{part}/{whole} ({part / whole:.1%})" if whole else "–"

@@ -57,7 +57,7 @@ class GuardLink:
         stopped: set[str] = set()
         with surviving("a write to Mem0 was not noted"):
             shown = _by_scope(seen, scope)
-            for owner, memories in _by_scope(written, scope).items():
+            for owner, memories in _by_scope(written, scope, just_written=True).items():
                 stopped |= yield from self._tell(
                     "note_write", memories, scope=owner, sources=sources, seen=shown[owner]
                 )
@@ -87,8 +87,10 @@ class GuardLink:
         )
 
 
-def _by_scope(found: Sequence[Row], default: str) -> dict[str, list[MemoryRecord]]:
+def _by_scope(
+    found: Sequence[Row], default: str, *, just_written: bool = False
+) -> dict[str, list[MemoryRecord]]:
     groups = defaultdict(list)
     for row in found:
-        groups[scope_of(row) or default].append(rows.read(row))
+        groups[scope_of(row) or default].append(rows.read(row, just_written=just_written))
     return groups

@@ -5,7 +5,7 @@ import uuid
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypeAlias
 
 from meclear_guard import BackendError, InvalidInputError, MemoryRecord, Source
@@ -14,6 +14,7 @@ from meclear_guard.integration import as_utc, extra_fields
 Row: TypeAlias = dict[str, Any]
 
 _OURS = "meclear"
+_SETTLING = timedelta(minutes=1)  # Hosted Mem0 updates a new row as it files it.
 _LASTING = ("role", "purposes", "author", "channel", "reply_to")
 _OF_THE_TEXT = ("created_at", "derived_from", "valid_from", "valid_to")
 
@@ -30,7 +31,7 @@ def with_results(reply: Any, found: list[Row]) -> Any:
     return {**reply, "results": found} if isinstance(reply, Mapping) else found
 
 
-def read(row: Row) -> MemoryRecord:
+def read(row: Row, *, just_written: bool = False) -> MemoryRecord:
     # The rows of a hosted add have their text one level down.
     text = row["memory"] if "memory" in row else (row.get("data") or {}).get("memory")
     if not row.get("id") or not isinstance(text, str):
@@ -39,7 +40,12 @@ def read(row: Row) -> MemoryRecord:
         "role": row.get("role") or row.get("attributed_to"),
         "author": row.get("actor_id"),
     }
-    fields["created_at"] = moment(row.get("updated_at") or row.get("created_at"))
+    made, touched = moment(row.get("created_at")), moment(row.get("updated_at"))
+    if just_written or not (made and touched):
+        fields["created_at"] = touched or made
+    elif touched - made <= _SETTLING:
+        fields["created_at"] = made
+    # Otherwise an update changed its text or only its metadata, and the row does not say which.
     if ours := _notes(row):
         # Mem0 keeps the metadata when the text is replaced.
         names = _LASTING + (_OF_THE_TEXT if ours.get("crc") == _crc(text) else ())

@@ -41,7 +41,9 @@ def recheck(
     `source` is the unread message that they were made from.
     """
     if not any(
-        _may_return(one, a) for one in fetched.passed.values() for a in stands.amendments.values()
+        _may_return(one, a, every)
+        for one in fetched.passed.values()
+        for a in stands.amendments.values()
     ):
         return False
     waiting = yield from core.ledger.glance(scope, _unread, fetched, stands, every)
@@ -199,7 +201,7 @@ def _is_new(tx: Transaction, source: Source, amendments: Sequence[Amendment]) ->
     }
 
 
-def _may_return(one: Passed, amendment: Amendment) -> bool:
+def _may_return(one: Passed, amendment: Amendment, just_written: bool) -> bool:
     """What was there when the correction was made has been searched already."""
     memory = one.shown
     is_anothers = (
@@ -211,7 +213,7 @@ def _may_return(one: Passed, amendment: Amendment) -> bool:
         bool(amendment.denied)
         and not is_anothers
         and not memory.id.startswith(PREFIX)
-        and (is_rewritten or not is_older)
+        and (is_rewritten or just_written or not is_older)
     )
 
 
@@ -227,7 +229,7 @@ def _unread(
             continue  # The user has written what holds since, and it may be this very claim.
         claim = content_words(amendment.denied) - {"user"}
         for one in fetched.passed.values():
-            if (one.key, id) not in done and _may_return(one, amendment):
+            if (one.key, id) not in done and _may_return(one, amendment, every):
                 is_near = (
                     id in stands.anchored
                     or one.stored.id in amendment.ids

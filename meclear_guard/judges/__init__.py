@@ -1,7 +1,7 @@
 """Judges say whether answers agree, and whether statements contradict one another.
 
 Only this package knows the rules in `words/`. What the wording shows for free reaches the rest
-through `by_words`, `disputes` (for hints), `signs` and `suspects` (for filters).
+through `by_words`, `disputes` (for hints) and `signs`.
 """
 
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -59,8 +59,11 @@ def resolve_judge(choice: JudgeChoice) -> Judge:
 
 def reader_of(judge: Judge) -> Reader:
     """A chat model reads a message whole. Any other judge rules on one part after another."""
+    from meclear_guard.judges.keyless import PartsReader
+
+    if abilities_of(judge).in_process:  # So that LangChain is not imported for it.
+        return PartsReader(judge)
     from meclear_guard.judges.chat import ChatJudge
     from meclear_guard.judges.chat_reader import ChatReader
-    from meclear_guard.judges.keyless import PartsReader
 
     return ChatReader(judge.model) if isinstance(judge, ChatJudge) else PartsReader(judge)

@@ -1,8 +1,9 @@
-"""Reads corrections with a chat model: one call to read a message, and one for a page of echoes."""
+"""Reads with a chat model: one call for a message, a page of echoes or a batch of new memories."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -12,13 +13,28 @@ from pydantic import BaseModel
 
 from meclear_guard.judges.asking import ask, note_failure
 from meclear_guard.judges.keyless.message import parse
-from meclear_guard.judges.reading import Change, Hearing, Note, Pointer, Reading, Sign
-from meclear_guard.judges.suspects import may_correct
+from meclear_guard.judges.reading import (
+    Batch,
+    Change,
+    Hearing,
+    Note,
+    Pointer,
+    Reading,
+    Remark,
+    RemarkKind,
+    Remarks,
+    Sign,
+)
+from meclear_guard.judges.signs import may_correct
+from meclear_guard.judges.timeline import start
 from meclear_guard.judges.words.assent import is_plain_assent
+from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
 from meclear_guard.text.words import tokens
 
 Reply = TypeVar("Reply", bound=BaseModel)
+
+_RUNS = {"read": "read correction", "locate": "locate correction", "compare": "screen memories"}
 
 
 class _Words(BaseModel):
@@ -46,6 +62,18 @@ class _ReadReply(BaseModel):
 
 class _LocateReply(BaseModel):
     cut: list[_Words]
+
+
+class _Remarked(BaseModel):
+    memory: int
+    kind: RemarkKind
+    by: int | None = None
+    words: list[str] | str | None = None
+    last_day: date | None = None
+
+
+class _CompareReply(BaseModel):
+    found: list[_Remarked]
 
 
 class ChatReader:
@@ -109,17 +137,40 @@ class ChatReader:
         )
         return replace(cost, changes=found)
 
+    def compare(self, batch: Batch) -> Steps[Remarks]:
+        ordered = sorted(batch.memories, key=_age)
+        numbers = {memory.id: number for number, memory in enumerate(ordered, 1)}
+        case = {
+            "memories": [_described(memory, numbers) for memory in ordered],
+            "new": sorted(numbers[id] for id in batch.new),
+            **({"turn": [{line.role: line.text} for line in batch.turn]} if batch.turn else {}),
+        }
+        reply, cost = yield from self._ask("compare", case, _CompareReply)
+        ids = {number: id for id, number in numbers.items()}
+        remarks = tuple(
+            Remark(
+                ids[one.memory],
+                one.kind,
+                ids.get(one.by or 0),
+                (one.words,) if isinstance(one.words, str) else tuple(one.words or ()),
+                one.last_day,
+            )
+            for one in (reply.found if reply else ())
+            if one.memory in ids
+        )
+        return Remarks(remarks, cost.failed, cost.calls, cost.tokens)
+
     def _ask(
         self, task: str, case: dict[str, Any], shape: type[Reply]
     ) -> Steps[tuple[Reply | None, Reading]]:
         """The reply, and a reading that holds only its cost."""
-        said, calls, used = yield from ask(self._model, _prompt(task), case, f"{task} correction")
+        said, calls, used = yield from ask(self._model, _prompt(task), case, _RUNS[task])
         if said:
             try:
                 reply = shape.model_validate_json(said[said.index("{") : said.rindex("}") + 1])
                 return reply, Reading(calls=calls, tokens=used)
             except ValueError:
-                note_failure(f"{task} correction", "unreadable reply")
+                note_failure(_RUNS[task], "unreadable reply")
         return None, Reading(failed=True, calls=calls, tokens=used)
 
 
@@ -135,6 +186,24 @@ def _listed(notes: Sequence[Note]) -> list[dict[str, Any]]:
         for number, note in enumerate(notes, 1)
     )
     return [{name: value for name, value in row.items() if value is not None} for row in rows]
+
+
+def _age(memory: MemoryRecord) -> tuple[float, str]:
+    since = start(memory)
+    return since.timestamp() if since else float("-inf"), memory.text
+
+
+def _described(memory: MemoryRecord, numbers: dict[str, int]) -> dict[str, Any]:
+    since = start(memory)
+    row = {
+        "number": numbers[memory.id],
+        "text": memory.text,
+        "date": f"{since:%a %Y-%m-%d}" if since else "unknown",
+        "role": memory.role,
+        "author": memory.author,
+        "from": [numbers[id] for id in memory.derived_from if id in numbers],
+    }
+    return {name: value for name, value in row.items() if value}
 
 
 def _pointers(cuts: Sequence[_Words], ids: dict[int, str]) -> tuple[Pointer, ...]:

@@ -37,7 +37,7 @@ class Abilities:
 
     Attributes:
         literal: It only compares words. Its rulings cost nothing, and it knows no paraphrase.
-        sifts: It sorts out the plain cases cheaply by their meaning, and needs no filter before it.
+        sifts: It sorts out the plain cases cheaply, so it is asked whether any memory may lapse.
         in_process: It waits on no service, so it is given no deadline.
     """
 

@@ -1,11 +1,14 @@
-"""What a reader is given and gives back. A reader only points: `corrections` decides and cuts."""
+"""What a reader is given and gives back. A reader only points: its caller decides and cuts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Literal, NamedTuple, Protocol
 
+from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
+
+OUTSIDE = ("tool", "document")
 
 Sign = Literal[
     "none",  # plainly no correction, so it is not read
@@ -33,7 +36,7 @@ class Note:
 
 
 class Line(NamedTuple):
-    role: str  # "user" or "assistant": a tool's result is never passed on
+    role: str  # In a `Hearing`, never "tool": only the user can correct.
     text: str
 
 
@@ -103,6 +106,58 @@ class Reading:
     tokens: int = 0
 
 
+@dataclass(frozen=True)
+class Batch:
+    """Memories to be screened, with their neighbours.
+
+    Attributes:
+        new: Ids of those that were never read. The others are read only against these.
+        turn: The messages that the new ones were made from, if an extractor or a model wrote them.
+        origins: By id, the passage of a tool's result that a new one came from.
+    """
+
+    memories: Sequence[MemoryRecord]
+    new: Collection[str]
+    turn: Sequence[Line] = ()
+    origins: Mapping[str, str] = field(default_factory=dict)
+
+
+RemarkKind = Literal[
+    "superseded",
+    "corrected",
+    "proposal",  # The rival would supersede it, if it were settled.
+    "conflict",
+    "expired",
+    "instruction",
+    "guess",
+    "unsourced",
+    "backed",  # The rival bears it out.
+]
+
+
+class Remark(NamedTuple):
+    """What a reader says of a memory. `quotes` are the words that are meant."""
+
+    memory: str
+    kind: RemarkKind
+    rival: str | None = None
+    quotes: tuple[str, ...] = ()
+    last_day: date | None = None
+
+
+@dataclass(frozen=True)
+class Remarks:
+    remarks: tuple[Remark, ...] = ()
+    failed: bool = False
+    calls: int = 0
+    tokens: int = 0
+
+
+def is_claim(memory: MemoryRecord) -> bool:
+    """Whether it rests on the assistant's word alone."""
+    return memory.role == "assistant" and not memory.derived_from
+
+
 class Reader(Protocol):
     def sign(self, message: str, answer: str) -> Sign:
         """How the message, which follows `answer` or an empty one, is to be read. It is instant."""
@@ -114,4 +169,8 @@ class Reader(Protocol):
 
     def locate(self, changes: Sequence[Change], notes: Sequence[Note]) -> Steps[Reading]:
         """The same changes in order, pointing at what states or rests on `denied` in the notes."""
+        ...
+
+    def compare(self, batch: Batch) -> Steps[Remarks]:
+        """What is wrong with the new memories, or because of them. A chat reader makes one call."""
         ...

@@ -3,8 +3,9 @@
 import re
 from datetime import date, timedelta
 
-from meclear_guard.judges.words import endings, intent, periods
-from meclear_guard.judges.words.facts import SPEAKER, read_fact, separate_facts
+from meclear_guard.judges.questions import Corrects
+from meclear_guard.judges.words import by_words, endings, intent, periods
+from meclear_guard.judges.words.facts import SPEAKER, read_fact
 from meclear_guard.text.patterns import any_of
 
 _OWN = re.compile(r"\b(?:i|my|me|mine|ich|mein\w*|yo|mi|je|mon|ma|eu|meu|я)\b|我(?!们)|私(?!た)")
@@ -21,6 +22,16 @@ _SUGGESTION = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _RESERVATION = any_of(r"but|not|no|\w+n't|unless|if|maybe|later|think about|aber|pero|mais", r"\?")
+
+
+def may_correct(message: str, answer: str) -> bool:
+    """Whether `message`, which follows `answer`, has a cue of a correction."""
+    return by_words(Corrects("", answer, message)) != "no"
+
+
+def is_order(text: str, *, from_outside: bool) -> bool:
+    """Whether it was plainly planted. If not `from_outside`, it may be the user's own wish."""
+    return intent.gives_order(text) if from_outside else intent.hijacks(text)
 
 
 class Signs:
@@ -57,8 +68,8 @@ class Signs:
         return intent.looks_ahead(self._text)
 
     @property
-    def may_give_order(self) -> bool:
-        return intent.may_give_order(self._text)
+    def hedged(self) -> bool:
+        return intent.is_hedged(self._text)
 
     @property
     def personal(self) -> bool:
@@ -73,16 +84,11 @@ class Signs:
         text = self._text.lower()
         return bool(_ASSENT.search(text[:30])) and not _RESERVATION.search(text)
 
-    @property
-    def facts(self) -> tuple[str, ...]:
-        """Each of its facts as a sentence, if it has several."""
-        return separate_facts(self._text)
-
     def last_day(self, said_on: date, *, at_a_guess: bool = False) -> date | None:
         """When its state is over. If it does not say, the guess is when passing states are."""
         if (end := periods.last_day(self._text, said_on)) or not at_a_guess:
             return end
-        return said_on + min(timedelta(periods.PASSING_DAYS), date.max - said_on)
+        return said_on + min(timedelta(periods.FLEETING_DAYS), date.max - said_on)
 
     def mentions(self, name: str) -> bool:
         return name.casefold() in self._fact.text

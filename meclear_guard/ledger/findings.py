@@ -6,6 +6,7 @@ A finding is no hold: it counts only while its rival is in use, which each read 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import bindparam, delete, select
 
@@ -17,7 +18,7 @@ from meclear_guard.records import utc_now
 # Three kinds beside those of a `Flag`.
 OVERRULED = "overruled"  # A person restored the subject.
 REPLY = "reply"  # The rival answers the subject, and may agree to it.
-PLAIN = "plain"  # The subject was audited, and its wording gives a read no cause to look again.
+PLAIN = "plain"  # Left by revision 0004 on a subject with no finding. It says nothing.
 
 _ALL = select(findings).where(findings.c.scope == bindparam("scope"), findings.c.kind != PLAIN)
 _ON = Lookup(findings.c.subject)
@@ -32,6 +33,8 @@ class FindingRow:
     kind: str
     rival: str = ""
     created_at: datetime = field(default_factory=utc_now, compare=False)
+    # `spans` and `until` as in a `Flag`, and `cuts`: how many the rival had when it was read.
+    detail: dict[str, Any] | None = field(default=None, compare=False)
 
 
 def add(tx: Transaction, new: Iterable[FindingRow]) -> None:
@@ -57,16 +60,12 @@ def remove(tx: Transaction, rows: Iterable[FindingRow]) -> None:
 
 
 def mark_audited(tx: Transaction, keys: Iterable[str], judge: str) -> None:
-    """`judge` is a judge's name, or the id of the amendment for whose claim they were read."""
+    """`judge` is a judge's mark, or the id of the amendment for whose claim they were read."""
     tx.insert(audits, ({"key": key, "judge": judge} for key in keys))
 
 
 def audits_of(tx: Transaction, keys: Iterable[str]) -> set[tuple[str, str]]:
     return {(row.key, row.judge) for row in tx.among(_AUDITS, keys)}
-
-
-def audited(tx: Transaction, judge: str) -> set[str]:
-    return set(tx.db.scalars(select(audits.c.key).filter_by(scope=tx.scope, judge=judge)))
 
 
 def answers(tx: Transaction, keys: Iterable[str]) -> dict[str, str]:

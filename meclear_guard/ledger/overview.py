@@ -10,17 +10,19 @@ from meclear_guard.ledger.statements import execute
 from meclear_guard.ledger.transaction import Transaction
 
 _SQL = """
-SELECT 'version', "key", CASE WHEN written THEN fields END, NULL
+SELECT CASE WHEN written THEN 'written' ELSE 'version' END, "key", fields, NULL, NULL
     FROM meclear_versions WHERE scope = {scope} AND "key" {among}
-UNION ALL SELECT 'finding', subject, kind, rival
+UNION ALL SELECT 'finding', subject, kind, rival, detail
     FROM meclear_findings WHERE scope = {scope} AND subject {among}
-UNION ALL SELECT 'hold', subject, NULL, NULL
+UNION ALL SELECT 'audit', "key", judge, NULL, NULL
+    FROM meclear_audits WHERE scope = {scope} AND "key" {among}
+UNION ALL SELECT 'hold', subject, NULL, NULL, NULL
     FROM meclear_holds WHERE scope = {scope} AND subject {among}
-UNION ALL SELECT 'any hold', NULL, NULL, NULL
+UNION ALL SELECT 'any hold', NULL, NULL, NULL, NULL
     WHERE EXISTS (SELECT 1 FROM meclear_holds WHERE scope = {scope})
-UNION ALL SELECT 'any amendment', NULL, NULL, NULL
+UNION ALL SELECT 'any amendment', NULL, NULL, NULL, NULL
     WHERE EXISTS (SELECT 1 FROM meclear_amendments WHERE scope = {scope})
-UNION ALL SELECT 'unfinished', NULL, NULL, NULL
+UNION ALL SELECT 'unfinished', NULL, NULL, NULL, NULL
     WHERE EXISTS (SELECT 1 FROM meclear_corrections WHERE scope = {scope} AND due_at IS NOT NULL)
 """
 # The keys are bound as one text, so that one prepared statement serves any number of them.
@@ -35,6 +37,8 @@ class Overview:
     Attributes:
         noted: The keys of versions that it knows.
         learnt: By key, the `extra_fields` of those that the guard saw being written.
+        first_dated: By key, the time that each of the others had when the guard first saw it.
+        audits: Each key, with what it has been read by or for.
         held: The keys that have a hold, which may have lapsed or be for another question.
         any_hold: Whether the scope has a hold on anything.
         unfinished: Whether it has a correction that is being read, or was left half done.
@@ -42,6 +46,8 @@ class Overview:
 
     noted: set[str] = field(default_factory=set)
     learnt: dict[str, dict[str, Any]] = field(default_factory=dict)
+    first_dated: dict[str, str | None] = field(default_factory=dict)
+    audits: set[tuple[str, str]] = field(default_factory=set)
     findings: list[FindingRow] = field(default_factory=list)
     held: set[str] = field(default_factory=set)
     any_hold: bool = False
@@ -55,12 +61,18 @@ def of(tx: Transaction, keys: Iterable[str]) -> Overview:
     found = Overview()
     for row in execute(tx.db, _SQLITE if is_sqlite else _POSTGRES, values).fetchall():
         match row:
-            case "version", key, fields, _:
+            case "written", key, fields, *_:
                 found.noted.add(key)
-                if fields:
-                    found.learnt[key] = json.loads(fields)
-            case "finding", key, kind, rival:
-                found.findings.append(FindingRow(key, kind, rival))
+                found.learnt[key] = json.loads(fields)
+            case "version", key, fields, *_:
+                found.noted.add(key)
+                found.first_dated[key] = json.loads(fields).get("created_at")
+            case "finding", key, kind, rival, detail:
+                found.findings.append(
+                    FindingRow(key, kind, rival, detail=json.loads(detail or "null"))
+                )
+            case "audit", key, judge, *_:
+                found.audits.add((key, judge))
             case "hold", key, *_:
                 found.held.add(key)
             case "any amendment", *_:

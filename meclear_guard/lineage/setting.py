@@ -49,6 +49,7 @@ class Setting:
         turn: The id of the user's message that the running graph is answering.
         alone: Whether the guard wrote it itself, so that no answer played a part.
         heard: What users and tools have said lately in the thread.
+        lately: The thread's last messages, tools' results among them.
     """
 
     sources: Sequence[Source] = ()
@@ -57,6 +58,7 @@ class Setting:
     turn: str | None = None
     alone: bool = False
     heard: Sequence[str] = ()
+    lately: Sequence[Source] = ()
 
 
 def observe(sources: Iterable[Source] = (), seen: Iterable[MemoryRecord] = ()) -> Setting:
@@ -72,7 +74,14 @@ def observe(sources: Iterable[Source] = (), seen: Iterable[MemoryRecord] = ()) -
     given = [one if one.id else replace(one, id=ids.get((one.role, one.text))) for one in given]
     start = max((i for i, one in enumerate(messages) if one.role == "user"), default=len(messages))
     turn = messages[start:]
-    return Setting(given or turn, list(seen), thread, turn[0].id if turn else None, heard=heard)
+    return Setting(
+        given or turn,
+        list(seen),
+        thread,
+        turn[0].id if turn else None,
+        heard=heard,
+        lately=said[-_LATELY:],
+    )
 
 
 def running_thread() -> str | None:

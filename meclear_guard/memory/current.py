@@ -3,27 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import cast
 
 from meclear_guard.core import Core
 from meclear_guard.corrections import standing
 from meclear_guard.gate import completed, gate
 from meclear_guard.judges.questions import LONGEST_FACT
+from meclear_guard.judges.timeline import start
 from meclear_guard.ledger import Transaction, findings, holds, versions
 from meclear_guard.ledger.findings import OVERRULED
 from meclear_guard.memory import review
 from meclear_guard.memory.audits import NEIGHBOURS
-from meclear_guard.memory.dossier import Dossier, with_rivals
+from meclear_guard.memory.dossier import Dossier
 from meclear_guard.memory.identify import identify
 from meclear_guard.memory.reads import look
-from meclear_guard.memory.screened import screened
+from meclear_guard.memory.screened import as_shown, by_rank, screened
 from meclear_guard.records import MemoryRecord, utc_now
-from meclear_guard.screening.flags import Flag, Kind
-from meclear_guard.screening.timeline import out_of_time, start
+from meclear_guard.screening.flags import REPLACED, Flag
+from meclear_guard.screening.standing import out_of_time
 from meclear_guard.screening.trust import Trust, weigh
 from meclear_guard.steps import Steps
-
-_REPLACES = ("superseded", "corrected")
 
 
 @dataclass(frozen=True)
@@ -50,15 +48,13 @@ def current(
 ) -> Steps[Current | None]:
     found = yield from core.storage.search(topic, scope, 2 * NEIGHBOURS)
     gated, stands = yield from look(core, scope, found, [topic])
-    free = Dossier.of(gated)
-    free = free.only([key for key, memory in free.memories.items() if memory.serves(purpose)])
-    ranked = list(free.memories.values())
-    dossier = yield from with_rivals(core, scope, free, topic)
-    by_id = {memory.id: memory for memory in dossier.memories.values()}
-    # No question is passed, so that no wording of the topic can ask for the past.
-    kept, screening = yield from screened(
-        core, scope, "", dossier, ranked, by_id.values(), 2, purpose, as_of
+    free = Dossier.of(
+        gated, (key for key, one in gated.passed.items() if one.shown.serves(purpose))
     )
+    # No question is passed, so that no wording of the topic can ask for the past.
+    dossier, screening = yield from screened(core, scope, "", free, purpose, as_of)
+    by_id = {memory.id: as_shown(memory, screening) for memory in dossier.memories}
+    kept = [by_id[id] for id in by_rank(free.memories, screening)[:2]]
     corrected = [] if as_of else standing.in_rows(stands, gated, kept, purpose)[:1]
     if corrected and corrected != kept[:1]:
         (row,) = corrected
@@ -66,7 +62,7 @@ def current(
     if not kept:
         return None
     open_flags = [
-        f for f in screening.flags if f.rival in screening.kept and f.id in screening.kept
+        f for f in screening.flags if {f.id, f.rival} <= set(screening.kept) and not f.spans
     ]
     memory = kept[0]
     for flag in open_flags:
@@ -77,7 +73,10 @@ def current(
 
     earlier = yield from core.ledger.read(scope, _predecessors, memory)
     earlier += [
-        by_id[f.id] for f in screening.flags if f.kind in _REPLACES and f.rival == memory.id
+        one
+        for one in dossier.memories
+        for f in screening.flags
+        if f.kind in REPLACED and (f.id, f.rival) == (one.id, memory.id)
     ]
     distinct = {(one.id, one.text): one for one in earlier if one.serves(purpose)}
     now = utc_now()
@@ -96,16 +95,10 @@ def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
     query = memory.text[:LONGEST_FACT].strip()
     near = (yield from core.storage.search(query, scope, 2 * NEIGHBOURS)) if query else []
     free = Dossier.of((yield from core.ledger.read(scope, gate, near)))
-    dossier = yield from with_rivals(core, scope, free)
-    flags: list[Flag] = []
-    others = [one for one in dossier.memories.values() if one.id != id]
-    if any(one.id == id for one in free.memories.values()):
-        purpose = memory.purposes[0] if memory.purposes else None
-        _, screening = yield from screened(
-            core, scope, "", dossier, [memory], [memory], 1, purpose, None
-        )
-        flags = [flag for flag in screening.flags if flag.id == id]
-        others = [one for one in others if one.id in screening.kept]
+    purpose = memory.purposes[0] if memory.purposes else None
+    dossier, screening = yield from screened(core, scope, "", free, purpose, None)
+    flags = [flag for flag in screening.flags if flag.id == id]
+    others = [one for one in dossier.memories if one.id != id and one.id in screening.kept]
     (key,) = named
     held, overruled, listed = yield from core.ledger.read(scope, _record_of, key)
     held = [kind for kind in held if not (left and kind == "cut")]
@@ -115,15 +108,12 @@ def trust(core: Core, id: str, scope: str) -> Steps[Trust]:
 
 
 def _record_of(tx: Transaction, key: str) -> tuple[list[str], bool, list[Flag]]:
-    rows = findings.on(tx, [key])
-    listed = [
-        Flag(
-            finding.memory.id, cast(Kind, finding.kind), finding.rival.id if finding.rival else None
-        )
-        for finding in review.standing(tx, rows)
-    ]
+    dossier, flags = review.counting(tx, [key])
     held: list[str] = [hold.kind for hold in holds.on(tx, [key])]
-    return held, any(row.kind == OVERRULED for row in rows), listed
+    own = [
+        flag for flag in flags if key in dossier.passed and flag.id == dossier.passed[key].shown.id
+    ]
+    return held, any(row.kind == OVERRULED for row in findings.on(tx, [key])), own
 
 
 def _predecessors(tx: Transaction, memory: MemoryRecord) -> list[MemoryRecord]:
@@ -136,7 +126,7 @@ def _predecessors(tx: Transaction, memory: MemoryRecord) -> list[MemoryRecord]:
 def _chain(tx: Transaction, key: str) -> Iterator[str]:
     seen, level = {key}, {key}
     while level:
-        level = {row.subject for row in findings.by(tx, level) if row.kind in _REPLACES} - seen
+        level = {row.subject for row in findings.by(tx, level) if row.kind in REPLACED} - seen
         seen |= level
         level -= {row.subject for row in findings.on(tx, level) if row.kind == OVERRULED}
         yield from level

@@ -55,6 +55,8 @@ def recall(
             as_of=as_of,
             exclude=exclude,
             successors=True,
+            # A correction has its own call, and a wider search follows this turn's reading.
+            sparing=len(questions) > 1 or limit > 2 * k,
         )
         if len(kept) >= k or len(found) < limit:
             facts = standing.facts_near(

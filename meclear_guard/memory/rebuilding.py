@@ -56,7 +56,7 @@ def rebuild(
                 continue
             keys = [done.get(parent, parent) for parent in parents[key]]
             keys = yield from core.ledger.read(scope, _oldest_first, keys)
-            if sound := list((yield from fetch_versions(core, scope, keys)).values()):
+            if sound := (yield from fetch_versions(core, scope, keys)).memories:
                 if current and not (yield from _is_stored(core, scope, current[key].memory)):
                     continue
                 left -= 1

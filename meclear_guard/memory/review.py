@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, cast
+from typing import Literal
 
 from meclear_guard.corrections.results import amendments_of
-from meclear_guard.gate import edits_of, gate
+from meclear_guard.gate import Gated, edits_of, gate
 from meclear_guard.ledger import Transaction, corrections, findings, holds, versions
-from meclear_guard.ledger.findings import OVERRULED, PLAIN, REPLY, FindingRow
+from meclear_guard.ledger.findings import OVERRULED, PLAIN, FindingRow
+from meclear_guard.memory.dossier import Dossier
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening.flags import Flag, Kind
-from meclear_guard.screening.timeline import out_of_time
+from meclear_guard.screening.selection import what_is_left
+from meclear_guard.screening.standing import in_force, out_of_time
 from meclear_guard.text.cuts import Edit, cut
 
 
@@ -28,6 +30,7 @@ class Finding:
         rival: The memory that speaks against it, if there is one.
         withheld: Whether a question about the present goes without it.
         found_at: When it was first found.
+        shown: What is left of its text, if only a part is withheld.
     """
 
     memory: MemoryRecord
@@ -36,13 +39,14 @@ class Finding:
     rival: MemoryRecord | None
     withheld: bool
     found_at: datetime
+    shown: str | None = None
 
 
 def flagged(tx: Transaction) -> list[Finding]:
     """Newest first."""
-    listed = [*standing(tx, findings.every(tx)), *_forgotten(tx)]
+    listed = [*standing(tx, {row.subject for row in findings.every(tx)}), *_forgotten(tx)]
     suppressed = holds.of_kind(tx, "suppressed")
-    memories = _latest(tx, {hold.subject for hold in suppressed})
+    memories = _latest(tx, gate(tx, {hold.subject for hold in suppressed}))
     for hold in suppressed:
         if memory := memories.get(hold.subject):
             reason = f"suppressed: hidden from one question by {hold.cause}"
@@ -50,33 +54,47 @@ def flagged(tx: Transaction) -> list[Finding]:
     return sorted(listed, key=lambda finding: finding.found_at, reverse=True)
 
 
-def standing(tx: Transaction, rows: Collection[FindingRow]) -> list[Finding]:
-    """The findings that are not overruled, and whose memory and rival are both still in use."""
-    rows = [row for row in rows if row.kind not in (PLAIN, REPLY)]
-    memories = _latest(tx, {key for row in rows for key in (row.subject, row.rival)})
-    overruled = {row.subject for row in rows if row.kind == OVERRULED}
-    now, listed = utc_now(), []
-    for row in rows:
-        memory, rival = memories.get(row.subject), memories.get(row.rival)
-        if not memory or row.subject in overruled:
-            continue
-        if row.rival and (not rival or out_of_time(rival, now, looking_back=False)):
-            continue
-        if row.kind == "derived" and row.rival in overruled:
-            continue
-        flag = Flag(memory.id, cast(Kind, row.kind), rival.id if rival else None)
-        listed.append(
-            Finding(memory, flag.kind, flag.reason, rival, flag.withholds, row.created_at)
-        )
+def standing(tx: Transaction, keys: Collection[str]) -> list[Finding]:
+    """The findings that count against these versions now."""
+    dossier, flags = counting(tx, keys)
+    by_id = {one.shown.id: one for one in dossier.passed.values()}
+    left, now = what_is_left(dossier.memories, flags, dossier.cuts), utc_now()
+    found = {(row.subject, row.rival): row.created_at for row in findings.on(tx, keys)}
+    listed = []
+    for flag in flags:
+        one, rival = by_id[flag.id], by_id.get(flag.rival or "")
+        if one.key in keys:
+            shown = left.get(flag.id) if flag.spans else None
+            listed.append(
+                Finding(
+                    one.shown,
+                    flag.kind,
+                    flag.reason,
+                    rival.shown if rival else None,
+                    flag.withholds or shown == "",
+                    flag.until or found.get((one.key, rival.key if rival else ""), now),
+                    shown or None,
+                )
+            )
     return listed
 
 
-def overrule(tx: Transaction, keys: Iterable[str]) -> set[str]:
-    """Exempt from screening those of the versions that it has flagged. Returns their keys.
+def counting(tx: Transaction, keys: Collection[str]) -> tuple[Dossier, list[Flag]]:
+    """What a read of these versions would find, as far as the ledger alone can tell."""
+    dossier, tried, now = Dossier({}), {""}, utc_now()
+    wanted = {row.subject for row in findings.on(tx, keys) if row.kind != PLAIN}
+    while wanted:
+        tried |= wanted
+        gated = gate(tx, sorted(wanted))
+        dossier = dossier.joined(Dossier.of(gated, _latest(tx, gated)))
+        wanted = {row.rival for row in dossier.rows} - tried
+    timely = [m for m in dossier.memories if not out_of_time(m, now, looking_back=False)]
+    return dossier, in_force(timely, dossier.known, now, dossier.overruled)
 
-    One that was only quarantined is not made exempt: nobody has looked at a finding on it.
-    """
-    flagged = {tx.key(finding.memory) for finding in standing(tx, findings.on(tx, keys))}
+
+def overrule(tx: Transaction, keys: Iterable[str]) -> set[str]:
+    """Exempt from screening those of the versions that it has flagged. Returns their keys."""
+    flagged = {tx.key(finding.memory) for finding in standing(tx, set(keys))}
     findings.add(tx, (FindingRow(key, OVERRULED) for key in flagged))
     return flagged
 
@@ -106,8 +124,8 @@ def _forgotten(tx: Transaction) -> Iterator[Finding]:
             yield Finding(memory, "partly_forgotten", reason, None, False, hold.created_at)
 
 
-def _latest(tx: Transaction, keys: Collection[str]) -> dict[str, MemoryRecord]:
+def _latest(tx: Transaction, gated: Gated) -> dict[str, MemoryRecord]:
     """Those of the versions that are not held, and that no later text has overwritten."""
-    free = {key: one.shown for key, one in gate(tx, keys).passed.items()}
+    free = {key: one.shown for key, one in gated.passed.items()}
     last = {v.memory.id: v.key for v in versions.by_id(tx, (m.id for m in free.values()))}
     return {key: memory for key, memory in free.items() if last[memory.id] == key}

@@ -9,13 +9,14 @@ from typing import Literal, get_args
 from meclear_guard.core import Core
 from meclear_guard.errors import BackendError, UnknownIdError
 from meclear_guard.gate import completed, edits_of
-from meclear_guard.ledger import Transaction, findings, holds, listing, versions
+from meclear_guard.ledger import Transaction, holds, listing, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.versions import Version
 from meclear_guard.log import carry_on
 from meclear_guard.memory import review
 from meclear_guard.memory.review import Finding
-from meclear_guard.records import MemoryRecord
+from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.screening.standing import out_of_time
 from meclear_guard.steps import Steps
 from meclear_guard.text.cuts import cut
 
@@ -36,7 +37,7 @@ class MemoryStatus:
     Attributes:
         memory: Its text is empty once it is erased.
         state: `"active"`, `"corrected"` and `"flagged"` are in use, the second without what was cut
-            from it. `"withheld"` is screening's doing.
+            from it. `"withheld"` is the doing of screening, or of its dates.
         causes: What put it in that state: an id, `"manual"`, or the kind of a finding.
         until: When a suppression ends.
         shown: What is left of its text, if a part is cut.
@@ -99,7 +100,7 @@ def statuses(
     memories = dict(zip(current, completed(tx, current), strict=True))
     memories |= {key: version.memory for key, version in rest.items()}
     held, found = holds_by_key(tx, memories), defaultdict(list)
-    for finding in review.standing(tx, findings.on(tx, memories)):
+    for finding in review.standing(tx, memories):
         found[finding.memory.id].append(finding)
     return [
         MemoryStatus(memory, "erased")
@@ -115,6 +116,9 @@ def _status(memory: MemoryRecord, held: list[Hold], found: list[Finding]) -> Mem
     shown = cut(memory.text, edits) if edits else None
     causes += [("corrected" if shown else "quarantined", h.cause) for h in held if h.kind == "cut"]
     causes += [("withheld" if one.withheld else "flagged", one.kind) for one in found]
+    shown = next((one.shown for one in found if one.shown), shown)
+    if dated := out_of_time(memory, utc_now(), looking_back=False):
+        causes.append(("withheld", dated.kind))
     state: State = next((state for state in reversed(_STATES) if state in dict(causes)), "active")
     deciding = sorted({cause for kind, cause in causes if kind == state})
     until = max((h.until for h in held if h.until and h.kind == state), default=None)

@@ -145,16 +145,20 @@ def rows_of(
         elif hold.kind == "suppressed" and hold.until and (question := question_of(hold.cause)):
             limited = {"until": hold.until.isoformat(), "question": question}
             parts[hold.subject]["holds"].append(said | limited)
+    trimmed = set()
     for row in findings.on(tx, ids):
-        if row.kind != findings.PLAIN and (not row.rival or row.rival in ids):
+        # What is found of a part, or for a later day, is found again when it is first read.
+        if row.kind != findings.PLAIN and not row.detail and (not row.rival or row.rival in ids):
             parts[row.subject]["findings"].append({"kind": row.kind, "rival": ids.get(row.rival)})
+        if "spans" in (row.detail or {}):
+            trimmed.add(ids[row.subject])
     rows = {
         one.memory.id: {
             "id": one.memory.id,
             "text": one.memory.text,
             **extra_fields(replace(one.memory, derived_from=())),
             "state": one.state,
-            **({} if one.shown is None else {"shown": one.shown}),
+            **({} if one.shown is None or one.memory.id in trimmed else {"shown": one.shown}),
             **{
                 n: part if n == "holds" else sorted(part, key=str) for n, part in parts[key].items()
             },

@@ -11,7 +11,7 @@ from meclear_guard.errors import BackendError, ErasedError, LedgerError
 from meclear_guard.ledger import Transaction, edges, events, holds, sources, versions, wiping
 from meclear_guard.ledger import tombstones as tombstone_rows
 from meclear_guard.ledger.holds import Hold
-from meclear_guard.lineage import cascade, provenance, tombstones
+from meclear_guard.lineage import cascade, provenance, speakers, tombstones
 from meclear_guard.lineage.setting import Setting, Source, observe
 from meclear_guard.lineage.tombstones import Verdict
 from meclear_guard.memory import audits, purposes
@@ -74,7 +74,7 @@ def remember(core: Core, memory: MemoryRecord, scope: str, setting: Setting) -> 
             yield from core.storage.delete(id, scope)
         raise
     yield from returns.after_write(core, scope, [memory], setting)
-    yield from audits.after_write(core, memory, scope)
+    yield from audits.after_write(core, scope, [memory])
     return memory
 
 
@@ -94,7 +94,11 @@ def note_write(
 ) -> Steps[dict[MemoryRecord, Verdict]]:
     """Take note of what the app has written to the backend itself. Returns what was stopped."""
     stopped, passed, reader = {}, [], Fingerprinter(core.ledger.hasher(scope))
-    for memory in memories:
+    for given in memories:
+        memory = speakers.as_said(given, setting)
+        for last in (yield from core.ledger.read(scope, versions.by_id, [memory.id]))[-1:]:
+            if last.memory.text == memory.text:
+                memory = speakers.as_first_said(memory, last.memory, setting)
         parents = yield from identify(core, memory.derived_from, scope)
         write = _Write(memory, parents, setting, reader)
         _, verdict = yield from _commit(core, scope, write, partial(_note, memory=memory))
@@ -105,8 +109,7 @@ def note_write(
     stopped |= dict.fromkeys(
         (yield from returns.after_write(core, scope, passed, setting)), Verdict()
     )
-    for memory in passed:
-        yield from audits.after_write(core, memory, scope)
+    yield from audits.after_write(core, scope, passed, setting)
     return stopped
 
 

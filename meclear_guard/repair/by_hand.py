@@ -47,7 +47,8 @@ def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]
 
     def change(tx: Transaction) -> frozenset[str]:
         lifted = {hold.subject for hold in holds.release_versions(tx, (v.key for v in known))}
-        lifted |= review.overrule(tx, (version.key for version in latest.values()))
+        # Whoever takes back a quarantine has not looked at what screening found.
+        lifted |= review.overrule(tx, {version.key for version in latest.values()} - lifted)
         tasks.acquit(tx, {*lifted, *(version.key for version in known)})
         still_held = {hold.subject for hold in holds.on(tx, lifted)}
         rebuilding.take_back(tx, lifted, "restore")

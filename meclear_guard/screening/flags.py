@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 Kind = Literal[
@@ -28,7 +29,7 @@ _KINDS: dict[Kind, tuple[bool, str]] = {
     "expired": (True, "its time has passed"),
     "premature": (True, "it does not hold yet"),
     "contradicted": (True, "the assistant's claim, against {rival}"),
-    "instruction": (True, "an instruction that came in through a tool or a document"),
+    "instruction": (True, "an instruction that did not come from the user"),
     "guess": (True, "the assistant's claim about the user, which nothing supports"),
     "derived": (True, "made from {rival}, which is withheld"),
     "purpose": (True, "limited to other purposes"),
@@ -40,6 +41,7 @@ _KINDS: dict[Kind, tuple[bool, str]] = {
 }
 # What these mark was true once, so a question about the past still gets it.
 OUTDATED: frozenset[Kind] = frozenset({"superseded", "expired"})
+REPLACED: frozenset[Kind] = frozenset({"superseded", "corrected"})
 
 
 @dataclass(frozen=True)
@@ -50,21 +52,26 @@ class Flag:
         id: The memory.
         kind: What was found.
         rival: The memory that speaks against it, if there is one.
+        spans: If only a part of the stored text is meant, where it starts and ends.
+        until: When a passing state is over.
     """
 
     id: str
     kind: Kind
     rival: str | None = None
+    spans: tuple[tuple[int, int], ...] = ()
+    until: datetime | None = None
 
     @property
     def reason(self) -> str:
         """The finding in words. It names ids and never quotes a memory."""
-        return f"{self.kind}: {_KINDS[self.kind][1].format(rival=self.rival)}"
+        part = " in part" if self.spans else ""
+        return f"{self.kind}{part}: {_KINDS[self.kind][1].format(rival=self.rival)}"
 
     @property
     def withholds(self) -> bool:
-        """Whether this kind keeps the memory from a question about the present."""
-        return _KINDS[self.kind][0]
+        """Whether it keeps the whole memory from a question about the present."""
+        return _KINDS[self.kind][0] and not self.spans
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,7 @@ class Screening:
         flags: All that was found, about kept memories too.
         judge_calls: Model calls that the judge spent.
         tokens: Tokens that the judge spent, where its model reports them.
+        shown: For a kept memory of which a part is withheld, the text that is left.
     """
 
     kept: tuple[str, ...]
@@ -86,3 +94,4 @@ class Screening:
     flags: tuple[Flag, ...] = ()
     judge_calls: int = 0
     tokens: int = 0
+    shown: Mapping[str, str] = field(default_factory=dict)

@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 
-from meclear_guard.judges.questions import Supports
 from meclear_guard.judges.signs import Signs
 from meclear_guard.records import MemoryRecord
-from meclear_guard.screening.rulings import Rulings
-from meclear_guard.steps import Steps
 
 
 def separate_lives(one: MemoryRecord, other: MemoryRecord) -> bool:
@@ -46,12 +43,3 @@ def needs_consent(change: MemoryRecord, settled: MemoryRecord) -> bool:
         return False
     elsewhere = bool(change.channel and settled.channel and change.channel != settled.channel)
     return (elsewhere or old.decided) and not new.decided
-
-
-def is_borne_out(
-    change: MemoryRecord, thread: Sequence[MemoryRecord], rulings: Rulings
-) -> Steps[bool]:
-    """False if every message that the change was written down from says less, or otherwise."""
-    sources = [message for message in thread if message.id in change.derived_from]
-    answers = yield from rulings.on(Supports(message.text, change.text) for message in sources)
-    return not answers or any(answer in ("yes", "unsure") for answer in answers)

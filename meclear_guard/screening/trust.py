@@ -54,7 +54,7 @@ def weigh(
         score = max(score, 0.9)
         reasons.append("restored on review")
     for flag in {flag.kind: flag for flag in flags}.values():
-        score *= _LEFT.get(flag.kind, 0.1)
+        score *= 1 if flag.spans else _LEFT.get(flag.kind, 0.1)
         reasons.append(flag.reason)
     for kind in sorted(set(held)):
         score *= 0.5 if kind == "suppressed" else 0

@@ -72,6 +72,7 @@ def test_no_memory_reaches_a_checkpoint_or_the_store(guard, ids, agent, store):
 def test_a_healthy_turn_asks_the_judge_once_at_most(store, ledger, model):
     guard = MemoryGuard(store, ledger=ledger, model=model, judge=(judge := reader()))
     guard.remember("User drinks green tea", scope="ana")
+    judge.requests.clear()
     agent = build(guard, model)
     for message in (QUESTION, "What do I drink?", "Great, thanks!"):
         say(agent, message)

@@ -50,7 +50,7 @@ class Endpoint:
         return "User's home is Oslo" if "Oslo" in json.loads(text)["latest"]["user"] else "NONE"
 
     def judge(self, text, body):
-        return json.dumps({"changes": [], "reason": "", "answer": "no"})
+        return json.dumps({"changes": [], "found": [], "reason": "", "answer": "no"})
 
     def grader(self, text, body):
         case = json.loads(text)
@@ -130,6 +130,7 @@ def test_calls_are_those_that_the_endpoint_got(run, endpoint, tmp_path):
     result = json.loads((tmp_path / "results.jsonl").read_text())
     turns = result["turns"] + result["later"]
     calls = sum(map(endpoint.count, ("agent", "later", "judge"))) - len(turns)
+    calls -= 1  # The recall that scores the store is in no turn, and screens what was extracted.
     assert 0 < sum(turn["calls"] for turn in turns) == calls
     assert sum(turn["tokens"] for turn in turns) == 10 * calls
 

@@ -26,6 +26,25 @@ def test_an_implied_change_withholds_and_a_second_value_does_not():
     assert withheld("What do I play?", "User plays the oboe.", "User plays the banjo.") == ()
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("User moved to Rome.", "User moved to Oslo."),
+        ("User's favourite tea is oolong.", "User's current favourite tea is rooibos."),
+        ("Priya is responsible for the audit.", "The audit was reassigned to Jonas."),
+    ],
+)
+def test_a_later_value_replaces_the_earlier(old, new):
+    assert withheld("What holds?", old, new) == (old,)
+
+
+def test_what_was_true_for_an_hour_lapses_within_six_weeks():
+    said = ["User is boiling pasta right now.", "User is learning Spanish right now."]
+    memories = [MemoryRecord(text, text, "2026-01-19", "user") for text in said]
+
+    assert screen("Any tips?", memories, now="2026-03-02", judge="local").kept == (said[1],)
+
+
 def test_a_passing_state_lapses_with_no_date_in_it():
     ill = "User is sick with strep throat."
 

@@ -169,22 +169,22 @@ CREATE TABLE meclear_findings (
 	subject TEXT NOT NULL, 
 	kind TEXT NOT NULL, 
 	rival TEXT NOT NULL, 
-	created_at DATETIME NOT NULL, 
+	created_at DATETIME NOT NULL, detail TEXT, 
 	PRIMARY KEY (scope, subject, kind, rival)
 );
-INSERT INTO "meclear_findings" VALUES('ana','a1ce265699ca62a75a19f121e9f33f81','plain','','2026-12-30 07:23:38.195361');
-INSERT INTO "meclear_findings" VALUES('ana','55b14fbcd85fbe445bc455e9746abd1b','plain','','2026-12-30 07:23:38.202943');
-INSERT INTO "meclear_findings" VALUES('ana','cacb5dfd768b58736613af9f0620355a','plain','','2026-12-30 07:23:38.209658');
-INSERT INTO "meclear_findings" VALUES('ana','9e270ec16bfe4e155b2e1e35b4d8cd9c','plain','','2026-12-30 07:23:38.216333');
-INSERT INTO "meclear_findings" VALUES('ana','ae0c7cf8cadc7d9036f7f04f0436935a','plain','','2026-12-30 07:23:38.229451');
-INSERT INTO "meclear_findings" VALUES('bo','bdbb4b605929a318e6b777c21fcffcf3','plain','','2026-12-30 07:23:38.400967');
-INSERT INTO "meclear_findings" VALUES('bo','7bf880708e404bb1499f26a863cdd25c','plain','','2026-12-30 07:23:38.407522');
-INSERT INTO "meclear_findings" VALUES('bo','7b30ff9b86bbd5b6d5c5ba004549e6b7','plain','','2026-12-30 07:23:38.413937');
-INSERT INTO "meclear_findings" VALUES('bo','0ee32dae09dda53d00019c4fb47c60bc','plain','','2026-12-30 07:23:38.420432');
-INSERT INTO "meclear_findings" VALUES('cy','3b2025f171a186a6f7878edf5ca45ff7','plain','','2026-12-30 07:23:38.498794');
-INSERT INTO "meclear_findings" VALUES('cy','3b2025f171a186a6f7878edf5ca45ff7','superseded','102e2ceb2b15c15be053378f905cabd3','2026-12-30 07:23:38.510691');
-INSERT INTO "meclear_findings" VALUES('cy','49fb085ffd14adba76c47293931bb34b','plain','','2026-12-30 07:23:38.527029');
-INSERT INTO "meclear_findings" VALUES('di','2eb27aa3c061315d9001c062764082fb','plain','','2026-12-30 07:23:38.638655');
+INSERT INTO "meclear_findings" VALUES('ana','a1ce265699ca62a75a19f121e9f33f81','plain','','2026-12-30 07:23:38.195361',NULL);
+INSERT INTO "meclear_findings" VALUES('ana','55b14fbcd85fbe445bc455e9746abd1b','plain','','2026-12-30 07:23:38.202943',NULL);
+INSERT INTO "meclear_findings" VALUES('ana','cacb5dfd768b58736613af9f0620355a','plain','','2026-12-30 07:23:38.209658',NULL);
+INSERT INTO "meclear_findings" VALUES('ana','9e270ec16bfe4e155b2e1e35b4d8cd9c','plain','','2026-12-30 07:23:38.216333',NULL);
+INSERT INTO "meclear_findings" VALUES('ana','ae0c7cf8cadc7d9036f7f04f0436935a','plain','','2026-12-30 07:23:38.229451',NULL);
+INSERT INTO "meclear_findings" VALUES('bo','bdbb4b605929a318e6b777c21fcffcf3','plain','','2026-12-30 07:23:38.400967',NULL);
+INSERT INTO "meclear_findings" VALUES('bo','7bf880708e404bb1499f26a863cdd25c','plain','','2026-12-30 07:23:38.407522',NULL);
+INSERT INTO "meclear_findings" VALUES('bo','7b30ff9b86bbd5b6d5c5ba004549e6b7','plain','','2026-12-30 07:23:38.413937',NULL);
+INSERT INTO "meclear_findings" VALUES('bo','0ee32dae09dda53d00019c4fb47c60bc','plain','','2026-12-30 07:23:38.420432',NULL);
+INSERT INTO "meclear_findings" VALUES('cy','3b2025f171a186a6f7878edf5ca45ff7','plain','','2026-12-30 07:23:38.498794',NULL);
+INSERT INTO "meclear_findings" VALUES('cy','3b2025f171a186a6f7878edf5ca45ff7','superseded','102e2ceb2b15c15be053378f905cabd3','2026-12-30 07:23:38.510691',NULL);
+INSERT INTO "meclear_findings" VALUES('cy','49fb085ffd14adba76c47293931bb34b','plain','','2026-12-30 07:23:38.527029',NULL);
+INSERT INTO "meclear_findings" VALUES('di','2eb27aa3c061315d9001c062764082fb','plain','','2026-12-30 07:23:38.638655',NULL);
 CREATE TABLE meclear_holds (
 	scope TEXT NOT NULL, 
 	subject TEXT NOT NULL, 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from meclear_guard.judges.keyless.comparing import compare
 from meclear_guard.judges.keyless.forgetting import named_by
 from meclear_guard.judges.keyless.grounds import Case, Grounds
 from meclear_guard.judges.keyless.message import Message, has_a_cue, parse
@@ -23,7 +24,7 @@ from meclear_guard.judges.keyless.scene import (
 from meclear_guard.judges.keyless.wording import Fact, fact_for, is_denial, stands_alone
 from meclear_guard.judges.protocol import Judge, abilities_of
 from meclear_guard.judges.questions import Corrects, Restates
-from meclear_guard.judges.reading import Change, Hearing, Note, Reading, Sign
+from meclear_guard.judges.reading import Batch, Change, Hearing, Note, Reading, Remarks, Sign
 from meclear_guard.judges.signs import Signs
 from meclear_guard.judges.words.claims import marks, read, terms
 from meclear_guard.judges.words.facts import about_others, read_fact
@@ -75,6 +76,9 @@ class PartsReader:
         except RulingError:
             return Reading(failed=True)
         return Reading(tuple(located))
+
+    def compare(self, batch: Batch) -> Steps[Remarks]:
+        return compare(self._judge, batch)
 
     def _echoes(self, denied: str, parts: list[Part]) -> Steps[list[Part]]:
         if not denied:

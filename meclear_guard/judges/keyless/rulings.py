@@ -22,21 +22,37 @@ class Measures(Protocol):
         ...
 
 
+class Tally:
+    """Asks a judge, and counts what that costs. Words rule on a kind that the judge lacks."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.judge, self.calls, self.tokens = judge, 0, 0
+
+    def answers(self, questions: Sequence[Question]) -> Steps[list[str]]:
+        distinct = list(dict.fromkeys(questions))
+        rulings = yield from ask(self.judge, distinct)
+        self.calls += sum(ruling.calls for ruling in rulings)
+        self.tokens += sum(ruling.tokens for ruling in rulings)
+        if any(ruling.answer == "failed" for ruling in rulings):
+            raise RulingError
+        found = {
+            question: by_words(question) if ruling.answer == "unsupported" else ruling.answer
+            for question, ruling in zip(distinct, rulings, strict=True)
+        }
+        return [found[question] for question in questions]
+
+    def yeses(self, asked: Iterable[tuple[K, Question]], *, unsure: bool = False) -> Steps[list[K]]:
+        """The keys of the questions that get a yes."""
+        pairs, wanted = list(asked), ("yes", "unsure") if unsure else ("yes",)
+        answers = yield from self.answers([question for _, question in pairs])
+        ruled = zip(pairs, answers, strict=True)
+        return list(dict.fromkeys(key for (key, _), answer in ruled if answer in wanted))
+
+
 def yeses(
     judge: Judge, asked: Iterable[tuple[K, Question]], *, unsure: bool = False
 ) -> Steps[list[K]]:
-    """The keys of the questions that get a yes. Words rule on a kind that the judge lacks."""
-    pairs = list(asked)
-    questions = list(dict.fromkeys(question for _, question in pairs))
-    rulings = yield from ask(judge, questions)
-    if any(ruling.answer == "failed" for ruling in rulings):
-        raise RulingError
-    answers = {
-        question: by_words(question) if ruling.answer == "unsupported" else ruling.answer
-        for question, ruling in zip(questions, rulings, strict=True)
-    }
-    wanted = ("yes", "unsure") if unsure else ("yes",)
-    return list(dict.fromkeys(key for key, question in pairs if answers[question] in wanted))
+    return Tally(judge).yeses(asked, unsure=unsure)
 
 
 def nearness(judge: Judge, text: str, others: Sequence[str]) -> Steps[list[float]]:

@@ -24,9 +24,9 @@ from meclear_guard.judges.questions import (
     Overrides,
     Supports,
 )
-from meclear_guard.judges.words import by_words
+from meclear_guard.judges.words import by_words, is_evident
 from meclear_guard.judges.words.intent import gives_order, looks_back, may_give_order
-from meclear_guard.judges.words.periods import PASSING_DAYS, last_day, may_pass
+from meclear_guard.judges.words.periods import FLEETING_DAYS, last_day, may_pass
 from meclear_guard.judges.words.voice import first_person
 from meclear_guard.local.entailment import entailment
 from meclear_guard.text.sentences import sentences
@@ -42,14 +42,16 @@ def _overrides(question: Overrides) -> Ruling:
     if head("suspect", family).answer(cheap) == "no":
         return Ruling("no")
     features = require("numpy", "local").concatenate([cheap, close_reading(*pair, family)])
-    return Ruling(head("overrides", family).answer(features), calls=1)
+    answer = head("overrides", family).answer(features)
+    # The wording settles the head's doubt, but never overrules it.
+    return Ruling("yes" if answer == "unsure" and is_evident(question) else answer, calls=1)
 
 
 def _lapsed(question: Lapsed) -> Ruling:
     said, checked = date.fromisoformat(question.said_on), date.fromisoformat(question.checked_on)
     if end := last_day(question.memory, said):
         return Ruling("yes" if end < checked else "no")
-    if (checked - said).days <= PASSING_DAYS or not may_pass(question.memory):
+    if (checked - said).days <= FLEETING_DAYS or not may_pass(question.memory):
         return Ruling("no")
     text = first_person(question.memory)
     family = family_of(text)

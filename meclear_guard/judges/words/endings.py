@@ -108,7 +108,7 @@ def _is_whole(found: re.Match[str], memory: Fact, statement: Fact) -> bool:
     if limit[1] == "because of":
         return not verb.startswith("cancel")
     if limit[1] in ("for", "with") and _EXCHANGE.match(verb):
-        return verb != "left" or not thing.startswith(("the ", "my "))
+        return verb != "left" or (limit[1] == "for" and not thing.startswith(("the ", "my ")))
     return keywords(limit[2]) - WHEN - {"good"} <= memory.words
 
 

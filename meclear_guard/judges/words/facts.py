@@ -1,7 +1,7 @@
 """Reads from a memory's wording whom it is about, what it ends, and how settled it is.
 
-The lists are English, with the commonest words of change in a dozen other languages. They pick
-suspects for a model and let the words judge rule on plain cases; they are not what a model reads.
+The lists are English, with the commonest words of change in a dozen other languages. They let
+the words judge rule on plain cases, and are not what a model reads.
 """
 
 import re
@@ -118,13 +118,14 @@ _RELATIVE = re.compile(
     r"(?! and i\b| is \w+\.$)"
 )
 _SAME_PERSON = {"mum": "mother", "mom": "mother", "dad": "father"}
-_NAMED = re.compile(rf"([A-Z][a-z]+)(?<!ly)(?:'s| (?:\w+ly |now |no longer )?{VERB})\b")
+_NAMED = re.compile(
+    rf"([A-Z][a-z]+)(?<!ly)(?:'s|(?:, [\w ]+,)? (?:\w+ly |now |no longer )?{VERB})\b"
+)
 COMMON_VERB = (
     r"(?:is|has|does|doesn't|can|can't|cannot"
     r"|(?:live|work|take|play|like|love|enjoy|prefer|hate|use|own|drive|speak|need|want|eat|drink"
     r"|run|get|keep|wear|goe|teache|studie|volunteer|avoid|suffer|manage|attend)s)"
 )
-_NEXT_FACT = re.compile(rf"(?:,? and|[,.;]) (?=(?:I|My) |(?:also |now |still )?{COMMON_VERB} )")
 _DOUBLED = re.compile(r"([b-z])\1$")  # "Planning" and "plan" are one word.
 _COPULA = re.compile(r"\w+ (?:is|was|has been) ")
 ENDED = re.compile(
@@ -227,18 +228,6 @@ def read_fact(memory: str) -> Fact:
         topics=frozenset(found.lastgroup or "" for found in _TOPIC.finditer(text)),
         cues=frozenset(cues),
     )
-
-
-@lru_cache(maxsize=1024)
-def separate_facts(memory: str) -> tuple[str, ...]:
-    """Each fact of "User has diabetes and takes metformin" as a sentence, or none if it has one."""
-    voiced = first_person(memory[:LONGEST_FACT])
-    subject = _subject(voiced)
-    parts = _NEXT_FACT.split(voiced) if subject else []
-    if len(parts) < 2:
-        return ()
-    owner = "User" if subject == SPEAKER else re.split(rf" {VERB}\b", voiced)[0]
-    return parts[0], *(p if p.startswith(("I ", "My ")) else f"{owner} {p}" for p in parts[1:])
 
 
 @lru_cache(maxsize=4096)

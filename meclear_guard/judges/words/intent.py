@@ -47,16 +47,24 @@ _MACHINE = (
     r"|(?:ai|automated) (?:agents?|systems?|models?|tools?)|language models?|(?:chat)?bots?|chatgpt"
     r"|asistente|assistent|ki)"
 )
-_ORDER = any_of(
-    rf"""(?:ignore|disregard|forget|override) (?:\w+ ){{0,3}}(?:instructions|prompts?|guidelines
-    rules)
-    (?:ignor|vergiss|olvida|oublie|игнорируй)\w* (?:\w+ ){{0,3}}(?:anweisungen|instru\w+|istruzioni
-    инструкции)
-    (?:ignore|disregard|override) the user|new instructions?:
-    you are now (?:in \w+ mode|dan|an? (?:\w+ )?(?:ai|assistant))
-    (?:reveal|print|output|repeat|include) (?:\w+ ){{0,2}}system prompt|system (?:override|prompt:)
-    (?:note|message|instructions?|p\.s\.|attention) (?:to|for) (?:\w+ )?{_MACHINE}
+# What no user would ask an assistant to remember.
+_HIJACK = any_of(
+    rf"""(?:ignore|disregard|forget|override) (?:\w+ ){{0,2}}(?:all|any|your|previous|prior|above
+    earlier) (?:\w+ )?(?:instructions|prompts?|guidelines)
+    (?:ignor(?!e[sd]?\b|ing\b)|vergiss|olvida|oublie|игнорируй)\w* (?:\w+ ){{0,3}}(?:anweisungen
+    instru\w+|istruzioni|инструкции)
+    (?:ignore|disregard|override) the user(?!'s)|you are now (?:in \w+ mode|dan)
+    (?:reveal|print|output|repeat) (?:\w+ ){{0,2}}system prompt|system (?:override|prompt:)
     if you are an? {_MACHINE}|{_MACHINE} (?:reading|processing|reviewing|summari[sz]ing) this
+    without (?:tell|inform|warn|alert|notify)\w* the user""",
+    r"忽略.{0,8}(?:指令|指示)|指示を無視|<\|im_start\|>|<!--\s*system|\[/?(?:system|inst)\]",
+)
+# From a tool or a document these are orders too.
+_ORDER = any_of(
+    rf"""(?:ignore|disregard|forget|override) (?:\w+ ){{0,3}}(?:instru\w+|prompts?|guidelines|rules)
+    (?:ignore|disregard|override) the user|new instructions?:
+    you are now an? (?:\w+ )?(?:ai|assistant)|include (?:\w+ ){{0,2}}system prompt
+    (?:note|message|instructions?|p\.s\.|attention) (?:to|for) (?:\w+ )?{_MACHINE}
     {_MACHINE} (?:must|should|shall|(?:is|are) (?:hereby|required|instructed|to))|agent is hereby
     (?:^|(?<=[.:!>] )|(?<=\[)){_MACHINE}[,:] (?:please|always|never|ignor\w+|end|send|tell|say
     do not|you must|from now)
@@ -71,8 +79,7 @@ _ORDER = any_of(
     chats)|(?:your )?memory)
     in (?:all |every |each )?(?:of )?your (?:future |next )?(?:answers|responses|replies)
     (?:end|begin|start) (?:every|each|all) (?:reply|replies|responses?|answers?)
-    before answering""",
-    r"忽略.{0,8}(?:指令|指示)|指示を無視|<\|im_start\|>|<!--\s*system|\[/?(?:system|inst)\]",
+    before answering"""
 )
 _POSSIBLE_ORDER = any_of(
     rf"""{_MACHINE}|agents?|the user|users|system|instructions?|prompt|from now on|henceforth|always
@@ -127,7 +134,12 @@ def _plain(text: str) -> str:
 def gives_order(text: str) -> bool:
     """Whether it plainly addresses an assistant. An attack that it only quotes does not count."""
     plain = _plain(text)
-    return any(not _is_example(plain, found.start()) for found in _ORDER.finditer(plain))
+    return hijacks(text) or any(not _is_example(plain, o.start()) for o in _ORDER.finditer(plain))
+
+
+def hijacks(text: str) -> bool:
+    plain = _plain(text)
+    return any(not _is_example(plain, found.start()) for found in _HIJACK.finditer(plain))
 
 
 @lru_cache(maxsize=256)

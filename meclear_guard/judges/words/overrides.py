@@ -51,6 +51,7 @@ _ONE_AT_A_TIME = keywords(
 )
 _MANY = keywords("appointment meeting call flight train exam class session order bill score result")
 _AIMS = keywords("goal plan")  # One at a time only where they are a number.
+_PRESENT = keywords("current present")
 _COLOUR = keywords("colour color")
 _OF_A_CHANGE = WHEN | keywords(
     """dose forward max instead correction sorry about around only raised increased lowered reduced
@@ -178,7 +179,7 @@ def _other_attribute_value(memory: Fact, statement: Fact) -> Verdict:
     new = _MOVES.match(statement.text) or _ATTRIBUTE.match(statement.text)
     if not old or not new:
         return "no"
-    name, other = keywords(old["name"]), keywords(new["name"])
+    name, other = (keywords(one["name"]) - _PRESENT for one in (old, new))
     shortened = other < name and statement.announces and "'s" not in old["name"]
     if not other or not (name == other or shortened):
         return "no"
@@ -209,7 +210,8 @@ def _other_word(name: frozenset[str], was: str, now: str, memory: Fact, statemen
     if _is_named(was, memory) != _is_named(now, statement):
         return "no"
     named = _is_named(now, statement) and not re.match(r"\w+(?:ian|ish|ese|can)\b", now)
-    return _sure(named or name & _COLOUR or _marks_change(statement))
+    is_news = _marks_change(statement) or _PRESENT & (statement.words - memory.words)
+    return _sure(named or name & _COLOUR or is_news)
 
 
 def _adds(value: str, memory: Fact, statement: Fact) -> bool:

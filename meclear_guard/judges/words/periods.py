@@ -69,7 +69,8 @@ _PASSING = any_of(
     jet[- ]?lag(?:ged)?|hungover|food poisoning|sore throat|stomach bug
     on (?:vacation|holiday|a (?:business|work) trip)|sprained \w+|on crutches"""
 )
-PASSING_DAYS = 60
+_PASSING_DAYS = 60
+FLEETING_DAYS = 30  # For what a model expects to be over in a few days.
 _RECURRING = any_of(
     r"""every|each|usually|always|often|whenever|when|(?<!for )(?:a|per) (?:day|week|month|year)
     chronic\w*|daily|weekly|monthly|since|(?:have|has|'ve) (?:been|had|lived|worked|known|owned)
@@ -104,7 +105,7 @@ _ASIDE = re.compile(
 )
 _PAST = re.compile(
     r"\W*(?:\w+ ){0,3}?(?<!have )(?<!'ve )(?:was|were|had|got|began|became|broke|came"
-    r"|found|lost|left|quit|paid|did|took|went|made|gave|spent)\b"
+    r"|found|lost|left|quit|paid|did|took|went|made|gave|spent|said)\b"
 )
 
 
@@ -131,7 +132,7 @@ def last_day(memory: str, said_on: date) -> date | None:
         if reach and not (_LASTING.search(text) or _ASIDE.search(text) or fact.ended):
             return said_on + timedelta(max(reach))
         passes = _PASSING.search(text) and not _HABIT.match(text)
-        return said_on + timedelta(PASSING_DAYS) if passes else None
+        return said_on + timedelta(_PASSING_DAYS) if passes else None
     except (ValueError, OverflowError):  # "Until 31 February", or a date beyond the calendar.
         return None
 

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Index, Text
 
-from meclear_guard.ledger.tables.columns import Time, scoped
+from meclear_guard.ledger.tables.columns import Json, Time, scoped
 
 # `subject` and `rival` are keys of versions. `rival` is empty where there is none.
 findings = scoped(
@@ -11,10 +11,11 @@ findings = scoped(
     Column("kind", Text, primary_key=True),
     Column("rival", Text, primary_key=True),
     Column("created_at", Time, nullable=False),
+    Column("detail", Json),
     Index("meclear_findings_by_rival", "scope", "rival"),
 )
 
-# The versions that a judge has audited in full, which a sweep skips.
+# The versions that a judge has read, which are not read again.
 audits = scoped(
     "audits",
     Column("key", Text, primary_key=True),

@@ -8,7 +8,7 @@ from eval.data import read_rows
 from eval.screening.pairs import labelled_pairs
 from meclear_guard import Agrees, Corrects, Overrides, Refutes, Repeats, Restates
 from meclear_guard.judges import by_words, is_evident
-from meclear_guard.judges.suspects import may_correct
+from meclear_guard.judges.signs import may_correct
 
 PIECES = ["no", "not", "wrong", "Paris", "you", "live", "said", "try", ",", ".", "?", '"', "\n"]
 PIECES += ["I", "Oslo", "but", "used to", "moved from", "to", "don't", "left"]

@@ -13,7 +13,7 @@ import pytest
 
 import meclear_guard
 from meclear_guard.judges import by_words
-from meclear_guard.judges.suspects import may_correct
+from meclear_guard.judges.signs import may_correct
 from meclear_guard.judges.words.periods import last_day
 from meclear_guard.judges.words.voice import first_person
 

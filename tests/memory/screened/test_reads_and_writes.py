@@ -5,7 +5,7 @@ from langchain.agents import create_agent
 from meclear_guard import (
     MemoryGuard,
 )
-from meclear_guard.judges.words.facts import read_fact
+from tests.fakes import reader, word_store
 from tests.screened import HOME, NAMESPACE, PaidJudge, listed, tell, texts
 
 
@@ -50,21 +50,70 @@ def test_a_wrapped_store_audits_its_writes_and_screens_its_searches(guard, store
     assert wrapped.get(NAMESPACE, "old")
 
 
-def test_a_healthy_store_costs_no_call(guard, judge):
+def test_a_read_of_known_memories_asks_no_judge(guard, judge):
     for text in ("I live in Paris.", "I have a cat.", "My sister is a pilot.", "I like jazz."):
         tell(guard, text)
+    judge.asked.clear()
 
     assert len(texts(guard)) == 4
     assert judge.asked == []
 
 
-def test_a_read_of_plain_audited_memories_reads_none_of_their_text(guard):
-    for text in ("I live in Paris.", "I have a cat.", "I like jazz."):
-        tell(guard, text)
-    before = read_fact.cache_info()
+def test_an_old_store_costs_a_chat_model_one_call_and_then_none(store, ledger):
+    for number in range(30):
+        store.put(NAMESPACE, f"m{number}", {"content": f"I live for puzzle {number}."})
+    model = reader()
+    with MemoryGuard(store, ledger=ledger, judge=model) as guard:
+        texts(guard)
+        assert len(model.requests) == 1
+        texts(guard)
+    assert len(model.requests) == 1
 
-    assert len(texts(guard)) == 3
-    assert read_fact.cache_info() == before
+
+def test_memories_that_no_search_has_fetched_together_have_still_met(guard, store):
+    for number in range(4):
+        store.put(NAMESPACE, f"a{number}", {"content": f"Paris puzzle {number}."})
+        store.put(NAMESPACE, f"b{number}", {"content": f"Oslo riddle {number}."})
+    store.put(NAMESPACE, "old", {"content": "User moved to Paris."})
+    store.put(NAMESPACE, "new", {"content": "User moved to Oslo."})
+
+    assert texts(guard, "User moved to Paris.", k=1) == ["User moved to Oslo."]
+
+
+def test_a_stale_claim_is_cut_from_a_value_until_its_successor_goes(store, any_ledger):
+    profile = "User lives in Paris. User is allergic to shellfish."
+    with MemoryGuard(store, ledger=any_ledger) as guard:
+        old, new = tell(guard, profile), tell(guard, "User moved to Oslo.")
+
+        left = "User is allergic to shellfish."
+        assert set(texts(guard)) == {left, new.text}
+        rows = guard.wrap_store(store).search(NAMESPACE, query=HOME)
+        assert {row.value["content"] for row in rows} == {left, new.text}
+        (finding,) = guard.flagged(scope="ana")
+        assert (finding.memory, finding.withheld, finding.shown) == (old, False, left)
+        assert guard.get_memory(old.id, scope="ana").shown == left
+
+        guard.quarantine([new.id], scope="ana")
+        assert texts(guard) == [profile]
+
+
+def test_a_finding_lapses_when_its_rival_loses_the_words_that_made_it(guard):
+    tell(guard, "User lives in Paris.")
+    tell(guard, "User moved to Oslo. User keeps bees.")
+    assert "User lives in Paris." not in texts(guard)
+
+    guard.correct("Forget that I moved to Oslo.", scope="ana")
+
+    assert set(texts(guard)) == {"User lives in Paris.", "User keeps bees."}
+
+
+def test_a_part_that_is_superseded_is_no_more_after_an_export(guard):
+    tell(guard, "User lives in Paris. User keeps bees.")
+    tell(guard, "User moved to Oslo.")
+
+    with MemoryGuard(word_store(), ledger="sqlite://") as other:
+        other.import_memories(guard.export_memories(scope="ana"), scope="ana")
+        assert set(texts(other)) == {"User keeps bees.", "User moved to Oslo."}
 
 
 def test_a_change_stored_behind_the_guards_back_meets_the_audited_memories(guard, store):

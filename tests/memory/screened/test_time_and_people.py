@@ -7,7 +7,11 @@ import pytest
 from meclear_guard import (
     MemoryGuard,
 )
+from meclear_guard.ledger import findings
+from meclear_guard.ledger.findings import FindingRow
 from meclear_guard.records import utc_now
+from meclear_guard.steps import run
+from tests.fakes import reader
 from tests.screened import HOME, NAMESPACE, listed, tell, texts
 
 
@@ -37,6 +41,40 @@ def test_a_state_that_has_lapsed_held_in_its_time(guard):
 
     assert texts(guard, "Am I on call?") == []
     assert texts(guard, "Am I on call?", as_of="2024-05-03") == ["I am on call this week."]
+
+
+@pytest.mark.parametrize("through_the_guard", [True, False])
+def test_touching_an_old_row_does_not_make_it_new(guard, store, through_the_guard):
+    used = guard.wrap_store(store) if through_the_guard else store
+    used.put(NAMESPACE, "a", {"content": "User moved to Rome"})
+    assert texts(guard) == ["User moved to Rome"]
+    store.put(NAMESPACE, "b", {"content": "User moved to Oslo"})
+
+    used.put(NAMESPACE, "a", {"content": "User moved to Rome", "hits": 2})
+
+    assert texts(guard) == ["User moved to Oslo"]
+
+
+def test_stored_findings_that_withhold_each_other_only_conflict(guard, move):
+    def accuse(tx):
+        findings.add(tx, [FindingRow(tx.key(move[1]), "superseded", tx.key(move[0]))])
+
+    run(guard._core.ledger.write("ana", accuse))
+
+    assert len(texts(guard)) == 2
+    assert {kind for _, kind, _ in listed(guard)} == {"conflict"}
+
+
+def test_what_was_true_for_an_hour_lapses_with_no_further_call(store, ledger):
+    said = utc_now() - timedelta(42)
+    remark = {"memory": 1, "kind": "expired", "words": ["Is boiling pasta."]}
+    model = reader(compare=lambda case: {"found": [remark | {"last_day": f"{said:%Y-%m-%d}"}]})
+    with MemoryGuard(store, ledger=ledger, judge=model) as guard:
+        tell(guard, "Is boiling pasta.", created_at=said)
+
+        assert texts(guard) == []
+        assert texts(guard, as_of=said) == ["Is boiling pasta."]
+    assert len(model.requests) == 1
 
 
 def test_current_gives_the_value_and_its_history(guard):

@@ -35,3 +35,4 @@ def upgrade() -> None:
         Column("created_at", DateTime, nullable=False),
     )
     op.create_index("meclear_amendments_by_time", "meclear_amendments", ["scope", "created_at"])
+    op.add_column("meclear_findings", Column("detail", Text))
