@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from meclear_guard.backends.protocol import Backend
     from meclear_guard.corrections.results import Correction, Cut
     from meclear_guard.corrections.rewriting import Commit
-    from meclear_guard.erasure.receipts import ErasurePlan, Receipt, Surface
+    from meclear_guard.erasure.receipts import ErasurePlan, Mention, Passage, Receipt, Surface
     from meclear_guard.erasure.traces import Traces
     from meclear_guard.guard import MemoryGuard
     from meclear_guard.ledger.jobs import Job
@@ -75,6 +75,8 @@ _LAZY = {
     "MarkdownFolder": ".backends.folder",
     "Backend": ".backends.protocol",
     "ErasurePlan": ".erasure.receipts",
+    "Mention": ".erasure.receipts",
+    "Passage": ".erasure.receipts",
     "Receipt": ".erasure.receipts",
     "Surface": ".erasure.receipts",
     "Traces": ".erasure.traces",
@@ -136,11 +138,13 @@ __all__ = [
     "MemoryGuard",
     "MemoryRecord",
     "MemoryStatus",
+    "Mention",
     "MissingExtraError",
     "ModelError",
     "ModelMismatchError",
     "Overrides",
     "Page",
+    "Passage",
     "Question",
     "Receipt",
     "Refutes",

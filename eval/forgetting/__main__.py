@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from eval.data import data_file
-from eval.forgetting import crashes, growth, memora, seeded, width
+from eval.forgetting import bystanders, costs, crashes, growth, memora, seeded, width
 from meclear_guard import GuardError
 from meclear_guard.local.embeddings import LocalEmbeddings
 
-PARTS = ("seeded", "memora", "width", "crashes", "growth")
+PARTS = ("seeded", "bystanders", "memora", "width", "crashes", "growth", "costs")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -28,7 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     if min(options.seeds, options.kills, options.descendants) < 1:
         parser.error("--seeds, --kills and --descendants must be 1 or more")
-    parts = dict(zip(PARTS, (_seeded, _memora, _width, _crashes, _growth), strict=True))
+    runs = _seeded, _bystanders, _memora, _width, _crashes, _growth, _costs
+    parts = dict(zip(PARTS, runs, strict=True))
     for part in options.only or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             try:
@@ -54,6 +55,27 @@ def _seeded(folder: Path, options: argparse.Namespace) -> None:
     head += ["Receipt complete", "Complete, yet found", "Unrelated kept"]
     title = f"Of {totals['erase']['facts']} removed facts (MiniLM, judge {options.judge!r})"
     _table(title, head, (row(*pair) for pair in totals.items()))
+
+
+def _bystanders(folder: Path, options: argparse.Namespace) -> None:
+    counts = bystanders.run(folder, options.judge)
+    shares = {
+        "Bystanders changed": ("changed", "bystanders"),
+        "Its own message cut": ("own", "facts"),
+        "Receipt complete": ("complete", "facts"),
+    }
+    row = [_share(counts, *pair) for pair in shares.values()]
+    _table(f"Beside texts that share its words (judge {options.judge!r})", list(shares), [row])
+
+
+def _costs(folder: Path, options: argparse.Namespace) -> None:
+    rows = (
+        [f"{size:,} {name}", f"{small:.2f} s", f"{large:.2f} s ({large / small:.1f}x)"]
+        for name, size, small, large in costs.run(folder)
+    )
+    _table("An erasure's CPU time", ["Size", "At that size", "At ten times"], rows)
+    row = [f"{1000 * seconds:.0f} ms" for seconds in costs.waits(folder)]
+    _table("Another user's turn during erase_scope", ["Usual median", "Median", "Worst"], [row])
 
 
 def _memora(folder: Path, options: argparse.Namespace) -> None:
@@ -90,15 +112,15 @@ def _crashes(folder: Path, options: argparse.Namespace) -> None:
 
 
 def _growth(folder: Path, options: argparse.Namespace) -> None:
-    costs = growth.run(folder, options.descendants)
+    found = growth.run(folder, options.descendants)
     rows = (
         [
             f"{cost.descendants:,}",
             f"{cost.others:,}",
-            f"{cost.cascade:.3f} s ({cost.cascade / costs[0].cascade:.1f}x)",
-            f"{cost.erasure:.2f} s ({cost.erasure / costs[0].erasure:.1f}x)",
+            f"{cost.cascade:.3f} s ({cost.cascade / found[0].cascade:.1f}x)",
+            f"{cost.erasure:.2f} s ({cost.erasure / found[0].erasure:.1f}x)",
         ]
-        for cost in costs
+        for cost in found
     )
     _table("CPU time", ["Descendants", "Memories of other scopes", "Cascade", "Erasure"], rows)
 

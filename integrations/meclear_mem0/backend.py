@@ -12,7 +12,7 @@ from meclear_guard.integration import Steps, awaitable, blocking, call
 from meclear_mem0 import rows
 from meclear_mem0.link import GuardLink
 from meclear_mem0.rows import Row
-from meclear_mem0.scopes import Ids, ids_in, scope_of
+from meclear_mem0.scopes import Ids, ids_in, owner_of, scope_of
 
 _SCOPES = 4096
 
@@ -119,6 +119,14 @@ class Mem0Backend(ABC):
             found |= {row["id"]: rows.read(row) for row in _own(listed, scope)}
         return list(found.values())
 
+    def _namesakes(self, *, scope: str) -> Steps[list[str]]:
+        """User 42 is not agent 42: the scope is that of the first in rank that has a row."""
+        kinds = []
+        for key in self.keys:
+            listed = yield from self.listing({key: self.check(scope)})
+            kinds.append([row["id"] for row in listed if owner_of(row) == (key, scope)])
+        return [id for ids in list(filter(None, kinds))[1:] for id in ids]
+
     def _likely_keys(self, scope: str) -> tuple[str, ...]:
         used = self._used.get(self.check(scope))
         return (next(iter(used)),) if used else self.keys
@@ -139,6 +147,7 @@ class Mem0Backend(ABC):
     add, aadd = blocking(_add), awaitable(_add)
     delete, adelete = blocking(_delete), awaitable(_delete)
     update, aupdate = blocking(_update), awaitable(_update)
+    namesakes, anamesakes = blocking(_namesakes), awaitable(_namesakes)
     scan, ascan = blocking(_scan), awaitable(_scan)
 
 

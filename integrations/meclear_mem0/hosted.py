@@ -33,7 +33,7 @@ _MOST_PATTERNS = 100_000
 
 
 class HostedBackend(Mem0Backend):
-    capabilities = ("inspect", "update")
+    capabilities = ("inspect", "update", "namesakes")
     keys = KEYS
     default_top_k = 10
     max_top_k = 1000
@@ -68,8 +68,9 @@ class HostedBackend(Mem0Backend):
     def listing(self, filters: dict[str, Any], *, sample: bool = False) -> Steps[list[Row]]:
         found: dict[str, Row] = {}
         options = {"filters": filters, "page_size": _SAMPLE if sample else _PAGE}
+        hidden = {"show_expired": True, "include_merged": True}
         for page in count(1):
-            reply = yield from self.send("get_all", page=page, show_expired=True, **options)
+            reply = yield from self.send("get_all", page=page, **hidden, **options)
             new = {row["id"]: row for row in rows.results(reply) if row["id"] not in found}
             found |= new
             if sample or not new or not (isinstance(reply, Mapping) and reply.get("next")):

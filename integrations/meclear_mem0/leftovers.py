@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from meclear_guard import Surface, Traces
 from meclear_mem0 import vectors
 from meclear_mem0.rows import moment
-from meclear_mem0.scopes import KEYS, scope_of
+from meclear_mem0.scopes import KEYS, owner_of, scope_of
 from meclear_mem0.versions import is_v1
 
 # The fields of a payload that are not the app's metadata.
@@ -93,7 +93,8 @@ class Leftovers:
         for id, payload in self._live.items():
             own = {name: value for name, value in payload.items() if name not in _MEM0S}
             clean = self._traces.redact_beside(payload.get("data") or "", own)
-            if clean is not own and not self._is_later(payload.get("updated_at")):
+            is_due = id in self._traces.trimmed or not self._is_later(payload.get("updated_at"))
+            if clean is not own and is_due:
                 changes.append((id, {n: payload[n] for n in _MEM0S if n in payload} | clean))
         return changes
 
@@ -109,7 +110,7 @@ class Leftovers:
         for id, memory, old, new, at in found:
             if memory in traces.ids:
                 changes.append((None, None, id))
-            elif not self._is_later(at):
+            elif memory in traces.trimmed or not self._is_later(at):
                 clean = [
                     t and (t if t == live.get(memory) else traces.redact(t)) for t in (old, new)
                 ]
@@ -125,9 +126,13 @@ class Leftovers:
         with self._database() as db:
             found = db.execute(_MESSAGES, ["=" + escaped]).fetchall()
         changes: list[tuple[str | None, str]] = []
+        # The rows that an erasure of the scope leaves are those of a namesake, such as an agent.
+        rows = self._live.values() if self._traces.everything else ()
+        others = {owner_of(row) for row in rows if not self._is_later(row.get("created_at"))}
+        others.discard(("user_id", self._scope))
         for id, session, text, at in found:
             ids = {key: unquote(name) for key, name in (p.split("=") for p in session.split("&"))}
-            if scope_of(ids) != self._scope or self._is_later(at):
+            if scope_of(ids) != self._scope or owner_of(ids) in others or self._is_later(at):
                 continue
             if self._traces.everything:
                 changes.append((None, id))

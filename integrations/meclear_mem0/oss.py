@@ -21,7 +21,7 @@ _PAGE = 1000
 
 
 class OssBackend(Mem0Backend):
-    capabilities = ("scrub", "inspect", "files", "update")
+    capabilities = ("scrub", "inspect", "files", "update", "namesakes")
     keys = KEYS[:3]
     max_top_k = 2**28
 

@@ -22,6 +22,11 @@ def ids_in(row: Mapping[str, Any]) -> Ids:
     return {key: str(name) for key, name in ids.items() if name not in (None, "")}
 
 
+def owner_of(row: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The first in rank of the row's ids, with its key."""
+    return next(iter(ids_in(row).items()), None)
+
+
 def scope_of(row: Mapping[str, Any]) -> str | None:
     return next(iter(ids_in(row).values()), None)
 

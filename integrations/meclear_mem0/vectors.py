@@ -26,7 +26,10 @@ def embedded(store: Any) -> Any:
 
 
 def files(client: Any) -> list[Path]:
-    """The SQLite files in which embedded Qdrant keeps the client's memories and entities."""
+    """The SQLite files in which embedded Qdrant or Chroma keeps the client's memories."""
+    settings = getattr(client.vector_store, "settings", None)
+    if getattr(settings, "is_persistent", False):
+        return [Path(settings.persist_directory, "chroma.sqlite3")]  # type: ignore[union-attr]
     engine, name = embedded(client.vector_store), client.collection_name
     collections = engine.collections if engine and engine.persistent else {}
     own = collections.keys() & {name, f"{name}_entities"}

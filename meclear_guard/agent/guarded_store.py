@@ -18,7 +18,7 @@ from meclear_guard.backends.shapes import fitted
 from meclear_guard.backends.store import StoreBackend, on_store
 from meclear_guard.backends.values import read_anyway
 from meclear_guard.core import Core
-from meclear_guard.erasure import eraser
+from meclear_guard.erasure import eraser, parting
 from meclear_guard.errors import GuardWarning, ScopeError
 from meclear_guard.memory import reads, writes
 from meclear_guard.records import MemoryRecord, stored_of, utc_now
@@ -55,7 +55,7 @@ class GuardedStore(BaseStore):
         return await arun(self._batch(list(ops)))
 
     def _batch(self, ops: Sequence[Op]) -> Steps[list[Result]]:
-        """A put that would bring back an erased fact is not made, and the old value stays."""
+        """A put that would bring back an erased fact is made without it, if anything is left."""
         ops = [*ops]
         for index, op in enumerate(ops):
             if isinstance(op, PutOp):
@@ -206,16 +206,29 @@ class GuardedStore(BaseStore):
         for scope, memories in by_scope.items():
             self._core.recent.note(scope, query, memories, self._purpose)
 
-    def _refused(self, ops: Sequence[Op]) -> Steps[set[int]]:
+    def _refused(self, ops: list[Op]) -> Steps[set[int]]:
         refused = set()
         for index, op in enumerate(ops):
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
-                setting = writes.setting_of(self._core, scope)
-                if (
-                    yield from writes.consult(self._core, self._memory(op, scope), scope, setting)
-                ).erased:
+                if left := (yield from self._without_erased(op, scope)):
+                    ops[index] = left
+                else:
                     refused.add(index)
         return refused
+
+    def _without_erased(self, op: PutOp, scope: str) -> Steps[PutOp | None]:
+        core, setting = self._core, writes.setting_of(self._core, scope)
+        memory = self._memory(op, scope)
+        if not (yield from writes.consult(core, memory, scope, setting)).erased:
+            return op
+        _, left = yield from core.ledger.read(scope, parting.returned, memory.text)
+        if not left:
+            return None
+        old = dict(op.value or {})
+        new = values.with_text(old, memory.text, left)
+        op = op._replace(value=fitted(old, new, self._layout.schemas))
+        verdict = yield from writes.consult(core, self._memory(op, scope), scope, setting)
+        return None if verdict.erased else op
 
     def _note(self, ops: Sequence[Op], deleted: list[Item]) -> Steps[None]:
         for item in deleted:

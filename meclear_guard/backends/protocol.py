@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # Seconds for a call after the deadline: it may be the model that has used up the time.
 _LEAST_WAIT = 1.0
-_OPTIONAL = ("scrub", "inspect", "files", "update")
+_OPTIONAL = ("scrub", "inspect", "files", "update", "namesakes")
 
 
 @runtime_checkable
@@ -26,6 +26,8 @@ class Backend(Protocol):
 
     One that keeps copies of a text adds any of `scrub`, `inspect` and `files`, and names those in
     its `capabilities`. One that can change a text in place adds `update(id, text, *, scope)`.
+    One in which two owners can have one name adds `namesakes(*, scope)`: the ids of the other's
+    rows, which `erase_scope` leaves.
     """
 
     def search(self, query: str, *, scope: str, limit: int) -> Sequence[MemoryRecord]:

@@ -1,6 +1,6 @@
 """The guard's calls that erase: each checks what the app passed, and sets the work going."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from langchain_core.language_models import BaseChatModel
 
@@ -21,19 +21,30 @@ from meclear_guard.tracing import quiet
 def plan(core: Core, ids: Iterable[str] | None, scope: str) -> Steps[ErasurePlan]:
     with quiet():
         request = yield from planning.request_ids(core, ids, check_scope(scope))
-    return (yield from core.ledger.read(scope, planning.survey, request)).plan()
+        return (yield from planning.prepare(core, request, scope))[1]
 
 
 def erase(
-    core: Core, model: BaseChatModel | None, ids: Iterable[str], scope: str, wait: float
+    core: Core,
+    model: BaseChatModel | None,
+    ids: Iterable[str],
+    scope: str,
+    wait: float,
+    plan: ErasurePlan | str | None = None,
 ) -> Steps[Receipt]:
     if not (names := check_ids(ids)):
         raise InvalidInputError("Name at least one memory. To erase all, call erase_scope.")
-    return _erase(core, model, names, scope, wait)
+    return _erase(core, model, names, scope, wait, plan)
 
 
-def erase_scope(core: Core, model: BaseChatModel | None, scope: str, wait: float) -> Steps[Receipt]:
-    return _erase(core, model, None, scope, wait)
+def erase_scope(
+    core: Core,
+    model: BaseChatModel | None,
+    scope: str,
+    wait: float,
+    plan: ErasurePlan | str | None = None,
+) -> Steps[Receipt]:
+    return _erase(core, model, None, scope, wait, plan)
 
 
 def resume(core: Core, model: BaseChatModel | None) -> Steps[list[Receipt]]:
@@ -76,9 +87,15 @@ def receipts(core: Core, scope: str, limit: int, offset: int) -> Steps[Page[Rece
 
 
 def _erase(
-    core: Core, model: BaseChatModel | None, ids: Iterable[str] | None, scope: str, wait: float
+    core: Core,
+    model: BaseChatModel | None,
+    ids: Collection[str] | None,
+    scope: str,
+    wait: float,
+    plan: ErasurePlan | str | None,
 ) -> Steps[Receipt]:
     if not isinstance(wait, int | float) or not wait >= 0:
         raise InvalidInputError(f"wait must be a number of seconds, not {wait!r}.")
+    shown = plan.id if isinstance(plan, ErasurePlan) else plan
     with quiet():
-        return (yield from eraser.erase(core, model, ids, check_scope(scope), wait))
+        return (yield from eraser.erase(core, model, ids, check_scope(scope), wait, shown))

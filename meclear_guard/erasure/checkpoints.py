@@ -1,6 +1,7 @@
 """The scope's threads: finds them, waits for their runs, and has them rewritten."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
@@ -11,8 +12,8 @@ from meclear_guard.core import Core
 from meclear_guard.erasure import files, journal
 from meclear_guard.erasure.journal import on_saver
 from meclear_guard.erasure.receipts import Surface
-from meclear_guard.erasure.tasks import Work
-from meclear_guard.erasure.traces import Traces
+from meclear_guard.erasure.tasks import THREAD, Work
+from meclear_guard.erasure.traces import Found, Traces, hints_in
 from meclear_guard.ledger import Transaction, threads
 from meclear_guard.ledger.erasures import EVERYONE
 from meclear_guard.lineage.setting import running_thread
@@ -24,6 +25,7 @@ NAME = "checkpoints"
 # A run that has saved nothing for this long has crashed, or stopped at a breakpoint.
 _SILENCE = timedelta(minutes=5)
 _STARTERS = ("branch:to:", "__start__", "__pregel_tasks")
+_USER_KEYS = ("user_id", "langgraph_user_id", "langgraph_auth_user_id")
 _ENDINGS = ("__interrupt__", "__error__")
 
 
@@ -67,6 +69,17 @@ def has_news(core: Core, work: Work) -> Steps[bool]:
     return False
 
 
+def read(core: Core, scope: str, work: Work, traces: Traces) -> Steps[dict[str, dict[str, Found]]]:
+    """By thread, the texts that have something to cut or to list. It skips one that goes whole."""
+    logs = {}
+    for thread in (yield from _threads(core, scope, work))[0]:
+        for saver in list(core.places.savers.values()):
+            if not traces.everything or thread in work.shared:
+                yield from _holds_it((yield from journal.history(saver, thread)), traces)
+        logs[thread] = traces._take_log()
+    return logs
+
+
 def scrub(core: Core, scope: str, work: Work, traces: Traces) -> Steps[None]:
     for thread in (yield from core.ledger.read(scope, threads.in_state, "rewriting")):
         if (
@@ -74,7 +87,7 @@ def scrub(core: Core, scope: str, work: Work, traces: Traces) -> Steps[None]:
         ).saver in core.places.savers:
             yield from journal.finish(core, thread)
     failure = None
-    for thread in (yield from _threads(core, scope, work)):
+    for thread in (yield from _threads(core, scope, work))[0]:
         try:
             yield from _scrub(core, scope, thread, work, traces)
         except Exception as error:  # The other threads can still be cleaned.
@@ -95,8 +108,18 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
         advice = "Pass their checkpointer to wrap_checkpointer, and the erasure goes on."
         detail = f"These threads held the text: {_some(missing)}. {advice}" if missing else advice
         return [Surface(NAME, "unchecked", detail)] if missing or waiting or work.tried else []
-    holding, count = [], 0
-    for thread in (yield from _threads(core, scope, work)):
+    holding, count, earlier = [], 0, traces._take_log()
+    own, nobodys = yield from _threads(core, scope, work)
+    unclaimed = []
+    for thread in nobodys:
+        for saver in list(core.places.savers.values()):
+            last = yield from _last(saver, thread)
+            if last and (yield from _holds_it([last], traces)):
+                unclaimed.append(THREAD + thread)
+        if any(hint.doubtful for hint in hints_in(traces._take_log())):
+            unclaimed.append(THREAD + thread)
+    traces._log.update(earlier)
+    for thread in own:
         for saver in list(core.places.savers.values()):
             stored = [
                 o for o in (yield from journal.history(saver, thread)) if _time(o) <= traces.before
@@ -115,7 +138,15 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
             "Wrap the one that does, or call delete_thread on the wrapped one if they are gone."
         )
         found = Surface(NAME, "unchecked", f"No checkpointer has {_some(missing)}. {advice}")
-    return [found, *files.beyond(core.places.savers.values())]
+    elif unclaimed:
+        advice = "Erase each that is this user's, and restore the others."
+        detail = f"Threads with no known user may hold it: {_some(set(unclaimed))}. {advice}"
+        found = Surface(NAME, "unchecked", detail)
+    notes = files.beyond(core.places.savers.values())
+    if nobodys and traces.everything:
+        detail = f"No user is recorded for {len(nobodys)}. Delete any that is this one's."
+        notes.append(Surface("other threads", "out_of_reach", detail))
+    return [found, *notes]
 
 
 def _scrub(core: Core, scope: str, thread: str, work: Work, traces: Traces) -> Steps[None]:
@@ -126,9 +157,7 @@ def _scrub(core: Core, scope: str, thread: str, work: Work, traces: Traces) -> S
             return
     for name, saver in savers.items():
         stored = yield from journal.history(saver, thread)
-        if traces.everything and any(
-            str(o.metadata.get("user_id", scope)) != scope for o in stored
-        ):
+        if traces.everything and any(_user(one) not in (None, scope) for one in stored):
             work.shared = sorted({*work.shared, thread})
         if _goes_whole(stored, thread, work, traces):
             yield from ledger.write(scope, threads.mark, [thread], "deleted", scope=scope)
@@ -151,18 +180,33 @@ def _goes_whole(stored: Sequence[CheckpointTuple], thread: str, work: Work, trac
 
 
 def _holds_it(stored: Sequence[CheckpointTuple], traces: Traces) -> Steps[bool]:
-    return call(lambda: any(traces.found_in(journal.content(one)) for one in stored))
+    contents = [journal.content(one) for one in stored]
+    return call(lambda: traces._walk().through(contents, typed=True) is not contents)
 
 
-def _threads(core: Core, scope: str, work: Work) -> Steps[list[str]]:
-    """Those that the ledger knows, and those from before the guard that name the scope."""
-    found = {*work.missing, *(yield from core.ledger.read(scope, threads.of_scope))}
-    # A run's first checkpoint is enough to find its thread.
-    first = {"user_id": scope, "source": "input"}
+def _threads(core: Core, scope: str, work: Work) -> Steps[tuple[list[str], list[str]]]:
+    """The scope's threads, those from before the guard included, and those of no known user.
+
+    A user who came from the runtime context is in no checkpoint.
+    """
+    own = {*work.missing, *(yield from core.ledger.read(scope, threads.of_scope))}
+    users = defaultdict(set)
     for saver in list(core.places.savers.values()):
-        named = yield from on_saver(saver, "list", None, filter=first)
-        found |= {str(one.config["configurable"]["thread_id"]) for one in named}
-    return sorted(found) if core.places.savers else []
+        # Each thread's first checkpoint, and the first of each of the scope's later runs.
+        for start in ({"step": -1}, {"user_id": scope}):
+            for one in (
+                yield from on_saver(saver, "list", None, filter={"source": "input"} | start)
+            ):
+                users[str(one.config["configurable"]["thread_id"])].add(_user(one))
+    own |= {thread for thread, named in users.items() if scope in named}
+    nobodys = {thread for thread, named in users.items() if named == {None}} - own - {*work.foreign}
+    nobodys -= yield from core.ledger.read(scope, threads.shared, nobodys)
+    return sorted(own) if core.places.savers else [], sorted(nobodys)
+
+
+def _user(one: CheckpointTuple) -> str | None:
+    names = (one.metadata.get(key) for key in _USER_KEYS)
+    return next((str(name) for name in names if name not in (None, "")), None)
 
 
 def _last(saver: Saver, thread: str) -> Steps[CheckpointTuple | None]:

@@ -21,15 +21,15 @@ def still_erased(tx: Transaction, keys: Iterable[str]) -> set[str]:
     return {key for key, version in versions.by_key(tx, keys).items() if version.erased}
 
 
-def replies(tx: Transaction, shown: Iterable[AnswerRow]) -> list[tuple[str, str]]:
-    """What these answers said, with their questions, and what the user said against them."""
-    texts = {row.id: (row.body["question"], row.body["text"]) for row in shown if row.body}
-    about = (row.body["repair"] for row in wiping.all_repairs(tx) if row.answer in texts)
-    return [*texts.values(), *(("", one["correction"]) for one in about if one["correction"])]
+def objections(tx: Transaction, shown: Iterable[AnswerRow]) -> list[str]:
+    """What the user said against these answers."""
+    ids = {row.id for row in shown}
+    about = (row.body["repair"] for row in wiping.all_repairs(tx) if row.answer in ids)
+    return [one["correction"] for one in about if one["correction"]]
 
 
 def tainted_answers(tx: Transaction, traces: Traces, keys: Collection[str]) -> list[AnswerRow]:
-    """The records that were shown an erased version, or whose request or reply holds its fact."""
+    """The records that were shown an erased version, or that may hold its fact."""
     rows = wiping.kept_answers(tx)
     shown = {edge.child for edge in edges.leaving(tx, keys, "shown")}
     parts, verdicts = wiping.all_parts(tx), dict[str, bool]()
@@ -38,7 +38,7 @@ def tainted_answers(tx: Transaction, traces: Traces, keys: Collection[str]) -> l
         if key not in verdicts:
             body = parts.get(key)
             is_group = isinstance(body, list)
-            verdicts[key] = any(map(holds_it, body or ())) if is_group else traces.found_in(body)
+            verdicts[key] = any(map(holds_it, body or ())) if is_group else traces._may_be_in(body)
         return verdicts[key]
 
     return [
@@ -48,21 +48,29 @@ def tainted_answers(tx: Transaction, traces: Traces, keys: Collection[str]) -> l
         or traces._takes_all_of(row.created_at)
         or (
             row.created_at <= traces.before
-            and (traces.found_in(row.body) or holds_it(row.request or ""))
+            and (traces._may_be_in(row.body) or holds_it(row.request or ""))
         )
     ]
 
 
-def scrub(tx: Transaction, traces: Traces, keys: Collection[str]) -> None:
-    """A request cannot be redacted and still be replayed, so its whole record goes."""
-    tainted = tainted_answers(tx, traces, still_erased(tx, keys))
-    wiping.blank_answers(tx, (row.id for row in tainted))
+def scrub(tx: Transaction, traces: Traces, tainted: Iterable[str]) -> None:
+    """A request cannot be redacted and still be replayed, so each `tainted` record goes whole.
+
+    `traces` has been through the same texts in `read`, so no analysis holds the lock.
+    """
+    wiping.blank_answers(tx, tainted)
     wiping.drop_parts(tx, _orphans(tx))
-    corrections.scrub(tx, traces)
+    corrections.Redaction(tx, traces).save()
     for row in list(_redacted_repairs(tx, traces)):
         repairs.save(tx, row)
     for id in _tainted_jobs(tx, traces):
         jobs.note(tx, id, status="failed", error="It concerns a memory that was erased since.")
+
+
+def read(tx: Transaction, traces: Traces, keys: Collection[str]) -> list[str]:
+    """The ids of the answer records that have to go."""
+    inspect(tx, traces, keys)
+    return [row.id for row in tainted_answers(tx, traces, still_erased(tx, keys))]
 
 
 def inspect(tx: Transaction, traces: Traces, keys: Collection[str]) -> Surface:
@@ -86,7 +94,7 @@ def _tainted_jobs(tx: Transaction, traces: Traces) -> list[str]:
         for job, arguments in jobs.queued(tx)
         if job.kind == "repair"
         and job.created_at <= traces.before
-        and (arguments["answer_id"] in erased or traces.found_in(arguments))
+        and (arguments["answer_id"] in erased or traces._may_be_in(arguments))
     ]
 
 
@@ -107,12 +115,16 @@ def _redacted_repairs(tx: Transaction, traces: Traces) -> Iterator[RepairRow]:
     for row in wiping.all_repairs(tx):
         if row.created_at <= traces.before:
             whole = traces._takes_all_of(row.created_at)
-            redact = (lambda _: ERASED) if whole else traces.redact
+            redact = (lambda _: ERASED) if whole else traces._redact_own
             said = _without_text(row.body["repair"], redact, row.answer in erased)
             if row.id in silenced and said["correction"]:
                 said["correction"] = ERASED
+            # With no record to replay, a waiting proposal could never be approved.
+            closes = row.status == "proposed" and row.answer in erased
+            said |= {"status": "rejected"} if closes else {}
             if said != row.body["repair"]:
-                yield replace(row, body={**row.body, "repair": said})
+                status = "rejected" if closes else row.status
+                yield replace(row, status=status, body={**row.body, "repair": said})
 
 
 def _without_text(value: Any, redact: Callable[[str], str], of_erased_answer: bool) -> Any:

@@ -3,13 +3,15 @@
 A cut always stays, so that an erasure never brings a false claim back.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from meclear_guard.corrections import results
 from meclear_guard.corrections.results import Amendment, Docket
-from meclear_guard.erasure.traces import Traces
+from meclear_guard.erasure.traces import Span, Traces
+from meclear_guard.gate import edits_of
 from meclear_guard.judges.reading import Line
 from meclear_guard.ledger import Transaction, corrections, holds, versions, wiping
 from meclear_guard.ledger.corrections import AmendmentRow
@@ -36,10 +38,30 @@ def messages_about(dockets: Iterable[Docket], keys: Collection[str]) -> list[str
     ]
 
 
-def values_of(dockets: Iterable[Docket], facts: Collection[str]) -> list[str]:
-    """What JSON fields were given for these facts."""
-    own = (one for docket in dockets for one in docket.amendments if one.fact in facts)
-    return [e.value for one in own for edits in one.cuts.values() for e in edits if e.value]
+def values_of(dockets: Iterable[Docket], facts: Collection[str]) -> list[tuple[str, list[Edit]]]:
+    """Each memory whose JSON fields were given a value for these facts, as it was then served."""
+    return [
+        (key, [*docket.earlier.get(key, ()), *edits])
+        for docket in dockets
+        for one in docket.amendments
+        for key, edits in one.cuts.items()
+        if one.fact in facts and any(edit.value for edit in edits)
+    ]
+
+
+def forgotten(
+    tx: Transaction, dockets: Iterable[Docket]
+) -> tuple[list[str], dict[str, list[Span]]]:
+    """What these corrections were asked to forget, and by key the spans that they hold for it."""
+    asked = [one for d in dockets if d.status == "applied" for one in d.amendments if one.forget]
+    held = holds.from_origins(tx, (one.id for one in asked))
+    known, spans = (
+        versions.by_key(tx, (hold.subject for hold in held)),
+        defaultdict[str, list[Span]](list),
+    )
+    for hold in (hold for hold in held if hold.subject in known):
+        spans[hold.subject] += [edit[:2] for edit in edits_of(hold, known[hold.subject].memory)]
+    return [one.denied for one in asked if one.denied], spans
 
 
 def restate(tx: Transaction, restated: Mapping[str, MemoryRecord]) -> None:
@@ -65,18 +87,6 @@ def blank(tx: Transaction, ids: Iterable[str]) -> None:
         _save(tx, replace(docket, said=replace(docket.said, text=ERASED), amendments=amendments))
 
 
-def scrub(tx: Transaction, traces: Traces) -> None:
-    for docket in every(tx):
-        if traces._takes_all_of(docket.created_at):
-            corrections.remove_whole(tx, docket.id, docket.repair_id)
-    found = Redaction(tx, traces)
-    for docket in list(found.dockets()):
-        _save(tx, docket)
-    for row in list(found.lifted()):
-        corrections.mark_taken_back(tx, row.id, row.taken_back_by, row.lifted)
-    wiping.replace_details(tx, list(found.holds()))
-
-
 def count(tx: Transaction, traces: Traces) -> int:
     """How many corrections have text to lose."""
     found = Redaction(tx, traces)
@@ -89,7 +99,7 @@ def count(tx: Transaction, traces: Traces) -> int:
 
 
 class Redaction:
-    """Each row that has text to lose, without it. It only reads."""
+    """Each row that has text to lose, without it. All but `save` only read."""
 
     def __init__(self, tx: Transaction, traces: Traces) -> None:
         self._tx, self._traces = tx, traces
@@ -106,14 +116,29 @@ class Redaction:
             for edit in edits
         }
 
+    def save(self) -> None:
+        tx = self._tx
+        for docket in self._dockets:
+            if self._traces._takes_all_of(docket.created_at):
+                corrections.remove_whole(tx, docket.id, docket.repair_id)
+        for docket in list(self.dockets()):
+            if not self._traces._takes_all_of(docket.created_at):
+                _save(tx, docket)
+        for row in list(self.lifted()):
+            corrections.mark_taken_back(tx, row.id, row.taken_back_by, row.lifted)
+        wiping.replace_details(tx, list(self.holds()))
+
     def dockets(self) -> Iterator[Docket]:
         answers = wiping.erased_answers(self._tx)
         for docket in self._dockets:
-            said, redact = docket.said, self._traces.redact
+            said, redact = docket.said, self._traces._redact_own
             # A message that is about an erased memory may hold its fact in any words.
             goes = docket.answer_id in answers or messages_about([docket], self._erased)
+            # It is approved with its repair, which has no record left to replay.
+            closes = docket.status == "proposed" and docket.answer_id in answers
             clean = replace(
                 docket,
+                status="rejected" if closes else docket.status,
                 said=replace(
                     said,
                     text=ERASED if goes and said.text else redact(said.text),
@@ -137,7 +162,7 @@ class Redaction:
                 yield replace(hold, detail=detail)
 
     def _amendment(self, one: Amendment) -> Amendment:
-        goes = not self._erased.isdisjoint(one.cuts) or self._traces.found_in(one.denied)
+        goes = not self._erased.isdisjoint(one.cuts) or self._traces._may_be_in(one.denied)
         cuts = {key: self._edits(one.id, key, edits) for key, edits in one.cuts.items()}
         return replace(one, denied="" if goes else one.denied, cuts=cuts)
 
@@ -150,7 +175,7 @@ class Redaction:
         all_go = amendment and self._amendments[amendment].fact in self._erased
         return tuple(
             edit._replace(value=None)
-            if all_go or (key, edit) in self._lost or self._traces.found_in(edit.value or "")
+            if all_go or (key, edit) in self._lost or self._traces._may_be_in(edit.value or "")
             else edit
             for edit in edits
         )

@@ -1,7 +1,7 @@
 """Takes an erasure across every surface. Each step can be done again, so a crash only delays it."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from meclear_guard.core import Core
 from meclear_guard.erasure import caches, checkpoints, copies, files, planning, rows, tasks
 from meclear_guard.erasure.receipts import Receipt, Surface
 from meclear_guard.erasure.tasks import Task
-from meclear_guard.errors import GuardError
+from meclear_guard.erasure.traces import hints_in
+from meclear_guard.errors import ConflictError, GuardError, UnknownIdError
 from meclear_guard.ledger import Transaction, erasures, locks
 from meclear_guard.ledger.erasures import EVERYONE
 from meclear_guard.lineage.tombstones import Verdict
@@ -31,22 +32,50 @@ _BEYOND = (
 
 
 def erase(
-    core: Core, model: BaseChatModel | None, ids: Iterable[str] | None, scope: str, wait: float
+    core: Core,
+    model: BaseChatModel | None,
+    ids: Collection[str] | None,
+    scope: str,
+    wait: float,
+    shown: str | None = None,
 ) -> Steps[Receipt]:
+    """`shown` is the id of the plan that the caller has seen."""
+    if ids and all(map(tasks.is_mark, ids)):
+        return (yield from _widen(core, model, ids, scope, wait))
     request = yield from planning.request_ids(core, ids, scope)
-    id = yield from core.ledger.write(scope, planning.begin, request)
+    survey, plan = yield from planning.prepare(core, request, scope)
+    if shown not in (None, plan.id) and (survey.texts or plan.passages):
+        raise ConflictError("What would be erased has changed since that plan. Nothing was erased.")
+    id = yield from core.ledger.write(scope, planning.begin, survey)
     earlier = (yield from core.ledger.read(scope, tasks.load, id)).receipt
     if earlier.complete and (yield from verify(core, id, scope)).complete:
         return earlier
-    return (yield from carry_out(core, model, id, scope, wait))
+    receipt = yield from carry_out(core, model, id, scope, wait)
+    # What that took may be all that an earlier receipt was waiting for.
+    is_clean = receipt.whole_scope and receipt.complete
+    for other in (
+        yield from core.ledger.write(scope, tasks.waiting_on, survey.texts, whole=is_clean)
+    ):
+        yield from verify(core, other, scope)
+    return receipt
+
+
+def _widen(
+    core: Core, model: BaseChatModel | None, names: Collection[str], scope: str, wait: float
+) -> Steps[Receipt]:
+    if not (concerned := (yield from core.ledger.write(scope, tasks.widen, names))):
+        raise UnknownIdError("passage or thread on an open receipt", min(names))
+    for id in concerned:
+        receipt = yield from carry_out(core, model, id, scope, wait)
+    return receipt
 
 
 def erase_returned(core: Core, stopped: Mapping[MemoryRecord, Verdict], scope: str) -> Steps[None]:
     """Erase what a wrapper had stored by the time that a tombstone stopped it."""
-    hasher = core.ledger.hasher(scope)
-    if keys := [hasher.key(memory) for memory, verdict in stopped.items() if verdict.erased]:
-        request = yield from planning.request_keys(core, keys, scope)
-        id = yield from core.ledger.write(scope, planning.begin, request)
+    if returned := [memory for memory, verdict in stopped.items() if verdict.erased]:
+        request = yield from planning.request_returned(core, returned, scope)
+        survey, _ = yield from planning.prepare(core, request, scope)
+        id = yield from core.ledger.write(scope, planning.begin, survey)
         yield from carry_out(core, None, id, scope, 0)
 
 
@@ -88,14 +117,20 @@ def carry_out(
 
 
 def verify(core: Core, id: str, scope: str) -> Steps[Receipt]:
-    """Look again. A cache and a file's free pages cannot be searched, so theirs stands."""
+    """Look again. A cache and a file's free pages cannot be searched, so theirs stands.
+
+    An open receipt is stored as it is found.
+    """
     task = yield from core.ledger.read(scope, tasks.load, id)
     earlier = task.receipt.surfaces
     standing = [s for s in earlier if s.name.startswith((files.NAME, caches.surface_name("")))]
     if not earlier:
         standing = [Surface(files.NAME, "unchecked", "The erasure has not got this far.")]
     found = yield from _inspect(core, task)
-    return replace(_reported(core, task.receipt, [*found, *standing]), checked_at=utc_now())
+    receipt = _reported(core, task.receipt, [*found, *standing])
+    if earlier and not task.receipt.complete and receipt.surfaces != earlier:
+        yield from core.ledger.write(scope, tasks.refresh, receipt, task.work)
+    return replace(receipt, checked_at=utc_now())
 
 
 def _clean(core: Core, model: BaseChatModel | None, task: Task) -> Steps[None]:
@@ -104,7 +139,8 @@ def _clean(core: Core, model: BaseChatModel | None, task: Task) -> Steps[None]:
     traces = task.traces(core.ledger.hasher(scope))
     failed = yield from _attempt(rows.NAME, rows.scrub(core, scope, work, traces))
     failed += yield from _attempt(checkpoints.NAME, checkpoints.scrub(core, scope, work, traces))
-    yield from core.ledger.write(scope, copies.scrub, traces, work.keys)
+    tainted = yield from core.ledger.read(scope, copies.read, traces, work.keys)
+    yield from core.ledger.write(scope, copies.scrub, traces, tainted)
     if model is not None and work.summaries:
         rebuilt = yield from rebuilding.rebuild(core, model, scope, work.summaries)
         task.receipt, work.summaries = replace(task.receipt, rebuilt=rebuilt), []
@@ -127,7 +163,15 @@ def _inspect(core: Core, task: Task) -> Steps[list[Surface]]:
         (yield from core.ledger.read(scope, copies.inspect, traces, work.keys)),
         *(yield from _attempt(checkpoints.NAME, checkpoints.inspect(core, scope, work, traces))),
     ]
-    task.receipt = replace(task.receipt, mentions=work.sharing + len(traces._mentions))
+    hints = list(hints_in(traces._take_log()))
+    task.receipt = replace(task.receipt, mentions=work.sharing + len({hint.id for hint in hints}))
+    if (doubts := sorted({hint.id for hint in hints if hint.doubtful})) and not traces.everything:
+        advice = "`plan_erasure` of the same ids shows them. Erase or restore each."
+        detail = f"These may state the fact in other words: {', '.join(map(repr, doubts[:50]))}. {advice}"
+        found.append(Surface("passages", "remains", detail))
+    if work.untraced:
+        detail = f"Unknown for {work.untraced} of the memories, so only words could find them."
+        found.append(Surface("source turns", "out_of_reach", detail))
     return found
 
 

@@ -47,11 +47,11 @@ def history(saver: Saver, thread: str) -> Steps[list[CheckpointTuple]]:
     return on_saver(saver, "list", {"configurable": {"thread_id": thread}})
 
 
-def content(one: CheckpointTuple) -> tuple[list[Any], dict[str, Any], list[Any]]:
-    """The parts of a checkpoint that can hold text. The names of channels are the program's."""
-    written = [value for _, _, value in one.pending_writes or ()]
+def content(one: CheckpointTuple) -> tuple[dict[str, Any], dict[str, Any], list[dict[str, Any]]]:
+    """The parts of a checkpoint that can hold text, each value under its channel's name."""
+    written = [{channel: value} for _, channel, value in one.pending_writes or ()]
     metadata = {name: value for name, value in one.metadata.items() if name not in _BOOKKEEPING}
-    return list(one.checkpoint["channel_values"].values()), metadata, written
+    return one.checkpoint["channel_values"], metadata, written
 
 
 def rewrite(core: Core, name: str, thread: str, traces: Traces) -> Steps[None]:
@@ -100,10 +100,10 @@ def _pack(saver: Saver, stored: Sequence[CheckpointTuple], traces: Traces) -> st
         kind, data = saver.serde.dumps_typed(value)
         return [kind, base64.b64encode(data).decode()]
 
-    lines = []
+    lines, walk = [], traces._walk()
     for one in sorted(stored, key=lambda one: one.checkpoint["id"]):
-        cleaned, metadata, written = traces.redact(content(one))
-        values = dict(zip(one.checkpoint["channel_values"], cleaned, strict=True))
+        values, metadata, writes = walk.through(content(one), typed=True)
+        written = [value for write in writes for value in write.values()]
         metadata |= {name: value for name, value in one.metadata.items() if name in _BOOKKEEPING}
         if any(type(value).__name__.startswith("_Transcript") for value in values.values()):
             raise NotImplementedError("A transcript channel's entries cannot be written back.")

@@ -1,138 +1,106 @@
-"""Chooses the hashes by which erased text is found: all of the fact, and nothing that stays."""
+"""Chooses the hashes by which erased text is found."""
 
-import calendar
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from meclear_guard.text import distinctive
-from meclear_guard.text.fingerprints import (
-    Fingerprinter,
-    HashedFact,
-    HashedSentence,
-    Words,
-    repeats,
-    union,
-)
-from meclear_guard.text.words import tokens
+from meclear_guard.erasure.traces import PASSAGE, field_mark, span_of
+from meclear_guard.ledger import Transaction, edges, sources, versions
+from meclear_guard.ledger.answers import AnswerRow
+from meclear_guard.ledger.sources import SourceRow
+from meclear_guard.text.fields import fields
+from meclear_guard.text.fingerprints import Fingerprinter, HashedClause, HashedFact, union
 
-# Names and numbers that are too common to give a fact away by themselves.
-_COMMON = " ".join(
-    [*calendar.day_name, *calendar.month_name, *map(str, [*range(101), *range(1990, 2100)])]
-)
-_GREETINGS = ("", "hi", "hey", "hello", "thanks", "thank you", "wow", "bye", "yes", "yeah", "ok")
-_HOUSEHOLD = 5  # A name that more memories have is someone's who is spoken to.
-_JSON_VALUE = re.compile(r'"((?:[^"\\]|\\.)*)"(?=\s*[,}\]])')
+_FEWEST_WORDS = 3
 
 
-def clauses_with(reader: Fingerprinter, texts: Iterable[str], words: Words | None) -> set[str]:
-    """The hashes of the clauses that have one of the words, or with `None` of all."""
+def of_claims(reader: Fingerprinter, claims: Sequence[str]) -> dict[str, Any]:
+    """The marks for `Traces` that follow from the erased texts alone."""
+    roots, copies, named, verbatim = [], [], set(), set()
+    for text in claims:
+        facts, is_json = reader.facts(text), bool(fields(text))
+        roots += facts
+        # A JSON value such as "New York" says nothing without its field.
+        copies += [f for f in facts if not is_json or f.personal or len(f.words) >= _FEWEST_WORDS]
+        if not facts:  # A question, or symbols alone, is found word for word.
+            spans = map(span_of, reader.sentences(text))
+            named |= {PASSAGE + reader.digest(text[start:end]) for start, end in spans}
+        if text.strip() and not is_json:
+            verbatim.add(reader.digest(text))
     return {
-        clause.digest
-        for text in texts
-        for sentence in reader.sentences(text)
-        for clause in sentence.clauses
-        if words is None or clause.words & words
+        "roots": [fact.to_json() for fact in roots],
+        "copies": [fact.to_json() for fact in copies],
+        "words": sorted(union(map(reader.distinctive, claims))),
+        "codes": sorted({code for text in claims for code, _, _ in reader.codes(text)}),
+        "fields": sorted({mark for text in claims for mark in field_marks(reader, text)}),
+        "named": sorted(named),
+        "verbatim": sorted(verbatim),
     }
 
 
-def choose(
-    reader: Fingerprinter,
-    *,
-    roots: Sequence[str],
-    descendants: Sequence[str],
-    staying: Sequence[str],
-    replies: Iterable[tuple[str, str]],
-    passages: Iterable[str],
-    values: Iterable[str] = (),
-) -> dict[str, Any]:
-    """The marks for `Traces`.
-
-    Args:
-        staying: The texts of the scope's other memories.
-        replies: What was said with the memories in view, after its question: answers, and
-            corrections of those.
-        passages: Hashes of the clauses from which the roots were extracted.
-        values: What JSON fields were served with, where a root is a correction's fact.
-    """
-    facts = [fact for text in roots for fact in reader.facts(text)]
-    sound = [text for text in staying if not repeats(facts, reader.sentences(text))]
-    in_use = union(map(reader.words, sound))
-    rare = union(fact.telling for fact in facts) - in_use - reader.words(_COMMON)
-    words = union(map(reader.distinctive, roots)) - in_use
-    # "Tufts College" is given away by "Tufts" alone.
-    facts = [replace(f, telling=f.telling & words or f.telling) for f in facts]
-    singular = {fact for fact in facts if fact.named and fact.telling & rare}
-    inherited = (fact for text in descendants for fact in reader.facts(text))
-    others = {*facts, *(fact for fact in inherited if not fact.words <= in_use)} - singular
-    neighbours = [sentence for text in sound for sentence in reader.sentences(text)]
-    others = {_told_apart(fact, neighbours) if fact in facts else fact for fact in others}
-
-    def codes(texts: Iterable[str]) -> set[str]:
-        return {code for text in texts for code, _, _ in reader.codes(text)}
-
-    cut = set(passages)
-    quotable = rare | words | (union(map(reader.distinctive, descendants)) - in_use)
-    for question, reply in replies:
-        cut |= telling_clauses(reader, facts, question, reply, quotable)
-    counts = Counter(word for text in sound for word in reader.words(text))
-    household = {word for word, count in counts.items() if count > _HOUSEHOLD}
-    called = {
-        t for text in roots for t in tokens(text) if reader.distinctive(t.title()) & household
-    }
-    cut -= {reader.digest(f"{greeting} {name}") for name in called for greeting in _GREETINGS}
-    # A text that states no fact, such as a question, is still found word for word.
-    cut |= clauses_with(reader, (text for text in roots if not reader.facts(text)), None)
-    # So are a JSON memory's values, and a text of symbols alone.
-    verbatim = [value for text in roots for value in _JSON_VALUE.findall(text) if text[:1] == "{"]
-    verbatim = [value for value in (*verbatim, *values) if not reader.words(value) <= in_use]
-    verbatim += [text for text in roots if text.strip() and not reader.sentences(text)]
-    telling = union(fact.telling for fact in (*singular, *others))
-    spelt = {
-        word for text in roots for word, at, _ in distinctive.words_in(text) if text[at].isupper()
-    }
-    lengths = {len(word) for word in spelt if reader.hash(word) in words}
-    return {
-        "roots": [fact.to_json() for fact in facts],
-        "words": sorted(words),
-        "lengths": sorted(length for length in lengths if length >= distinctive.LONG),
-        "singular": [fact.to_json() for fact in singular],
-        "facts": [fact.to_json() for fact in others],
-        "passages": sorted(cut),
-        "verbatim": sorted(set(map(reader.digest, verbatim))),
-        "codes": sorted(codes([*roots, *descendants]) - codes(sound)),
-        "spared": sorted(clauses_with(reader, sound, telling) - clauses_with(reader, roots, None)),
-    }
+def extend(marks: dict[str, Any], name: str, more: Iterable[str]) -> None:
+    marks[name] = sorted({*marks.get(name, ()), *more})
 
 
-def telling_clauses(
-    reader: Fingerprinter,
-    facts: Sequence[HashedFact],
-    question: str,
-    reply: str,
-    rare: Words = frozenset(),
+def clauses(reader: Fingerprinter, text: str) -> list[HashedClause]:
+    return [clause for sentence in reader.sentences(text) for clause in sentence.clauses]
+
+
+def field_marks(reader: Fingerprinter, text: str) -> set[str]:
+    def within(value: Any) -> Iterator[str]:
+        for name, part in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(part, dict | list):
+                yield from within(part)
+            elif part and isinstance(value, dict):
+                yield field_mark(reader, str(name), value)
+
+    return set(within(json.loads(text))) if fields(text) else set()
+
+
+def answering(
+    reader: Fingerprinter, facts: Iterable[HashedFact], asked: str, reply: str
 ) -> set[str]:
-    """Of a reply that was shown the facts: the clauses with a `rare` word, or that answer with one.
+    """Of a reply that was shown the facts, the passages that answer a question with one.
 
-    To "Where do I live?", "In Paris" tells the fact, whichever other memory speaks of Paris.
+    To "Where do I live?", "In Paris" tells the fact. A word that the question had came from there.
     """
-    asked = [clause for sentence in reader.sentences(question) for clause in sentence.clauses]
-    words, said = set(rare), reader.words(reply)
-    facts = [fact for fact in facts if not said.isdisjoint(fact.telling)]
-    for fact in facts:
-        if any(c.words & fact.words - fact.telling and c.relative == fact.relative for c in asked):
-            words |= fact.telling
-    return {
-        clause.digest
-        for sentence in reader.sentences(reply)
-        for clause in sentence.clauses
-        if clause.words & words and not any(fact.is_of_another_in(clause) for fact in facts)
-    }
+    questions = [c for one in reader.sentences(asked) if one.personal for c in one.clauses]
+    is_question = all(one.asks for one in reader.sentences(asked))
+    own, found, given = reader.words(reply) - reader.words(asked), set(), clauses(reader, reply)
+    for fact in (fact for fact in facts if questions and own & fact.telling):
+        is_asked = any(c.words & fact.words and c.relative == fact.relative for c in questions)
+        found |= {
+            clause.digest
+            for clause in given
+            if clause.words & fact.telling & own
+            and (is_asked or (is_question and clause.words <= fact.words))
+            and not fact.is_of_another_in(clause)
+        }
+    return {*found, reader.digest(reply)} if found else found
 
 
-def _told_apart(fact: HashedFact, neighbours: Iterable[HashedSentence]) -> HashedFact:
-    """Where a memory that stays differs in one word, only that word gives the fact away."""
-    own = union(fact.words - s.words for s in neighbours if fact.within(s) and fact.altered_in(s))
-    return replace(fact, telling=fact.telling | own)
+def quotes(
+    tx: Transaction, reader: Fingerprinter, rows: Iterable[AnswerRow]
+) -> dict[str, list[str]]:
+    """By key, the passages in which these answers told each memory that they were shown."""
+    bodies = {row.id: row.body for row in rows if row.body}
+    shown = edges.entering(tx, bodies, "shown")
+    known, found = (
+        versions.by_key(tx, (edge.parent for edge in shown)),
+        defaultdict[str, set[str]](set),
+    )
+    for edge in (edge for edge in shown if edge.parent in known):
+        facts, body = reader.facts(known[edge.parent].memory.text), bodies[edge.child]
+        found[edge.parent] |= answering(reader, facts, body["question"], body["text"])
+    return {key: sorted(passages) for key, passages in found.items() if passages}
+
+
+def unlike_messages(tx: Transaction, roots: Iterable[str]) -> list[SourceRow]:
+    """The one message that a root can have come from, where the two share no passage."""
+    by_key = defaultdict(list)
+    for row in sources.of(tx, roots):
+        by_key[row.key].append(row)
+    made = {e.child for e in edges.entering(tx, by_key, "derived", "carried", "borrowed", "echoed")}
+    only = (rows[0] for key, rows in by_key.items() if len(rows) == 1 and key not in made)
+    return [row for row in only if not row.passages]

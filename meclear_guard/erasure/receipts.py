@@ -10,7 +10,9 @@ from meclear_guard.records import MemoryRecord
 Status = Literal["erased", "remains", "unchecked", "out_of_reach"]
 Reason = Literal["requested", "derived", "repeats"]
 
-_SETS = ("erased", "kept", "rebuilt")
+Place = Literal["memory", "thread"]
+
+_SETS = ("erased", "trimmed", "kept", "rebuilt")
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,42 @@ class Surface:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """A text that loses a part, in the memory or thread whose id is `where`."""
+
+    place: Place
+    where: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A sentence that has a word of the fact, and stays.
+
+    Attributes:
+        id: Pass it to `erase` to cut the sentence, or to `restore` to settle a doubt.
+        doubtful: Whether it may state the fact, and so keeps the receipt open.
+    """
+
+    id: str
+    place: Place
+    where: str
+    text: str
+    doubtful: bool
+
+
+@dataclass(frozen=True)
 class ErasurePlan:
     """What an erasure would take.
 
     Attributes:
         memories: The memories that would go, those asked for first.
         reasons: By id, whether it was `"requested"`, is `"derived"`, or `"repeats"` the fact.
-        kept: Memories that look like the fact and would not be erased: the user stated them
-            independently, or it is in doubt whether they repeat it. Add their ids to erase them.
+        kept: Memories that may repeat the fact and would not be erased. Add their ids to do so.
         answers: Ids of the answer records that would go.
         threads: Ids of the threads that are known to hold the text.
+        id: Pass it to `erase` as `plan`, and nothing more is taken than is shown here.
     """
 
     memories: tuple[MemoryRecord, ...]
@@ -46,6 +74,9 @@ class ErasurePlan:
     kept: tuple[MemoryRecord, ...]
     answers: tuple[str, ...]
     threads: tuple[str, ...]
+    passages: tuple[Passage, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    id: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,14 +86,14 @@ class Receipt:
     Attributes:
         id: Names it for `verify`.
         erased: Ids of the memories that are gone, descendants included.
+        trimmed: Ids of the memories that lost the fact and keep the rest.
         kept: Ids of the memories that look like the fact and stayed. See `ErasurePlan.kept`.
         rebuilt: Ids of the summaries that were written anew from their other sources.
         whole_scope: Whether everything of the scope was erased.
         surfaces: Each place that the guard can or should reach.
         out_of_reach: Each place that no program can clean, with the reason.
-        mentions: How many memories that stay, labels, and passages about other people, still have
-            a name or another distinctive word of the fact. With none, a complete receipt vouches
-            that no such word is left.
+        mentions: How many memories and sentences that stay have a name, a code or another
+            distinctive word of the fact.
         checked_at: When the surfaces were last looked at.
     """
 
@@ -77,6 +108,7 @@ class Receipt:
     surfaces: tuple[Surface, ...] = ()
     out_of_reach: tuple[Surface, ...] = ()
     mentions: int = 0
+    trimmed: frozenset[str] = frozenset()
 
     @property
     def complete(self) -> bool:

@@ -1,62 +1,56 @@
-"""Finds an erased fact in other text, and cuts it out, from keyed hashes alone.
+"""Finds an erased fact in other text, from keyed hashes alone, and cuts only what is certain.
 
-A fact's distinctive words are its names, its numbers of four digits or more other than years, and
-its words that are not among some 2,000 everyday English ones.
-
-- A clause goes if it has the fact's words, was its source, ties the user to its name, or has that
-  name in a reply that was shown the fact. One that is plainly about a relative or friend stays.
-- Elsewhere a distinctive word, code or e-mail address goes, unless a memory that stays has it.
-  An answer record with one goes whole, even if the word was in the system prompt.
-- If a memory shares no passage with its one source message, all that the message states goes,
-  except what other memories came from.
-- Ids, the names of tools, nodes and channels, and what is said after the erasure stay. So do enum
-  members, which count as mentions, and lower-case keys and one-word values that are no name in
-  the fact. An integer of six digits or more that is cut becomes 0.
-- A name with another ending is not found, and encoded or compressed data is not searched.
+A clause is cut if it is a copy of the fact, or if lineage, a judge or a person has marked it. A
+sentence that only has a name, a number, a code or most words of the fact is a mention, and stays.
 """
 
 import copy
-import dataclasses
 import json
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
-from enum import Enum
-from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel
-
-from meclear_guard.text import distinctive
+from meclear_guard.erasure.walking import Walk
 from meclear_guard.text.fingerprints import (
     ERASED,
-    SHORTEST_CODE,
     Fingerprinter,
     HashedClause,
     HashedFact,
     HashedSentence,
+    Words,
     union,
 )
 from meclear_guard.text.hashing import Hasher
-from meclear_guard.text.words import stem
 
 T = TypeVar("T")
+Span = tuple[int, int]
 
-# What these fields hold ties a thread together, and is not what anyone said.
-_IDS = frozenset({"id", "tool_call_id", "call_id", "tool_use_id", "thread_id", "user_id"})
-_KINDS = frozenset({"type", "role", "node", "model_name", "model_provider"})
-_OF_A_TOOL = frozenset({"args", "arguments", "input", "parameters", "tool_call_id"})
-_LABEL = re.compile(r"[a-z0-9_.:/-]+")
-# Random characters spell a short name by chance: a megabyte of base64 has "Ada" about once.
-_BASE64 = r"(?<![\w+/-])(?=[\w+/-]{0,99}\d)[A-Za-z0-9_+/-]{200,}={0,2}"
-_ENCODED = re.compile(rf"(?:data:[\w/+.-]+;base64,)?{_BASE64}")
-_RANDOM = re.compile(rf"{_BASE64}|\b(?=[\d-]{{0,36}}[a-f])[0-9a-f]{{8}}(?:-?[0-9a-f]{{4}}){{2,}}\b")
-_UNDECODED = re.compile(r"[\udc80-\udcff]")
-_SMALLEST_FILE = 1000  # bytes
-_FEWEST_WORDS = 3  # "Yes, thanks" is said in many threads, and tells nothing.
+PASSAGE = "pas_"
+
+_ENCODED = re.compile(r"(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9_+/-]{1000,}={0,2}")
 _RUN = re.compile(rf"{re.escape(ERASED)}(?:(?:[\s,;]|and\b)*{re.escape(ERASED)})+")
+_SUBJECT = re.compile(r"\b(?:I|[Yy]ou|[Mm]y|[Yy]our|[Uu]ser)\b")
+_OF_THE_USER = re.compile(r"(?i)(?:\S+ ){0,2}(?:my|y?our)\b|.*\b(?:i|we|you|user)\b")
+_FEWEST_WORDS = 3  # "Yes, thanks" is said in many threads, and tells nothing.
+_LONGEST_LABEL = 2  # words
+_MOST_FACTS = 20  # A word that more facts have points at none of them.
+
+
+class Hint(NamedTuple):
+    """A sentence that stays and has `words` of the fact. A `doubtful` one may state it."""
+
+    id: str
+    text: str
+    words: Words
+    doubtful: bool
+
+
+class Found(NamedTuple):
+    after: str
+    hints: tuple[Hint, ...]
 
 
 class Traces:
@@ -64,6 +58,7 @@ class Traces:
 
     Attributes:
         ids: The memories that were erased whole.
+        trimmed: Those that lost a part. The erasure's own update may have logged their old text.
         everything: Whether all of the scope goes.
         before: When the erasure ran. What was written later may be the user's word again.
     """
@@ -74,213 +69,218 @@ class Traces:
         marks: Mapping[str, Any],
         *,
         ids: Iterable[str] = (),
+        trimmed: Iterable[str] = (),
         everything: bool = False,
         before: datetime,
         began: datetime | None = None,
+        reader: Fingerprinter | None = None,
     ) -> None:
-        self.ids = frozenset(ids)
+        self.ids, self.trimmed = frozenset(ids), frozenset(trimmed)
         self.everything = everything
         self.before = before
         self._began = began or before
-        self._reader = Fingerprinter(hasher)
-        self._passages = frozenset(marks.get("passages", ()))
-        self._spared = frozenset(marks.get("spared", ()))
-        self._verbatim = frozenset(marks.get("verbatim", ()))
-        self._codes = frozenset(marks.get("codes", ()))
-        self._words = frozenset(marks.get("words", ()))
-        self._messages = frozenset(marks.get("messages", ()))
-        self._explained = frozenset(marks.get("explained", ()))
-        self._lengths = marks.get("lengths", ())
-        self._kept: str | None = None
-        self._mentions: set[str] = set()
-        self._redacted: dict[str, str] = {}
-        facts = [
-            (HashedFact.from_json(data), kind == "singular")
-            for kind in ("singular", "facts")
-            for data in marks.get(kind, ())
-        ]
-        self._roots = [HashedFact.from_json(data) for data in marks.get("roots", ())]
-        self._names = union(fact.telling for fact in self._roots if fact.named)
-        counts = Counter(word for fact, _ in facts for word in fact.telling)
-        self._by_word: dict[str, list[tuple[HashedFact, bool]]] = defaultdict(list)
-        for fact, singular in facts:
-            self._by_word[min(fact.telling, key=counts.__getitem__)].append((fact, singular))
-
-    def _takes_all_of(self, written: datetime) -> bool:
-        """A user who has come back since the scope was erased keeps what is new."""
-        return self.everything and written <= self._began
+        self._reader = reader or Fingerprinter(hasher)
+        self._marks: dict[str, Words] = defaultdict(frozenset)
+        for name in marks.keys() - {"roots", "copies", "singular", "facts", "quotes"}:
+            self._marks[name] = frozenset(marks[name])
+        roots = marks.get("roots", ())
+        self._roots = _indexed(roots, "telling")
+        self._copies = _indexed(marks.get("copies", roots), "words")
+        self._read: dict[tuple[str, bool], Found] = {}
+        self._log: dict[str, Found] = {}
 
     def found_in(self, value: Any) -> bool:
         """Whether `redact` would change the value."""
         return self.redact(value) is not value
 
     def redact(self, value: T) -> T:
-        """The value with "[erased]" in place of each clause that holds an erased fact.
+        """The value with "[erased]" in place of each clause that certainly holds an erased fact.
 
         It may be a text, or any nesting of lists, dicts, messages and dataclasses. A value that
         holds nothing erased comes back as the same object.
         """
-        result: T = self._value(value)
-        return result
+        return self._walk().through(value, typed=False)
 
     def redact_beside(self, text: str, row: T) -> T:
         """As `redact`, for the row of a memory that stays: its `text` and its labels are left."""
-        if not self.found_in(row):
-            return row
-        sparing = copy.copy(self)
-        sparing._kept, sparing._redacted = text, {}
-        return sparing.redact(row)
+        walk = Walk(lambda old, typed: old if old in text else self._text(old, typed), self._field)
+        return walk.through(row, typed=True)
 
-    def _value(self, value: Any) -> Any:
-        if isinstance(value, Enum):  # Typed state would not load with another value.
-            return self._spare(value, str(value.value))
-        if isinstance(value, str):
-            if self._kept is not None and value in self._kept:
-                return value
-            if self._kept is not None and value.isalpha() and self._is_label(value):
-                return self._spare(value, value)  # The app may filter its memories by it.
-            if value not in self._redacted:
-                self._redacted[value] = self._text(value)
-            return value if self._redacted[value] == value else self._redacted[value]
-        if isinstance(value, bytes):
-            text = value.decode(errors="surrogateescape")
-            is_compressed = 4 * len(_UNDECODED.findall(text)) > len(text) > _SMALLEST_FILE
-            new = text if is_compressed else self._value(text)
-            return value if new is text else new.encode(errors="surrogateescape")
-        if type(value) is int or isinstance(value, PurePath):
-            # A count may equal a short number by chance, and must stay a number.
-            text = str(value)
-            new = self._value(text) if len(text) >= SHORTEST_CODE else text
-            return value if new is text else 0 if type(value) is int else new
-        if isinstance(value, Mapping):
-            changed = self._fields(value)
-            names = {name: self._key(name) for name in value}
-            if not changed and all(new is old for old, new in names.items()):
-                return value
-            return {names.get(name, name): part for name, part in {**value, **changed}.items()}
-        if isinstance(value, list | tuple | set | frozenset | deque):
-            items = [self._value(item) for item in value]
-            if all(new is old for new, old in zip(items, value, strict=True)):
-                return value
-            return getattr(type(value), "_make", type(value))(items)
-        if not (changed := self._fields(_attributes(value))):
-            return value
-        if isinstance(value, BaseModel):
-            return value.model_copy(update=changed)
-        clone = copy.copy(value)
-        for name, part in changed.items():
-            object.__setattr__(clone, name, part)
-        return clone
+    def _walk(self) -> Walk:
+        return Walk(self._text, self._field, self._thought)
 
-    def _key(self, name: Any) -> Any:
-        if not (isinstance(name, str) and self._is_label(name)):
-            return self._value(name)
-        return self._spare(name, name) if self._reader.hash(stem(name)) in self._words else name
+    def _thought(self, text: str) -> bool:
+        after, hints = self._find(text, False)
+        if goes := after != text or any(hint.doubtful for hint in hints):
+            self._log[text] = Found("", ())
+        return goes
 
-    def _is_label(self, text: str) -> bool:
-        """A word in lower case is the program's, unless it is one of the fact's names or codes."""
-        if not _LABEL.fullmatch(text) or self._reader.hash(stem(text)) in self._names & self._words:
-            return False
-        return self._codes.isdisjoint(code for code, _, _ in self._reader.codes(text))
+    def _takes_all_of(self, written: datetime) -> bool:
+        """A user who has come back since the scope was erased keeps what is new."""
+        return self.everything and written <= self._began
 
-    def _spare(self, value: T, text: str) -> T:
-        """The value stays. If its text would have been cut, the receipt counts a mention."""
-        if self._text(text) != text:
-            self._mentions.add(self._reader.digest(text))
-        return value
+    def _take_log(self) -> dict[str, Found]:
+        """Each text with something to cut or to list that was read since the last call."""
+        taken = dict(self._log)
+        self._log.clear()
+        return taken
 
-    def _fields(self, fields: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {
-            name: new
-            for name, old in fields.items()
-            if not _is_structural(name, fields) and (new := self._value(old)) is not old
-        }
+    def _may_be_in(self, value: Any) -> bool:
+        """Whether the value has something to cut, or a doubt. It logs nothing."""
+        quiet = copy.copy(self)
+        quiet._log = {}
+        return quiet.found_in(value) or any(h.doubtful for h in hints_in(quiet._log))
 
-    def _text(self, text: str) -> str:
-        if self._verbatim and self._reader.digest(text) in self._verbatim:
-            return ERASED
+    def _redact_own(self, text: str) -> str:
+        """The guard's own copy also loses each sentence that may state the fact."""
+        after, hints = self._find(text, False)
+        for hint in hints:
+            after = after.replace(hint.text, ERASED) if hint.doubtful else after
+        return after
+
+    def _field(self, name: str, fields: Mapping[Any, Any]) -> bool:
+        marked = self._marks["fields"]
+        if goes := bool(marked) and field_mark(self._reader, name, fields) in marked:
+            self._log[f"{name}: {fields[name]}"] = Found(f"{name}: {ERASED}", ())
+        return goes
+
+    def _text(self, text: str, typed: bool) -> str:
         if text.lstrip()[:1] in ("{", "["):
             with suppress(ValueError, RecursionError):  # A tool's result, whose text is escaped
                 data = json.loads(text)
-                new = self._value(data)
+                new = self._walk().through(data, typed=False)
                 return text if new is data else json.dumps(new, ensure_ascii=False)
-        # A cut makes new sentences of what is left, and a later check reads those.
-        while spans := sorted(set(self._spans(text))):
-            pieces, position = [], 0
-            for start, end in spans:
-                if start >= position:
-                    pieces += [text[position:start], ERASED]
-                position = max(position, end)
-            text = _RUN.sub(ERASED, "".join(pieces) + text[position:])
-        return text
+        # A short value of typed state may be a `Literal` or a URL, which must still load.
+        found = self._find(text, typed and len(text.split(maxsplit=2)) <= _LONGEST_LABEL)
+        if found.hints or found.after != text:
+            self._log[text] = found
+        return text if found.after == text else found.after
 
-    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
-        yield from (
-            (start, end) for code, start, end in self._reader.codes(text) if code in self._codes
-        )
-        if _ENCODED.fullmatch(text):
-            return
-        if self._messages and self._reader.digest(text) in self._messages:
-            said = [c for one in self._reader.sentences(text) if not one.asks for c in one.clauses]
+    def _find(self, text: str, is_label: bool) -> Found:
+        if (text, is_label) not in self._read:
+            after = text
+            if (
+                _ENCODED.fullmatch(text)
+                and self._reader.digest(text) not in self._marks["passages"]
+            ):
+                return Found(text, ())
+            # A cut makes new sentences of what is left, and a later check reads those.
+            while spans := self._spans(after, named_only=is_label):
+                after = _blanked(after, spans)
+            self._read[text, is_label] = Found(after, tuple(self._hints(after)))
+        return self._read[text, is_label]
+
+    def _spans(self, text: str, *, named_only: bool = False) -> list[Span]:
+        """What is certain. A clause of one word is so only in the very text that was marked."""
+        reader, marks = self._reader, self._marks
+        sentences, digest = reader.sentences(text), reader.digest(text)
+        named = (span_of(one) for one in sentences if marks["named"])
+        spans = [span for span in named if self._id(text, span) in marks["named"]]
+        if named_only or text == ERASED:
+            return spans
+        if digest in marks["verbatim"]:
+            return [(0, len(text))]
+        cut, is_marked = [], digest in marks["passages"]
+        if digest in marks["messages"]:
+            said = [clause for one in sentences if not one.asks for clause in one.clauses]
             if len(union(clause.words for clause in said)) >= _FEWEST_WORDS:
-                yield from ((c.start, c.end) for c in said if c.digest not in self._explained)
-        left: list[HashedClause] = []
-        for sentence in self._reader.sentences(text):
-            cut = [clause for clause in sentence.clauses if clause.digest in self._passages]
-            for word in sentence.words:
-                for fact, singular in self._by_word.get(word, ()):
-                    if fact.within(sentence) or (singular and _hints_at(fact, sentence)):
-                        cut += (c for c in fact.place_in(sentence) if not self._is_of_another(c))
-            cut = [clause for clause in cut if clause.digest not in self._spared]
-            yield from ((clause.start, clause.end) for clause in cut)
-            left += (c for c in sentence.clauses if c not in cut and self._is_of_another(c))
-        # The net under the rules above, which know only some of the ways to say a fact.
-        searched = text.replace(ERASED, " " * len(ERASED)) if self._words else ""
-        searched = _RANDOM.sub(lambda found: " " * len(found[0]), searched)
-        for word, start, end in distinctive.words_in(searched):
-            if self._is_distinctive(word):
-                if clause := next((c for c in left if c.start <= start < c.end), None):
-                    self._mentions.add(clause.digest)
-                else:
-                    yield start, end
+                cut += [clause for clause in said if clause.digest not in marks["explained"]]
+        for one in sentences:
+            marked = (clause for clause in one.clauses if clause.digest in marks["passages"])
+            cut += [clause for clause in marked if is_marked or len(clause.words) > 1]
+            for fact in _looked_up(self._copies, one.words):
+                cut += copied(reader, text, one, fact)
+        return sorted({*spans, *((c.start, c.end) for c in cut if c.digest not in marks["spared"])})
 
-    def _is_distinctive(self, word: str) -> bool:
-        """A long name also begins others, as in "#KilimanjaroTrip"."""
-        forms = (word, *(word[:length] for length in self._lengths if length < len(word)))
-        return any(self._reader.hash(form) in self._words for form in forms)
+    def _hints(self, text: str) -> Iterator[Hint]:
+        reader, marks = self._reader, self._marks
+        for one in reader.sentences(text):
+            said = text[slice(*(span := span_of(one)))]
+            codes = marks["codes"] and marks["codes"] & {code for code, _, _ in reader.codes(said)}
+            facts = {*_looked_up(self._roots, one.words), *_looked_up(self._copies, one.words)}
+            words = one.words & marks["words"]
+            near = [fact for fact in facts if fact.telling & words or fact.telling <= one.words]
+            # Most of a fact's words are not enough without those that are its own.
+            alike = (f for f in near if f.within(one) and f.words & marks["words"] <= one.words)
+            words |= union(fact.words & one.words for fact in alike)
+            if words or codes:
+                id = self._id(text, span)
+                is_settled = id in marks["cleared"] or all(
+                    clause.digest in marks["spared"] for clause in one.clauses
+                )
+                may = any(self._may_state(text, one, fact, words) for fact in near)
+                yield Hint(id, said, words or one.words, may and not is_settled)
 
-    def _is_of_another(self, clause: HashedClause) -> bool:
-        if not clause.theirs:
+    def _may_state(self, text: str, one: HashedSentence, fact: HashedFact, words: Words) -> bool:
+        """As "I moved to Paris" and "Paris" may. It only keeps a receipt open, and cuts nothing."""
+        is_anothers = not fact.personal and fact.words & self._marks["words"] - one.words
+        if fact.is_not_meant(one, words) or one.asks or is_anothers:
             return False
-        alike = [fact for fact in self._roots if fact.words & clause.words & self._words]
-        alike = alike or [fact for fact in self._roots if fact.telling & clause.words]
-        return bool(alike) and all(fact.is_of_another_in(clause) for fact in alike)
+        return any(
+            len(clause.words - fact.words) <= 1
+            or len(clause.words & fact.words) > 1
+            or bool(_OF_THE_USER.match(text, clause.start, clause.end))
+            for clause in one.clauses
+            if clause.words & fact.telling
+        )
+
+    def _id(self, text: str, span: Span) -> str:
+        return PASSAGE + self._reader.digest(text[slice(*span)])
 
 
-def _is_structural(name: Any, fields: Mapping[Any, Any]) -> bool:
-    value = fields[name]
-    if not isinstance(value, str) or " " in value:
-        return False
-    if name == "name":  # A provider refuses a call to a tool named "[erased]".
-        return not _OF_A_TOOL.isdisjoint(fields)
-    return name in _IDS or (name in _KINDS and bool(_LABEL.fullmatch(value)))
+def copied(
+    reader: Fingerprinter, text: str, sentence: HashedSentence, fact: HashedFact
+) -> list[HashedClause]:
+    """The clauses that say the fact with its very words and no others, in any person."""
+    if not fact.words <= sentence.words or not fact.agrees(sentence):
+        return []
+    own = [clause for clause in sentence.clauses if clause.words & fact.words]
+    exact = [clause for clause in own if clause.words == fact.words]
+    if (exact or all(clause.words <= fact.words for clause in own)) and (
+        len(fact.words) > 1 or (fact.personal and sentence.personal)
+    ):
+        return exact or own
+    return [  # As in "Please forget that I live in Paris".
+        clause
+        for clause in own
+        for subject in list(_SUBJECT.finditer(text, clause.start, clause.end))[-2:]
+        if fact.personal and reader.words(text[subject.start() : clause.end]) == fact.words
+    ]
 
 
-def _hints_at(fact: HashedFact, sentence: HashedSentence) -> bool:
-    """ "I moved to Paris" gives away "User lives in Paris", if no other memory speaks of Paris."""
-    if not fact.telling <= sentence.words or sentence.asks:
-        return False
-    is_bare = sentence.words <= fact.words  # as a short answer is
-    return sentence.personal or is_bare or bool((fact.words - fact.telling) & sentence.words)
+def field_mark(reader: Fingerprinter, name: str, fields: Mapping[Any, Any]) -> str:
+    """A field is a copy only in an object of the same shape: a forecast has a city too."""
+    return reader.digest(repr((sorted(map(str, fields)), name, fields[name])))
 
 
-def _attributes(value: Any) -> Mapping[str, Any]:
-    """The fields of the objects that a checkpoint may hold, such as messages and interrupts."""
-    if isinstance(value, BaseModel):
-        return dict(value)
-    if dataclasses.is_dataclass(value):
-        return {one.name: getattr(value, one.name) for one in dataclasses.fields(value)}
-    if type(value).__module__.startswith("langgraph."):
-        slots = (name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ()))
-        return {name: getattr(value, name, None) for name in slots}
-    return {} if callable(value) else getattr(value, "__dict__", {})
+def span_of(sentence: HashedSentence) -> Span:
+    return sentence.clauses[0].start, sentence.clauses[-1].end
+
+
+def hints_in(log: Mapping[str, Found]) -> Iterator[Hint]:
+    return (hint for found in log.values() for hint in found.hints)
+
+
+def _blanked(text: str, spans: Iterable[Span]) -> str:
+    pieces, position = [], 0
+    for start, end in sorted(spans):
+        if start >= position:
+            pieces += [text[position:start], ERASED]
+        position = max(position, end)
+    return _RUN.sub(ERASED, "".join(pieces) + text[position:])
+
+
+def _indexed(stored: Iterable[Any], by: Literal["telling", "words"]) -> dict[str, list[HashedFact]]:
+    """Each fact under its rarest word or its telling ones, so that a sentence meets few."""
+    facts = list(dict.fromkeys(map(HashedFact.from_json, stored)))
+    counts = Counter(word for fact in facts for word in fact.words)
+    index = defaultdict(list)
+    for fact in facts:
+        telling = (word for word in fact.telling if counts[word] <= _MOST_FACTS)
+        for word in telling if by == "telling" else [min(fact.words, key=counts.__getitem__)]:
+            index[word].append(fact)
+    return index
+
+
+def _looked_up(index: Mapping[str, list[HashedFact]], words: Words) -> Iterator[HashedFact]:
+    return (fact for word in words for fact in index.get(word, ()))

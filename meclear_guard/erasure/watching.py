@@ -57,7 +57,8 @@ class Watch:
         try:
             ledger, waiting = self._core.ledger, standing.state == "waiting"
             if standing.scope and standing.turn != turn:
-                waiting |= yield from ledger.write(standing.scope, _reopen, thread, value, since)
+                ids = yield from ledger.read(standing.scope, _undone_by, value, since)
+                waiting |= yield from ledger.write(standing.scope, _reopen, thread, ids)
             if waiting and not (yield from checkpoints.is_live(saver, thread)):
                 yield from eraser.resume(self._core, None)
         except Exception as error:
@@ -102,15 +103,21 @@ class Watch:
             return ThreadMark(self._loaded.get(thread, (0,))[0])
 
 
-def _reopen(tx: Transaction, thread: str, value: Any, since: datetime) -> bool:
-    reopened = False
-    for receipt in tasks.receipts(tx, _RECENT_ERASURES):
-        if receipt.checked_at >= since:
-            task = tasks.load(tx, receipt.id)
-            if receipt.whole_scope or task.traces(tx).found_in(value):
-                task.work.retry = reopened = True
-                task.work.missing = sorted({*task.work.missing, thread})
-                tasks.save(tx, task)
-    if reopened:
+def _undone_by(tx: Transaction, value: Any, since: datetime) -> list[str]:
+    """The erasures since the run began whose text it is saving."""
+    recent = (one for one in tasks.receipts(tx, _RECENT_ERASURES) if one.checked_at >= since)
+    return [
+        receipt.id
+        for receipt in recent
+        if receipt.whole_scope or tasks.load(tx, receipt.id).traces(tx).found_in(value)
+    ]
+
+
+def _reopen(tx: Transaction, thread: str, ids: list[str]) -> bool:
+    for task in (tasks.load(tx, id) for id in ids):
+        task.work.retry = True
+        task.work.missing = sorted({*task.work.missing, thread})
+        tasks.save(tx, task)
+    if ids:
         threads.switch(tx, thread, "settled", "waiting")
-    return reopened
+    return bool(ids)

@@ -23,7 +23,7 @@ from meclear_guard.core import Core, OnError
 from meclear_guard.corrections.results import Correction
 from meclear_guard.erasure import calls as erasure_calls
 from meclear_guard.erasure import eraser
-from meclear_guard.erasure.receipts import Receipt
+from meclear_guard.erasure.receipts import ErasurePlan, Receipt
 from meclear_guard.erasure.resuming import Resumer
 from meclear_guard.erasure.watching import Watch
 from meclear_guard.guard import building
@@ -419,7 +419,14 @@ class MemoryGuard(Operations):
         """`restore`, for async code."""
         return await arun(by_hand.restore(self._core, ids, scope))
 
-    def erase(self, ids: Iterable[str], *, scope: str, wait: float = eraser.WAIT) -> Receipt:
+    def erase(
+        self,
+        ids: Iterable[str],
+        *,
+        scope: str,
+        wait: float = eraser.WAIT,
+        plan: ErasurePlan | str | None = None,
+    ) -> Receipt:
         """Remove the memories and all that grew from them, from every surface and for good.
 
         What cannot be done now is on the receipt, and goes on at a later start. Erasing twice
@@ -427,15 +434,24 @@ class MemoryGuard(Operations):
 
         Args:
             wait: The most seconds to wait for the scope's live runs.
+            plan: What `plan_erasure` gave for these ids, or its id.
 
         Raises:
             UnknownIdError: The scope has no such memory. Nothing was touched.
+            ConflictError: It would no longer take what `plan` showed. Nothing was touched.
         """
-        return run(erasure_calls.erase(self._core, self._model, ids, scope, wait))
+        return run(erasure_calls.erase(self._core, self._model, ids, scope, wait, plan))
 
-    async def aerase(self, ids: Iterable[str], *, scope: str, wait: float = eraser.WAIT) -> Receipt:
+    async def aerase(
+        self,
+        ids: Iterable[str],
+        *,
+        scope: str,
+        wait: float = eraser.WAIT,
+        plan: ErasurePlan | str | None = None,
+    ) -> Receipt:
         """`erase`, for async code."""
-        return await arun(erasure_calls.erase(self._core, self._model, ids, scope, wait))
+        return await arun(erasure_calls.erase(self._core, self._model, ids, scope, wait, plan))
 
     def lineage(self, id: str, *, scope: str) -> Lineage:
         """Why the memory is believed, and what grew from it.

@@ -442,16 +442,20 @@ class Operations:
         """`plan_erasure`, for async code."""
         return await arun(erasure_calls.plan(self._core, ids, scope))
 
-    def erase_scope(self, scope: str, *, wait: float = eraser.WAIT) -> Receipt:
+    def erase_scope(
+        self, scope: str, *, wait: float = eraser.WAIT, plan: ErasurePlan | str | None = None
+    ) -> Receipt:
         """Remove all of the scope's memories, answer records and threads, for good."""
-        return run(erasure_calls.erase_scope(self._core, self._model, scope, wait))
+        return run(erasure_calls.erase_scope(self._core, self._model, scope, wait, plan))
 
-    async def aerase_scope(self, scope: str, *, wait: float = eraser.WAIT) -> Receipt:
+    async def aerase_scope(
+        self, scope: str, *, wait: float = eraser.WAIT, plan: ErasurePlan | str | None = None
+    ) -> Receipt:
         """`erase_scope`, for async code."""
-        return await arun(erasure_calls.erase_scope(self._core, self._model, scope, wait))
+        return await arun(erasure_calls.erase_scope(self._core, self._model, scope, wait, plan))
 
     def verify(self, receipt: str | Receipt, *, scope: str) -> Receipt:
-        """Look at a receipt's surfaces again, and say how they are now. Nothing is written."""
+        """Look at a receipt's surfaces again, and say how they are now. It erases nothing."""
         return run(erasure_calls.verify(self._core, receipt, scope))
 
     async def averify(self, receipt: str | Receipt, *, scope: str) -> Receipt:

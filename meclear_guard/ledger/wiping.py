@@ -19,6 +19,10 @@ def version_texts(tx: Transaction) -> dict[str, tuple[str, str]]:
     return {row.key: (row.id, row.text) for row in tx.db.execute(query) if row.text is not None}
 
 
+def has_versions(tx: Transaction) -> bool:
+    return tx.db.scalar(select(versions.c.key).filter_by(scope=tx.scope).limit(1)) is not None
+
+
 def kept_answers(tx: Transaction) -> list[AnswerRow]:
     query = select(answers).filter_by(scope=tx.scope, state="kept")
     return [AnswerRow(*row[1:]) for row in tx.db.execute(query)]
@@ -61,11 +65,12 @@ def replace_details(tx: Transaction, changed: Iterable[Hold]) -> None:
     tx.insert(holds, map(vars, changed), replace=("detail",))
 
 
-def drop_lineage(tx: Transaction) -> None:
-    """Remove the scope's lineage, and each hold that could still be lifted."""
+def drop_lineage(tx: Transaction, keeping: Iterable[str]) -> None:
+    """Remove the scope's lineage, and each hold that could be lifted, except on `keeping`."""
     for table in (edges, sources):
         tx.db.execute(delete(table).where(table.c.scope == tx.scope))
-    tx.db.execute(delete(holds).where(holds.c.scope == tx.scope, holds.c.kind != "erased"))
+    lifted = holds.c.scope == tx.scope, holds.c.kind != "erased", holds.c.subject.not_in(keeping)
+    tx.db.execute(delete(holds).where(*lifted))
 
 
 def _update(tx: Transaction, column: Column[Any], among: Iterable[str], **values: Any) -> None:

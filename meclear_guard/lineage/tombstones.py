@@ -51,16 +51,21 @@ class Verdict:
     excused: set[str] = field(default_factory=set)
 
 
-def raise_over(
+def raise_over(tx: Transaction, texts: Mapping[str, str], cause: str, kind: Kind) -> None:
+    tombstones.add(tx, carve(tx, Fingerprinter(tx), texts, cause, kind))
+
+
+def carve(
     tx: Transaction,
+    reader: Fingerprinter,
     texts: Mapping[str, str],
     cause: str,
     kind: Kind,
     *,
     verbatim: Collection[str] = (),
-) -> None:
-    """Leave a tombstone for each text, by key. A `verbatim` one keeps no hash of single words."""
-    reader, now = Fingerprinter(tx), utc_now()
+) -> list[TombstoneRow]:
+    """A tombstone for each text, by key. A `verbatim` one keeps no hash of single words."""
+    now = utc_now()
     origins = defaultdict(list)
     for row in sources.of(tx, texts):
         if row.passages:
@@ -78,7 +83,7 @@ def raise_over(
             "contents": [row.content for row in origins[key]],
         }
         rows.append(TombstoneRow(key, cause, kind, body, now))
-    tombstones.add(tx, rows)
+    return rows
 
 
 def reduce_to_verbatim(tx: Transaction) -> None:

@@ -120,7 +120,7 @@ def _forgotten(tx: Transaction) -> Iterator[Finding]:
             reason = f"forgotten: out of use by {cause}, and its erasure is proposed"
             yield Finding(memory, "forgotten", reason, None, True, hold.created_at)
         else:
-            reason = f"partly forgotten: a part is out of use by {cause}; erase would take it all"
+            reason = f"partly forgotten: a part is out of use by {cause}; erase that correction"
             yield Finding(memory, "partly_forgotten", reason, None, False, hold.created_at)
 
 

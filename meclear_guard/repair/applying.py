@@ -13,6 +13,7 @@ from meclear_guard.corrections import results as dockets
 from meclear_guard.corrections.results import Amendment, Docket, Said
 from meclear_guard.erasure import planning as erasing
 from meclear_guard.erasure import tasks
+from meclear_guard.erasure.surveying import ErasureRequest, Survey
 from meclear_guard.errors import (
     ConflictError,
     ErasedError,
@@ -28,6 +29,7 @@ from meclear_guard.memory.identify import check_ids
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.repair import results
 from meclear_guard.repair.results import Entry, Plan, Repair, Status
+from meclear_guard.text.fingerprints import Fingerprinter
 from meclear_guard.text.rewording import fingerprint
 from meclear_guard.text.words import carries
 
@@ -140,9 +142,8 @@ def apply(
         plan = replace(plan, quarantine=plan.quarantine.difference(cutting))
     roots = plan.keys_of(plan.quarantine.difference(plan.spans))
     if stored is not None and roots and not edited:
-        erasure = erasing.begin(
-            tx, erasing.ErasureRequest(stored, roots, cascade.Judged({**plan.repeats}))
-        )
+        request = ErasureRequest(stored, roots, cascade.Judged({**plan.repeats}))
+        erasure = erasing.begin(tx, Survey(tx, request, Fingerprinter(tx)))
         holds.add(tx, [Hold(record.exchange, erasure, record.id, "withdrawn")])
         deleted = tasks.load(tx, erasure).receipt.erased
         repair = replace(entry.repair, deleted=deleted, receipt=erasure)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from meclear_guard.core import Core
 from meclear_guard.corrections import rewriting
-from meclear_guard.erasure import tasks
+from meclear_guard.erasure import eraser, tasks
 from meclear_guard.errors import BackendError, ErasedError
 from meclear_guard.ledger import Transaction, edges, events, holds, versions
 from meclear_guard.lineage import cascade
@@ -36,7 +36,8 @@ def quarantine(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[st
 
 
 def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]:
-    names = check_ids(ids)
+    given = check_ids(ids)
+    names, settled = [id for id in given if not tasks.is_mark(id)], list[str]()
     known = yield from core.ledger.read(scope, versions.by_id, names)
     latest = {version.memory.id: version for version in known}
     for id, version in latest.items():
@@ -49,7 +50,7 @@ def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]
         lifted = {hold.subject for hold in holds.release_versions(tx, (v.key for v in known))}
         # Whoever takes back a quarantine has not looked at what screening found.
         lifted |= review.overrule(tx, {version.key for version in latest.values()} - lifted)
-        tasks.acquit(tx, {*lifted, *(version.key for version in known)})
+        settled[:] = tasks.acquit(tx, {*given, *lifted, *(version.key for version in known)})
         still_held = {hold.subject for hold in holds.on(tx, lifted)}
         rebuilding.take_back(tx, lifted, "restore")
         freed = versions.ids_of(tx, lifted - still_held)
@@ -61,4 +62,7 @@ def restore(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]
         return {hold.subject for hold in (*holds.on(tx, keys), *holds.from_origins(tx, keys))}
 
     keys = yield from core.ledger.read(scope, held)
-    return (yield from rewriting.lifting(core, scope, keys, change, latest_only=True))
+    freed = yield from rewriting.lifting(core, scope, keys, change, latest_only=True)
+    for erasure in settled:
+        yield from eraser.verify(core, erasure, scope)
+    return freed

@@ -3,12 +3,13 @@
 import base64
 import random
 from enum import StrEnum
+from typing import Literal
 
 import pytest
 from langchain_core.messages import AIMessage, ToolMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
-from pydantic import BaseModel
+from pydantic import BaseModel, HttpUrl
 
 from tests.erasure.test_traces import traces
 from tests.fakes import config
@@ -37,54 +38,44 @@ def test_random_data_is_not_cut(value):
     assert not traces("User is married to Ada").found_in(value)
 
 
-def test_a_long_key_and_a_name_in_an_address_are_still_cut():
-    key = ENCODED[:300].strip("+/")
-    assert traces(f"User's key is {key}").redact(key) == "[erased]"
-    assert "Ada" not in traces("User is married to Ada").redact("https://a.org/2/Ada2024/cafe")
-
-
-def test_a_fields_name_stays_unless_it_is_a_name_in_the_fact():
-    block = {"type": "thinking", "signature": "abc"}
-
-    assert not traces("User's signature is a swirl").found_in(block)
-    assert traces("User lives in Paris").redact({"paris": 1}) == {"[erased]": 1}
-
-
 class Desk(StrEnum):
-    REFUND = "refund"
+    VEGAN = "vegan"
 
 
 class State(BaseModel):
     desk: Desk
-    amount: int
+    diet: Literal["vegan", "is vegan"]
+    page: HttpUrl | str
     turns: int = 0
 
 
-def test_a_thread_with_typed_state_goes_on(guard):
+@pytest.mark.parametrize("diet", ["vegan", "is vegan"])
+def test_a_thread_with_typed_state_goes_on(guard, diet):
     graph = StateGraph(State).add_node("n", lambda state: {"turns": state.turns + 1})
     agent = graph.add_edge(START, "n").compile(guard.wrap_checkpointer(InMemorySaver()))
-    id = guard.remember("User got a refund of 120000", scope="ana").id
-    agent.invoke({"desk": Desk.REFUND, "amount": 120000}, config())
+    id = guard.remember("User is vegan", scope="ana").id
+    state = {"desk": Desk.VEGAN, "diet": diet, "page": "https://vegan.org/i/am/vegan"}
+    agent.invoke(state, config())
 
     receipt = guard.erase([id], scope="ana")
 
-    assert agent.invoke({}, config()) == {"desk": Desk.REFUND, "amount": 0, "turns": 2}
-    assert (receipt.complete, receipt.mentions) == (True, 1)
+    assert agent.invoke({}, config()) == {**state, "turns": 2}
+    assert (receipt.complete, receipt.mentions > 0) == (False, True)
 
 
 def test_a_row_that_stays_keeps_its_labels(guard, store):
-    row = {"content": "User likes oat milk", "tags": ["vegan", "food"], "city": "paris"}
+    row = {"content": "User likes oat milk", "tags": ["vegan", "food"], "why": "I am vegan now."}
     store.put(NAMESPACE, "milk", row)
-    ids = [guard.remember(t, scope="ana").id for t in ("User is vegan", "User lives in Paris")]
 
-    receipt = guard.erase(ids, scope="ana")
+    guard.erase([guard.remember("User is vegan", scope="ana").id], scope="ana")
 
-    assert store.get(NAMESPACE, "milk").value == {**row, "city": "[erased]"}
-    assert (receipt.complete, receipt.mentions) == (True, 1)
+    assert store.get(NAMESPACE, "milk").value == {**row, "why": "[erased]."}
 
 
 def test_a_row_that_is_put_again_does_not_become_the_newest(guard, store):
-    store.put(NAMESPACE, "old", {"content": "User's favourite colour is red", "at": "In Paris"})
+    store.put(
+        NAMESPACE, "old", {"content": "User's favourite colour is red", "at": "I live in Paris"}
+    )
     (before,) = guard.recall("favourite colour", scope="ana")
     id = guard.remember("User lives in Paris", scope="ana").id
 

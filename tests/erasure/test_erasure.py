@@ -36,7 +36,7 @@ def test_no_byte_is_left_in_any_file(tmp_path, ledger):
         saver = guard.wrap_checkpointer(SqliteSaver(connect("threads.db")))
         guard.register_cache(cache := SqliteCache(path=str(tmp_path / "cache.db")))
         agent = create_agent(model, [], middleware=[guard.middleware()], checkpointer=saver)
-        say(agent, f"I moved to {CANARY}, and I love jazz.")
+        say(agent, f"I live in {CANARY}, and I love jazz.")
         id = guard.remember(f"User lives in {CANARY}", scope="ana").id
         tea = guard.remember("User drinks green tea", scope="ana").id
         summary = guard.remember(f"Tea in {CANARY}", scope="ana", derived_from=[id, tea]).id
@@ -72,16 +72,18 @@ class TestOnEachLedger:
 
         plan = guard.plan_erasure([ids["false"]], scope="ana")
 
-        assert plan.reasons == {ids["false"]: "requested", child: "derived", echo: "repeats"}
+        assert plan.reasons == {ids["false"]: "requested", child: "derived"} | dict.fromkeys(
+            [echo, own], "repeats"
+        )
         assert ([m.id for m in plan.kept], plan.answers, plan.threads) == (
-            [own],
+            [],
             (answer.id,),
             ("t1",),
         )
         assert len(recalled(guard)) == 7
         receipt = guard.erase([ids["false"]], scope="ana")
-        assert (receipt.erased, receipt.kept) == (set(plan.reasons), {own})
-        assert recalled(guard) == {ids["true"], ids["tea"], ids["cat"], own}
+        assert (receipt.erased, receipt.kept) == (set(plan.reasons), set())
+        assert recalled(guard) == {ids["true"], ids["tea"], ids["cat"]}
         with pytest.raises(ErasedError):
             guard.restore([child], scope="ana")
 
@@ -146,14 +148,12 @@ def test_every_text_that_an_id_has_had_goes_and_a_descendants_later_text_stays(g
     assert "Paris" not in str(guard.lineage("profile", scope="ana"))
 
 
-def test_a_copy_of_unknown_origin_stays_and_keeps_the_receipt_open(guard, ids, store):
+def test_a_copy_of_unknown_origin_goes(guard, ids, store):
     store.put(NAMESPACE, "old", {"content": "The user lives in Paris."})
 
     receipt = guard.erase([ids["false"]], scope="ana")
 
-    assert (receipt.kept, statuses(receipt)["memories"]) == ({"old"}, "remains")
-    guard.erase(["old"], scope="ana")
-    assert guard.verify(receipt, scope="ana").complete
+    assert (receipt.erased, receipt.complete) == ({ids["false"], "old"}, True)
 
 
 @pytest.mark.parametrize("decide", ["erase", "restore"])
@@ -265,13 +265,14 @@ def test_a_memory_that_differs_in_one_word_is_another_fact(guard, fact, neighbou
     assert {other, again} <= recalled(guard)
 
 
-def test_a_summary_that_changes_a_word_still_goes(guard, ids):
+def test_a_summary_that_changes_a_word_still_loses_it(guard, ids):
     id = guard.remember("User takes ibuprofen every morning", scope="ana").id
     recalled(guard)
     text = "User drinks green tea and takes ibuprofen each morning"
     summary = guard.remember(text, scope="ana", role="assistant").id
 
-    assert guard.erase([id], scope="ana").erased == {id, summary}
+    assert guard.erase([id], scope="ana").trimmed == {summary}
+    assert guard.get_memory(summary, scope="ana").memory.text == "User drinks green tea"
 
 
 def test_erasing_a_summary_spares_what_it_was_made_from(guard):
@@ -286,7 +287,7 @@ def test_erasing_a_summary_spares_what_it_was_made_from(guard):
 @pytest.mark.parametrize(
     ("fact", "copy"),
     [
-        ("User lives in Paris", "The user lives in Paris with two large dogs near the river"),
+        ("User lives in Paris", "The user lives in Paris on Mondays"),
         ("User's locker code is ZX-81442", "User's locker PIN is ZX-81442"),
     ],
 )

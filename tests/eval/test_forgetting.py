@@ -1,4 +1,4 @@
-from eval.forgetting import crashes, growth, seeded
+from eval.forgetting import bystanders, costs, crashes, growth, seeded
 from eval.standins import WordEmbeddings
 
 
@@ -30,6 +30,16 @@ def test_the_check_notices_an_erasure_that_nothing_takes_up(tmp_path, monkeypatc
 
 
 def test_growth_takes_the_whole_family_at_each_size(tmp_path):
-    costs = growth.run(tmp_path, 2)
+    found = growth.run(tmp_path, 2)
 
-    assert [(cost.descendants, cost.others) for cost in costs] == [(2, 0), (20, 0), (2, 200)]
+    assert [(cost.descendants, cost.others) for cost in found] == [(2, 0), (20, 0), (2, 200)]
+
+
+def test_the_facts_own_message_is_cut_and_no_bystander(tmp_path):
+    counts = bystanders.run(tmp_path, "words", 1)
+
+    assert (counts["own"], counts["changed"], counts["bystanders"]) == (1, 0, 9)
+
+
+def test_each_cost_is_measured_at_two_sizes(tmp_path):
+    assert [name for name, *_ in costs.run(tmp_path, 0.006)] == list(costs.CASES)

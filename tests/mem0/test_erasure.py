@@ -213,3 +213,23 @@ def test_the_fact_is_cut_from_the_metadata_of_a_memory_that_stays(memory, guard,
     assert files_with(folder) == set()
     (row,) = memory.search(TEA, filters=ANA)["results"]
     assert (row["id"], row["metadata"]) == (tea, {"said": "[erased]. I drink Sencha."})
+
+
+def test_a_profile_keeps_its_rest_and_no_byte_of_the_fact(memory, guard, tmp_path):
+    id, profile = add(memory, SECRET), add(memory, f"{SECRET}. {TEA}.")
+
+    receipt = guard.erase([id], scope="ana")
+
+    assert (receipt.complete, receipt.trimmed, files_with(tmp_path)) == (True, {profile}, set())
+    assert texts(memory.get_all(filters=ANA)) == [f"{TEA}."]
+
+
+def test_a_user_is_not_the_agent_with_the_same_id(memory, bare, guard, facts):
+    extract(memory, facts, SAID, SECRET, user_id="42")
+    extract(memory, facts, "Be brief.", "Agent is brief", agent_id="42")
+
+    assert [guard.erase_scope("42").complete for _ in range(2)] == [True, True]
+
+    assert texts(bare.get_all(filters={"user_id": "42"})) == []
+    assert texts(memory.get_all(filters={"agent_id": "42"})) == ["Agent is brief"]
+    assert messages(bare) == ["Be brief."]

@@ -38,7 +38,7 @@ def erase(
             plan = s.guard.plan_erasure(chosen, scope=s.scope)
         if not as_json:
             _print_plan(plan)
-        if not (plan.memories or plan.answers or plan.threads):
+        if not (plan.memories or plan.answers or plan.threads or plan.passages):
             note(f"The scope {s.scope!r} has nothing to erase. Is it spelt right?", "yellow")
         if dry_run:
             s.printed(plan)
@@ -48,7 +48,9 @@ def erase(
             raise typer.Exit(Exit.NOT_PASSED)
         with working("Erasing"):
             receipt = (
-                s.guard.erase(chosen, scope=s.scope) if chosen else s.guard.erase_scope(s.scope)
+                s.guard.erase(chosen, scope=s.scope, plan=plan)
+                if chosen
+                else s.guard.erase_scope(s.scope, plan=plan)
             )
     _report(s, receipt)
 
@@ -85,6 +87,17 @@ def _print_plan(plan: "ErasurePlan") -> None:
     rows = [(short(m.id), str(plan.reasons[m.id]), clipped(m.text)) for m in plan.memories]
     rows += [(short(m.id), "alike, stays", clipped(m.text)) for m in plan.kept]
     table(("id", "why", "memory"), rows)
+    for one in plan.passages:
+        say()
+        say(f"In the {one.place} {one.where}:")
+        say(f"  - {one.before}")
+        say(f"  + {one.after}")
+    if plan.mentions:
+        say()
+        found = (
+            (m.id, m.where, "maybe" if m.doubtful else "no", clipped(m.text)) for m in plan.mentions
+        )
+        table(("mention", "in", "states it", "stays"), found)
     say()
     say(
         f"To erase: memories {len(plan.memories)}, answer records {len(plan.answers)}, "

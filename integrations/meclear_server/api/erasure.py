@@ -21,6 +21,10 @@ class Erasure(Body):
     ids: Annotated[Names, Field(min_length=1)]
 
 
+class PlannedErasure(Erasure):
+    plan: Annotated[Name | None, Field(description="A plan's id. If it is outdated, 409.")] = None
+
+
 @router.post("/erase/plan")
 def plan_erasure(body: Erasure, scope: InScope, guard: Guard) -> Shown[ErasurePlan]:
     """What `/erase` would remove. Nothing is changed."""
@@ -28,9 +32,9 @@ def plan_erasure(body: Erasure, scope: InScope, guard: Guard) -> Shown[ErasurePl
 
 
 @router.post("/erase")
-def erase(body: Erasure, scope: InScope, guard: Guard) -> Shown[Receipt]:
+def erase(body: PlannedErasure, scope: InScope, guard: Guard) -> Shown[Receipt]:
     """Remove memories, and what grew from them, from every surface. It cannot be undone."""
-    return guard.erase(body.ids, scope=scope)
+    return guard.erase(body.ids, scope=scope, plan=body.plan)
 
 
 @router.get("/receipts")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from meclear_guard import Page
+from meclear_guard import ConflictError, Page
 from meclear_server import access
 from meclear_server.api.asking import Served
 from meclear_server.limits import MAX_TEXT_LENGTH, Text
@@ -99,14 +99,17 @@ def hold(
 
 
 @router.post("/erase")
-def erase(v: Visiting, id: Text) -> Response:
-    v.guard.erase([id], scope=v.scope)
+def erase(v: Visiting, id: Text, plan: str = "") -> Response:
+    try:
+        v.guard.erase([id], scope=v.scope, plan=plan or None)
+    except ConflictError:
+        return v.show("erase", id=id, plan=v.guard.plan_erasure([id], scope=v.scope), changed=True)
     return v.go("receipts")
 
 
 @router.post("/verify")
 def verify(v: Visiting, id: Text) -> Response:
-    """Its result is not stored, so it is shown at once."""
+    """Only a receipt that closes is stored, so the result is shown at once."""
     return v.show("receipts", page=Page((v.guard.verify(id, scope=v.scope),), 1), offset=0)
 
 
