@@ -167,7 +167,7 @@ def _inspect(core: Core, task: Task) -> Steps[list[Surface]]:
     task.receipt = replace(task.receipt, mentions=work.sharing + len({hint.id for hint in hints}))
     if (doubts := sorted({hint.id for hint in hints if hint.doubtful})) and not traces.everything:
         advice = "`plan_erasure` of the same ids shows them. Erase or restore each."
-        detail = f"These may state the fact in other words: {', '.join(map(repr, doubts[:50]))}. {advice}"
+        detail = f"These may state the fact: {', '.join(map(repr, doubts[:50]))}. {advice}"
         found.append(Surface("passages", "remains", detail))
     if work.untraced:
         detail = f"Unknown for {work.untraced} of the memories, so only words could find them."

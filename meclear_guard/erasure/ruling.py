@@ -1,5 +1,6 @@
 """Asks the judge which of the sentences that mention an erased fact state it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from meclear_guard.erasure.surveying import Survey
 from meclear_guard.erasure.traces import Found, Hint, Span
 from meclear_guard.judges import ask
 from meclear_guard.judges.protocol import abilities_of
-from meclear_guard.judges.questions import Restates
+from meclear_guard.judges.questions import Overrides, Restates
 from meclear_guard.judges.reading import Change, Note
 from meclear_guard.steps import Steps
 from meclear_guard.text.cuts import point
@@ -21,6 +22,8 @@ from meclear_guard.text.sentences import sentences
 _MOST_QUESTIONS = 200  # The rest of the doubts stay on the receipt.
 _MOST_CLAIMS = 3  # that one sentence is compared with
 _PAGE = 20
+_NAME = re.compile(r"(?<= )[A-Z]\w+(?: [A-Z]\w+)*")
+_ANOTHER = "Marlow"
 
 
 @dataclass
@@ -50,6 +53,7 @@ def rule(
     if abilities_of(core.judge).in_process:
         located = yield from _locate(core, {h.id: (h.text, claims[h]) for h, _ in pairs})
         stating |= {hint for hint in answers if hint.id in located}
+        stating |= yield from _settling(core, reader, [p for p in pairs if p[0] not in stating])
     else:
         found.cleared = {hint.id for hint, given in answers.items() if given == {"no"}}
     for text, hint in (one for one in hinted if one[1] in stating):
@@ -77,6 +81,24 @@ def _nearest(
             by_word[word].append(claim)
     having = {h: [by_word[word] for word in sorted(h.words) if word in by_word] for h in hints}
     return {hint: min(lists, key=len)[:_MOST_CLAIMS] for hint, lists in having.items() if lists}
+
+
+def _settling(
+    core: Core, reader: Fingerprinter, pairs: Iterable[tuple[Hint, str]]
+) -> Steps[set[Hint]]:
+    """Those that would override the claim with another name in it, and leave it standing as it is.
+
+    "I moved to Paris" rules out that the user lives anywhere else, so it says where.
+    """
+    asked = []
+    for hint, claim in (pair for pair in pairs if pair[0].doubtful):
+        names = [one for one in _NAME.finditer(claim) if reader.words(one[0]) & hint.words]
+        if len(names) == 1 and reader.words(names[0][0]) <= reader.words(hint.text):
+            other = claim[: names[0].start()] + _ANOTHER + claim[names[0].end() :]
+            asked.append((hint, Overrides(other, hint.text), Overrides(claim, hint.text)))
+    rulings = yield from ask(core.judge, [question for _, *both in asked for question in both])
+    answers = zip(asked, rulings[::2], rulings[1::2], strict=True)
+    return {one[0] for one, other, own in answers if (other.answer, own.answer) == ("yes", "no")}
 
 
 def _locate(

@@ -108,7 +108,7 @@ def test_a_plan_that_is_outdated_takes_nothing(guard, paris):
 
 @pytest.mark.parametrize(("settle", "left"), [("erase", "[erased]."), ("restore", None)])
 def test_a_doubt_keeps_the_receipt_open_until_it_is_settled(guard, agent, paris, settle, left):
-    say(agent, message := "I have settled down in Paris.")
+    say(agent, message := "I call Paris home.")
     receipt = guard.erase([paris], scope="ana")
     (doubt,) = guard.plan_erasure([paris], scope="ana").mentions
     assert (receipt.complete, doubt.doubtful, doubt.id in str(receipt)) == (False, True, True)

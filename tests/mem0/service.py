@@ -149,6 +149,7 @@ class Service:
         if size > 200:
             return httpx.Response(400, json={"error": "page_size is out of range"})
         found = self._matching(_filters(body))
+        found = [row for row in found if body.get("include_merged") or not row.get("merged")]
         return {
             "count": len(found),
             "next": f"{HOST}/v3/memories/?page={page + 1}" if page * size < len(found) else None,

@@ -34,6 +34,12 @@ def test_a_scan_follows_every_page(bare, guard, service):
     assert len(guard._core.storage.backend.scan(scope="ana")) == 450
 
 
+def test_an_erasure_reaches_a_merged_row(bare, guard, service):
+    service.rows[add(bare, PARIS)]["merged"] = True
+
+    assert (guard.erase_scope("ana").complete, service.rows) == (True, {})
+
+
 def test_a_healthy_search_is_one_request(memory, service):
     add(memory, PARIS)
     service.requests.clear()
