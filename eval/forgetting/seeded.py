@@ -82,7 +82,7 @@ def _measure(
 
     for fact in doomed:
         rows = memory.search(fact.probe, filters=OWN, top_k=20, threshold=0)["results"]
-        counts["reworded"] += any(fact.canary in history.holds[row["id"]] for row in rows)
+        counts["reworded"] += any(fact.canary in row["memory"] for row in rows)
     in_use = {row["id"] for row in memory.get_all(filters=OWN, top_k=1000)["results"]}
     unrelated = {id for id, held in history.holds.items() if not held & canaries}
     counts.update(unrelated=len(unrelated), kept=len(unrelated & in_use))

@@ -9,7 +9,7 @@ from meclear_guard.core import Core
 from meclear_guard.erasure import marks
 from meclear_guard.erasure.surveying import Survey
 from meclear_guard.erasure.traces import Found, Hint, Span
-from meclear_guard.judges import ask
+from meclear_guard.judges import ask, is_evident
 from meclear_guard.judges.protocol import abilities_of
 from meclear_guard.judges.questions import Overrides, Restates
 from meclear_guard.judges.reading import Change, Note
@@ -44,13 +44,16 @@ def rule(
     claims = _nearest(reader, survey.claims, waiting[:_MOST_QUESTIONS])
     # A lone word says nothing that could be ruled on.
     pairs = [(h, c) for h, near in claims.items() if not h.text.isalnum() for c in near]
+    if is_keyless := abilities_of(core.judge).in_process:
+        # It would take "Play some piano music" for "User plays the piano".
+        pairs = [(h, c) for h, c in pairs if h.doubtful and _personal(reader, h.text) >= _personal(reader, c)]
     rulings = yield from ask(core.judge, [Restates(claim, hint.text) for hint, claim in pairs])
     answers = defaultdict(set)
     for (hint, _), ruling in zip(pairs, rulings, strict=True):
         answers[hint].add(ruling.answer)
     found, stating = Rulings(), {hint for hint, given in answers.items() if "yes" in given}
     # A judge with no key tells only a plain restatement. Its reader knows more, and its no is none.
-    if abilities_of(core.judge).in_process:
+    if is_keyless:
         located = yield from _locate(core, {h.id: (h.text, claims[h]) for h, _ in pairs})
         stating |= {hint for hint in answers if hint.id in located}
         stating |= yield from _settling(core, reader, [p for p in pairs if p[0] not in stating])
@@ -69,6 +72,10 @@ def rule(
         },
     )
     return found
+
+
+def _personal(reader: Fingerprinter, text: str) -> bool:
+    return any(one.personal for one in reader.sentences(text))
 
 
 def _nearest(
@@ -98,7 +105,11 @@ def _settling(
             asked.append((hint, Overrides(other, hint.text), Overrides(claim, hint.text)))
     rulings = yield from ask(core.judge, [question for _, *both in asked for question in both])
     answers = zip(asked, rulings[::2], rulings[1::2], strict=True)
-    return {one[0] for one, other, own in answers if (other.answer, own.answer) == ("yes", "no")}
+    return {
+        hint
+        for (hint, question, _), other, own in answers
+        if own.answer == "no" and (other.answer == "yes" or is_evident(question))
+    }
 
 
 def _locate(

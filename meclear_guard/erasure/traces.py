@@ -209,7 +209,7 @@ class Traces:
                     clause.digest in marks["spared"] for clause in one.clauses
                 )
                 may = any(self._may_state(text, one, fact, words) for fact in near)
-                yield Hint(id, said, words or one.words, may and not is_settled)
+                yield Hint(id, said + "?" * one.asks, words or one.words, may and not is_settled)
 
     def _may_state(self, text: str, one: HashedSentence, fact: HashedFact, words: Words) -> bool:
         """As "I moved to Paris" and "Paris" may. It only keeps a receipt open, and cuts nothing."""

@@ -36,7 +36,7 @@ def test_no_byte_is_left_in_any_file(tmp_path, ledger):
         saver = guard.wrap_checkpointer(SqliteSaver(connect("threads.db")))
         guard.register_cache(cache := SqliteCache(path=str(tmp_path / "cache.db")))
         agent = create_agent(model, [], middleware=[guard.middleware()], checkpointer=saver)
-        say(agent, f"I moved to {CANARY}, and I love jazz.")
+        say(agent, f"I live in {CANARY}, and I love jazz.")
         id = guard.remember(f"User lives in {CANARY}", scope="ana").id
         tea = guard.remember("User drinks green tea", scope="ana").id
         summary = guard.remember(f"Tea in {CANARY}", scope="ana", derived_from=[id, tea]).id
