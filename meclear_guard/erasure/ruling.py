@@ -46,7 +46,11 @@ def rule(
     pairs = [(h, c) for h, near in claims.items() if not h.text.isalnum() for c in near]
     if is_keyless := abilities_of(core.judge).in_process:
         # It would take "Play some piano music" for "User plays the piano".
-        pairs = [(h, c) for h, c in pairs if h.doubtful and _personal(reader, h.text) >= _personal(reader, c)]
+        pairs = [
+            (h, c)
+            for h, c in pairs
+            if h.doubtful and _personal(reader, h.text) >= _personal(reader, c)
+        ]
     rulings = yield from ask(core.judge, [Restates(claim, hint.text) for hint, claim in pairs])
     answers = defaultdict(set)
     for (hint, _), ruling in zip(pairs, rulings, strict=True):
