@@ -6,6 +6,7 @@ around the same name, so that follows too. An export keeps only that it saw the 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 from meclear_guard.ledger import Transaction, sources
@@ -50,12 +51,17 @@ def lenders(
         return set()
     names -= heard
     known = [fact for one in context.values() for fact in reader.facts(one.text)]
+    having = defaultdict(list)
+    for fact in known:
+        for word in fact.words:
+            having[word].append(fact)
     for sentence in reader.sentences(memory.text):
+        near = min((having[word] for word in sentence.words), key=len)
         text = memory.text[sentence.clauses[0].start : sentence.clauses[-1].end]
         is_label = len(sentence.words) == 1 and not reader.distinctive(text)
-        if is_label or repeats([f for f in known if sentence.words <= f.words], [sentence]):
+        if is_label or repeats([f for f in near if sentence.words <= f.words], [sentence]):
             continue
-        alike = (fact for fact in known if fact.words & sentence.words & names)
+        alike = (fact for name in sentence.words & names for fact in having[name])
         if not any(_rewords(reader, text, sentence, fact, names, heard) for fact in alike):
             return set()
     return {key for key, held in lent.items() if held & names}
