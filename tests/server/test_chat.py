@@ -75,7 +75,7 @@ def test_message_fields_go_on(chat, upstream, stream):
         {"id": "d", "type": "custom", "custom": {"name": "run", "input": "ls"}},
     ]
     later = [
-        {"role": "assistant", "content": None, "reasoning_content": "Hm.", "tool_calls": calls},
+        {"role": "assistant", "content": None, "prefix": False, "tool_calls": calls},
         *({"role": "tool", "tool_call_id": call["id"], "content": "ok"} for call in calls),
     ]
     tools = [{"type": "custom", "custom": {"name": "run"}}]
@@ -84,6 +84,15 @@ def test_message_fields_go_on(chat, upstream, stream):
     sent = upstream.requests[-1]
     assert (sent["messages"][1:], sent["tools"]) == (later, tools)
     assert file in sent["messages"][0]["content"]
+
+
+def test_reasoning_goes_on_in_a_tool_loop(chat, upstream):
+    said = {"role": "assistant", "reasoning_content": "Hm.", "tool_calls": [tool_call("a", "{}")]}
+    body = {"choices": [{"index": 0, "message": said, "finish_reason": "tool_calls"}]}
+    upstream.replies.append((200, "application/json", json.dumps(body)))
+    asked = chat().choices[0].message
+    chat([*ASKING, asked, {"role": "tool", "tool_call_id": "a", "content": "ok"}])
+    assert upstream.requests[-1]["messages"][1]["reasoning_content"] == "Hm."
 
 
 @both_ways
