@@ -126,7 +126,7 @@ def _between(memory: MemoryRecord, rival: MemoryRecord, kind: Kind, batch: Batch
             return "proposal"
         kind = "superseded" if kind == "proposal" else kind
     is_hearsay = rival.role == "assistant" != memory.role
-    if is_hearsay or not start(rival) or comes_after(rival, memory) is False:
+    if is_hearsay or not (start(rival) and start(memory)) or comes_after(rival, memory) is False:
         return "conflict"
     return kind
 

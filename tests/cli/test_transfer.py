@@ -134,7 +134,7 @@ def test_mem0s_rows_keep_what_the_guard_reads_from_a_live_mem0(cli, tmp_path):
     assert "metadata.topic" in said
     assert "before the last page" in said
     found = {row["id"]: row for row in exported(cli)}
-    assert found["a"]["created_at"].startswith("2026-05-01")
+    assert "created_at" not in found["a"]  # Its update may have changed the text, or only a tag.
     assert (found["b"]["purposes"], found["b"]["derived_from"]) == (["care"], ["a"])
 
 

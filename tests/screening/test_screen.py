@@ -145,8 +145,8 @@ def test_a_past_event_does_not_displace_a_present_state(state, event):
     assert screened(said("state", state, 300), said("event", event)).withheld == ()
 
 
-def test_only_a_stated_change_displaces_a_fact_with_no_date():
-    assert screened(NEW, replace(OLD, created_at=None)).kept == ("new",)
+def test_a_fact_with_no_date_may_be_the_later_one():
+    assert screened(NEW, replace(OLD, created_at=None)).withheld == ()
     blue, red = said("a", "Favourite colour is blue.", None), said("b", "Favourite colour is red.")
 
     result = screened(blue, red)

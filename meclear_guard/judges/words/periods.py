@@ -104,7 +104,7 @@ _ASIDE = re.compile(
     r"|\bi am (?:an? (?!bit|little)|\d+\b)|, with [^,]+ being "
 )
 _PAST = re.compile(
-    r"\W*(?:\w+ ){0,3}?(?<!have )(?<!'ve )(?:was|were|had|got|began|became|broke|came"
+    r"\W*(?:[\w']+ ){0,3}?(?<!have )(?<!'ve )(?:was|were|had|got|began|became|broke|came"
     r"|found|lost|left|quit|paid|did|took|went|made|gave|spent|said)\b"
 )
 
