@@ -115,6 +115,7 @@ def print_correction(correction: "Correction") -> None:
 
     facts(
         ("Said", correction.message and plain(correction.message, "bold")),
+        ("Edited", "by hand" if correction.by_hand else None),
         ("By", correction.author),
         *(("Denied", claim) for claim in correction.denied),
         *(("Forgotten", claim) for claim in correction.forgotten),

@@ -61,6 +61,7 @@ class Correction:
         answer_id: The wrong answer, if one was shown the false claim.
         repair_id: That answer's repair, which is applied and undone with it.
         calls: Calls of a chat model.
+        by_hand: Whether it is an `edit`, which has no message and is not the user's word.
     """
 
     id: str
@@ -79,6 +80,7 @@ class Correction:
     calls: int
     tokens: int
     created_at: datetime
+    by_hand: bool = False
 
 
 @dataclass(frozen=True)
@@ -160,6 +162,7 @@ class Docket:
     tokens: int = 0
     due_at: datetime | None = None
     digest: str | None = None
+    by_hand: bool = False
     id: str = field(default_factory=lambda: new_id("cor"))
     created_at: datetime = field(default_factory=utc_now)
 
@@ -241,6 +244,7 @@ def public(tx: Transaction, docket: Docket) -> Correction:
         calls=docket.calls,
         tokens=docket.tokens,
         created_at=docket.created_at,
+        by_hand=docket.by_hand,
     )
 
 

@@ -129,6 +129,8 @@ def after_write(
 def take_back_extracted(core: Core, scope: str, id: str) -> Steps[None]:
     """Cut an undone correction's facts out of what an extractor has made of its message."""
     docket = yield from core.ledger.read(scope, results.load, id)
+    if docket.by_hand:
+        return
     facts = (yield from core.ledger.read(scope, results.public, docket)).facts
     found = []
     for fact in facts:

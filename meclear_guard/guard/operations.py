@@ -28,8 +28,8 @@ from meclear_guard.memory.review import Finding
 from meclear_guard.memory.states import MemoryStatus, State
 from meclear_guard.memory.transfer import Imported
 from meclear_guard.records import MemoryRecord, Moment
+from meclear_guard.repair import by_hand, jobs
 from meclear_guard.repair import calls as repair_calls
-from meclear_guard.repair import jobs
 from meclear_guard.repair import listing as repair_listing
 from meclear_guard.repair.calls import WritePolicy, id_of
 from meclear_guard.repair.listing import Stats
@@ -223,6 +223,26 @@ class Operations:
     ) -> Repair:
         """`reanswer`, for async code."""
         return await arun(repair_calls.reanswer(self._repairer, repair_id, scope, answerer))
+
+    def edit(self, id: str, text: str, *, scope: str, author: str | None = None) -> Correction:
+        """Make one memory read as `text`, with no model. The store is unchanged until `commit`.
+
+        Each changed sentence or JSON field is cut. New sentences are facts of role `"system"`.
+
+        Args:
+            author: Who made the edit, for the record.
+
+        Raises:
+            ConflictError: The memory is out of use.
+            InvalidInputError: Cuts cannot give that text, as when JSON gains a top-level field.
+        """
+        return run(by_hand.edit(self._core, id, text, scope, author))
+
+    async def aedit(
+        self, id: str, text: str, *, scope: str, author: str | None = None
+    ) -> Correction:
+        """`edit`, for async code."""
+        return await arun(by_hand.edit(self._core, id, text, scope, author))
 
     def commit(
         self,

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, get_args
 
 from meclear_guard.core import Core
+from meclear_guard.corrections import standing
 from meclear_guard.errors import BackendError, UnknownIdError
-from meclear_guard.gate import completed, edits_of
 from meclear_guard.ledger import Transaction, holds, listing, versions
+from meclear_guard.gate import completed, edits_of, gate
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.versions import Version
 from meclear_guard.log import carry_on
@@ -41,6 +42,7 @@ class MemoryStatus:
         causes: What put it in that state: an id, `"manual"`, or the kind of a finding.
         until: When a suppression ends.
         shown: What is left of its text, if a part is cut.
+        corrected: That text with the corrections' facts in place, as `edit` takes it.
     """
 
     memory: MemoryRecord
@@ -48,6 +50,7 @@ class MemoryStatus:
     causes: tuple[str, ...] = ()
     until: datetime | None = None
     shown: str | None = None
+    corrected: str | None = None
 
 
 def every(core: Core, scope: str) -> Steps[list[MemoryStatus]]:
@@ -102,12 +105,23 @@ def statuses(
     held, found = holds_by_key(tx, memories), defaultdict(list)
     for finding in review.standing(tx, memories):
         found[finding.memory.id].append(finding)
+    corrected = _corrected(tx, (memories[key] for key in memories if held[key]))
     return [
         MemoryStatus(memory, "erased")
         if key in rest and rest[key].erased
-        else _status(memory, held[key], found[memory.id])
+        else replace(_status(memory, held[key], found[memory.id]), corrected=corrected.get(key))
         for key, memory in memories.items()
     ]
+
+
+def _corrected(tx: Transaction, memories: Iterable[MemoryRecord]) -> dict[str, str]:
+    gated = gate(tx, memories)
+    stands = standing.load(tx, gated)
+    return {
+        key: standing.written_out(stands, gated.stored[key], held)
+        for key, held in gated.holds.items()
+        if key in gated.passed or standing.is_only_cut(held)
+    }
 
 
 def _status(memory: MemoryRecord, held: list[Hold], found: list[Finding]) -> MemoryStatus:

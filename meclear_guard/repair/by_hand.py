@@ -1,17 +1,26 @@
-"""Quarantining and restoring by hand."""
+"""Editing, quarantining and restoring by hand."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 
 from meclear_guard.core import Core
-from meclear_guard.corrections import rewriting
 from meclear_guard.erasure import eraser, tasks
+from meclear_guard.corrections import editing, rewriting
+from meclear_guard.corrections.results import Correction, Said
 from meclear_guard.errors import BackendError, ErasedError
 from meclear_guard.ledger import Transaction, edges, events, holds, versions
 from meclear_guard.lineage import cascade
 from meclear_guard.memory import rebuilding, review
 from meclear_guard.memory.identify import check_ids, identify
+from meclear_guard.records import check_text
 from meclear_guard.steps import Steps
+
+
+def edit(core: Core, id: str, text: str, scope: str, author: str | None) -> Steps[Correction]:
+    check_text(text, "text")
+    said = Said("", author=author and check_text(author, "author"))
+    ((key, memory),) = (yield from identify(core, [id], scope)).items()
+    return (yield from core.ledger.write(scope, editing.edit, key, memory, text, said))
 
 
 def quarantine(core: Core, ids: Iterable[str], scope: str) -> Steps[frozenset[str]]:

@@ -59,3 +59,11 @@ def test_commit_shows_the_diff_and_writes_it(cli):
     digest = cli("commit", "last", "--dry-run", "--json")["digest"]
     assert "Written" in cli("commit", "last", "--digest", digest)
     assert FALSE not in cli("show", id, "--json")["memory"]["text"]
+
+
+def test_edit_needs_no_model(cli, monkeypatch):
+    id = cli("remember", NOTE, "--json")["memory"]["id"]
+    monkeypatch.setenv("MECLEAR_MODEL", "openai:without-a-key")
+    assert "by hand" in cli("edit", id[:8], f"User lives in Rome. {TEA}.")
+    cli("edit", id, f"User lives in Rome. {TEA}.", code=1)
+    assert cli("list", "--json")["items"][0]["corrected"] == f"User lives in Rome. {TEA}."

@@ -117,3 +117,11 @@ def test_a_correction_is_committed(client, service):
     assert client.post(url, json={"digest": "stale"}).status_code == 409
     assert client.post(url).json()["written"]
     assert service.guard.get_memory(id, scope="ana").memory.text == cut["after"] != NOTE
+
+
+def test_put_edits_a_memory(client, service):
+    id = service.guard.remember("User skis", scope="ana").id
+    edit = client.put(f"/memories/{id}", json={"text": "User rows"}).json()
+    assert (edit["by_hand"], edit["facts"]) == (True, ["User rows"])
+    assert client.get(f"/memories/{id}").json()["corrected"] == "User rows"
+    assert client.put("/memories/none", json={"text": "User rows"}).status_code == 404

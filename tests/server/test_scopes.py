@@ -20,6 +20,7 @@ REQUESTS = {
     "GET /current": {"params": {"topic": QUESTION}},
     "GET /stats": {},
     "GET /review": {},
+    "PUT /memories/{memory}": {"json": {"text": "User lives in Paris. User skis."}},
     "POST /quarantine": {"json": {"ids": ["{memory}"]}},
     "POST /restore": {"json": {"ids": ["{memory}"]}},
     "POST /sweep": {"json": {}},

@@ -126,7 +126,13 @@ def corrections(
             return _show_correction(s, page.items[0].id if id == "last" and page.items else id)
     if not s.printed(page):
         rows = (
-            (short(c.id), tinted(c.status), day(c.created_at), len(c.cuts), clipped(c.message))
+            (
+                short(c.id),
+                tinted(c.status),
+                day(c.created_at),
+                len(c.cuts),
+                clipped("(an edit)" if c.by_hand else c.message),
+            )
             for c in page
         )
         table(("id", "status", "said", "cuts", "message"), rows)

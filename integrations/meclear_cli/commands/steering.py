@@ -86,6 +86,22 @@ def correct(
         raise typer.Exit(Exit.NOT_PASSED)
 
 
+def edit(
+    memory_id: str,
+    text: Annotated[str, typer.Argument(help="All that the memory is to say.")],
+    author: Annotated[str | None, typer.Option(help="Who makes the edit.")] = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Change one memory's text, as a correction that can be undone."""
+    with opened(settings, scope, as_json) as s:
+        (id,) = s.whole_ids([memory_id])
+        _print_correction(s, done := s.guard.edit(id, text, scope=s.scope, author=author))
+    if done.status != "applied":
+        raise typer.Exit(Exit.NOT_PASSED)
+
+
 def commit(
     correction_id: str,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the diff.")] = False,

@@ -5,6 +5,7 @@ from datetime import datetime
 from fastapi import APIRouter
 
 from meclear_guard import (
+    Correction,
     Current,
     Lineage,
     MemoryStatus,
@@ -16,7 +17,7 @@ from meclear_guard import (
 from meclear_guard.integration import State
 from meclear_server import views
 from meclear_server.api.asking import Body, Guard, InScope, Paging
-from meclear_server.limits import Count, Name, Names
+from meclear_server.limits import Count, Name, Names, Text
 from meclear_server.views import Shown
 
 router = APIRouter(tags=["memories"])
@@ -24,6 +25,11 @@ router = APIRouter(tags=["memories"])
 
 class Ids(Body):
     ids: Names
+
+
+class EditRequest(Body):
+    text: Text
+    author: Name | None = None
 
 
 class SweepRequest(Body):
@@ -45,6 +51,12 @@ def list_memories(
 @router.get("/memories/{id}")
 def get_memory(id: Name, scope: InScope, guard: Guard) -> Shown[MemoryStatus]:
     return guard.get_memory(id, scope=scope)
+
+
+@router.put("/memories/{id}")
+def edit_memory(id: Name, body: EditRequest, scope: InScope, guard: Guard) -> Shown[Correction]:
+    """Make it read as `text`. The result is a correction, which can be undone or committed."""
+    return guard.edit(id, body.text, scope=scope, author=body.author)
 
 
 @router.get("/memories/{id}/lineage")
