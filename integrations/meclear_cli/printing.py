@@ -135,7 +135,7 @@ def _changes(correction: "Correction", ids: Collection[str]) -> Iterator[tuple[s
 
 
 def diffs(cuts: Iterable["Cut"]) -> Iterator[tuple[str, Text]]:
-    from meclear_server.evidence import changes
+    from meclear_server.diffs import changes
 
     for cut in cuts:
         runs = changes(cut.before, cut.after)

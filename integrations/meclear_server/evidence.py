@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,10 +35,13 @@ OUTCOMES = {
 MENTIONS = "in other memories and passages, which stay and share a distinctive word with it"
 SHORT_ID_LENGTH = 8
 
-_LONGEST_DIFF = 4000
 _REPLAYED = ("wrong", "right", "other", "failed")
 # Only random UUIDs: the other kinds begin alike.
 _UUID = re.compile(r"\b([0-9a-f]{8})-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}\b")
+_ID = re.compile(
+    r"(?P<repair>rep_\w+)|(?P<correction>cor_[0-9a-z]+\b(?!-))"
+    r"|(?P<memory>cor_\w+-\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})|\w+|\W+"
+)
 
 
 class Column(NamedTuple):
@@ -118,6 +120,14 @@ class Evidence:
         return self.repair.diagnosis, *self.repair.followups
 
     @property
+    def is_stranded(self) -> bool:
+        """Whether an erasure or the retention period took what its next step needs."""
+        if self.repair.status == "applied":
+            gone = (self.texts.get(id) in ("", "[erased]") for id in self.repair.quarantined)
+            return bool(self.repair.deleted) or any(gone)
+        return self.repair.status in ("proposed", "shadow") and self.answer is None
+
+    @property
     def grids(self) -> list[Grid]:
         return [Grid.of(one, self.texts) for one in self.diagnoses if one.evidence]
 
@@ -153,19 +163,17 @@ def verdict(diagnosis: Diagnosis) -> tuple[str, str]:
     """Its name, and what it means."""
     if diagnosis.method == "reading":
         return "denied", "the user denied what the blamed memories say, so no replay was needed"
+    if (diagnosis.reason or "").startswith("The answerer raised"):
+        return (
+            diagnosis.verdict,
+            "the model failed during a replay. Check that it answers, and retry",
+        )
     return diagnosis.verdict, diagnosis.reason or VERDICTS[diagnosis.verdict]
 
 
-def changes(before: str, after: str) -> list[tuple[str, str]]:
-    """Runs of words, each after "kept", "cut" or "new"."""
-    old, new = (re.findall(r"\w+|\W", text) for text in (before, after))
-    if len(old) > _LONGEST_DIFF:  # Matching takes quadratic time.
-        return [("cut", before), ("new", after)]
-    runs = []
-    for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        gone, come = "".join(old[a:b]), "".join(new[c:d])
-        runs += [("kept", gone)] if kind == "equal" else [("cut", gone), ("new", come)]
-    return [(kind, words) for kind, words in runs if words]
+def with_ids(text: str) -> list[tuple[str, str]]:
+    """Each stretch of the text, with the kind of thing that it names if it is an id."""
+    return [(found.lastgroup or "", found[0]) for found in _ID.finditer(text)]
 
 
 def shorten(text: str) -> str:

@@ -19,7 +19,7 @@ from meclear_guard.text.cuts import Edit, content_start, point
 from meclear_guard.text.fields import Field, fields
 from meclear_guard.text.sentences import sentences
 
-_EMPTY = ("", [], {})
+_EMPTY: tuple[object, ...] = ("", [], {})
 
 
 def edit(tx: Transaction, key: str, memory: MemoryRecord, text: str, said: Said) -> Correction:

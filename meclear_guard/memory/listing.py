@@ -51,9 +51,14 @@ def memories(
     found = [
         one
         for one in (yield from states.every(core, check_scope(scope)))
-        if state in (None, one.state) and all(w in one.memory.text.casefold() for w in words)
+        if state in (None, one.state) and all(_has(one, word) for word in words)
     ]
     return Page(tuple(found[offset : offset + limit]), len(found))
+
+
+def _has(status: MemoryStatus, word: str) -> bool:
+    texts = f"{status.memory.text} {status.corrected or ''}"
+    return word in texts.casefold() or word == status.memory.id.casefold()
 
 
 def scopes(core: Core, limit: int, offset: int) -> Steps[Page[str]]:

@@ -2,12 +2,15 @@
 
 import re
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from meclear_mem0 import GuardedMemory
 from meclear_server.page.visit import PAGE_SIZE
 from tests.fakes import CORRECTION, QUESTION, seed
+from tests.mem0.clients import open_source
 from tests.surfaces import ANA, FALSE, TEA, TOKENS, TRUE, running
 
 CHROMIUM = next(
@@ -39,6 +42,7 @@ def page(browser):
 
 
 def press(page, name, role="button"):
+    page.evaluate("sessionStorage.clear()")  # Or two quick presses would be a double click.
     with page.expect_navigation():
         page.get_by_role(role, name=name, exact=True).first.click()
 
@@ -48,6 +52,21 @@ def propose(service):
     return service.guard.propose(answer, scope="ana", correction=CORRECTION)
 
 
+@pytest.fixture
+def service(request, open_service, monkeypatch, tmp_path):
+    """On a LangGraph store and SQLite, unless a test names another backend."""
+    backend, settings = getattr(request, "param", "store"), {}
+    with ExitStack() as stack:
+        if backend == "mem0":
+            client = stack.enter_context(open_source("Memory", tmp_path / "mem0"))
+            monkeypatch.setattr("tests.surfaces.store", GuardedMemory(client))
+        elif backend == "postgres":
+            monkeypatch.setattr("tests.surfaces.store", request.getfixturevalue("postgres_store"))
+            settings = {"ledger": request.getfixturevalue("postgres")}
+        yield stack.enter_context(open_service(scope="ana", **settings))
+
+
+@pytest.mark.parametrize("service", ["store", "mem0", "postgres"], indirect=True)
 def test_the_story_in_the_browser(page, url, service):
     def state():
         (found,) = service.guard.list_memories(scope="ana", contains="Paris")
@@ -72,6 +91,9 @@ def test_the_story_in_the_browser(page, url, service):
     assert set(guilty.locator("td.right").all_text_contents()) == {"out"}
     assert state() == "active"
 
+    expect(page.locator(".effects del")).to_have_text(FALSE)
+    expect(page.locator(".effects ins")).to_contain_text("Oslo")  # Approving adds this too.
+
     press(page, "Approve")
     expect(page.locator(".story .right")).to_contain_text("You live in Oslo.")
     assert state() == "quarantined"
@@ -80,6 +102,14 @@ def test_the_story_in_the_browser(page, url, service):
 
     press(page, FALSE, "link")
     expect(page.locator(".lineage .node.answer")).to_contain_text("You live in Paris.")
+    page.get_by_text("Edit the text").click()
+    page.get_by_label("Text", exact=True).fill("User lives near Paris")
+    press(page, "Save")
+    press(page, "Write to the store…", "link")
+    press(page, "Write")
+    (edited,) = service.guard.list_memories(scope="ana", contains="Paris")
+    assert edited.memory.text == "User lives near Paris"
+    press(page, "Open", "link")
     press(page, "Erase…", "link")
     assert state() == "active"
     press(page, "Erase for good")
@@ -99,7 +129,7 @@ def test_signing_in_and_deciding_by_keyboard(page, open_service, app_for):
             page.keyboard.type(ANA + "\n")
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")  # The link that skips the bar.
-        for _ in range(4):  # The repair, its memory, Approve, Reject.
+        for _ in range(3):  # The repair, Approve, Reject.
             page.keyboard.press("Tab")
         with page.expect_navigation():
             page.keyboard.press("Enter")
@@ -142,7 +172,7 @@ def test_hostile_text_stays_text_and_fits_a_phone(page, url, service):
 def test_long_lists_are_paged(page, url, service):
     rows = [{"text": f"Note {n}"} for n in range(PAGE_SIZE + 3)]
     service.guard.import_memories([*rows, {"text": TEA}], scope="ana")
-    page.goto(f"{url}/ui/memories?contains=note")
+    page.goto(f"{url}/ui/memories?q=note")
     first = page.locator(".rows .text").all_text_contents()
     press(page, "Older", "link")
     second = page.locator(".rows .text").all_text_contents()

@@ -58,6 +58,8 @@ REQUESTS = {
     "GET /ui/repair": {"params": {"id": "{repair}"}},
     "GET /ui/erase": {"params": {"id": "{memory}"}},
     "POST /ui/remember": {"data": {"text": "A note"}},
+    "POST /ui/correct": {"data": {"message": "I left Acme."}},
+    "POST /ui/edit": {"params": {"id": "{memory}"}, "data": {"text": "A note"}},
     "POST /ui/ask": {"data": {"question": QUESTION}},
     "POST /ui/answer/repair": {"params": {"id": "{answer}"}},
     "POST /ui/repair/reject": {"params": {"id": "{rejected}"}},

@@ -1,5 +1,6 @@
 """The review page: plain forms and links, rendered on the server."""
 
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
@@ -7,6 +8,7 @@ from fastapi.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 
 from meclear_server.access import Sessions
+from meclear_guard import GuardError
 from meclear_server.failures import Failure
 from meclear_server.page import actions, screens
 from meclear_server.page.visit import ROOT, render
@@ -34,6 +36,9 @@ def explain(request: Request, failure: Failure) -> Response:
     elif request.method == "GET":
         then = f"{request.url.path}?{request.url.query}"
     response = render(template, failure=failure, inbox=inbox, tried=tried, then=then)
+    if visit := getattr(request.state, "visit", None):
+        with suppress(GuardError):  # The ledger itself may be what failed.
+            response = visit.show("failure", failure=failure, inbox=inbox)
     response.status_code = failure.status
     response.headers.update(failure.headers or {})
     return response

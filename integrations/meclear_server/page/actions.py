@@ -6,17 +6,16 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
-from meclear_guard import ConflictError, Page
+from meclear_guard import ConflictError, InvalidInputError, Page
 from meclear_server import access
 from meclear_server.api.asking import Served
 from meclear_server.limits import MAX_TEXT_LENGTH, Text
-from meclear_server.page.visit import COOKIE, ROOT, Visit, Visiting
+from meclear_server.page import screens
+from meclear_server.page.visit import COOKIE, ROOT, Visiting
 
 router = APIRouter()
 
 Typed = Annotated[str, Form(max_length=MAX_TEXT_LENGTH)]
-# Where the button was: a list to go back to, or else the thing's own screen.
-Back = Literal["inbox", "memories", "repairs", "corrections"] | None
 
 
 @router.get("/sign-in")
@@ -49,14 +48,34 @@ def sign_out(request: Request) -> Response:
 
 
 @router.post("/remember")
-def remember(v: Visiting, text: Typed) -> Response:
-    v.guard.remember(text, scope=v.scope, created_at=datetime.now(UTC))
-    return v.go("memories", done="remember")
+def remember(v: Visiting, text: Typed = "") -> Response:
+    memory = v.guard.remember(_filled(text, "memory"), scope=v.scope, created_at=datetime.now(UTC))
+    return v.done("remember", memory.id, "memory", v.link("memories"))
 
 
 @router.post("/ask")
-def ask(v: Visiting, question: Typed) -> Response:
-    return v.go("answer", id=v.service.answer(question, v.scope).id)
+def ask(v: Visiting, question: Typed = "") -> Response:
+    return v.go("answer", id=v.service.answer(_filled(question, "question"), v.scope).id)
+
+
+@router.post("/correct")
+def correct(v: Visiting, message: Typed = "") -> Response:
+    proposed = v.service.correct(_filled(message, "correction"), v.scope, propose=True)
+    return v.go("correction", id=proposed.id)
+
+
+@router.post("/edit")
+def edit(v: Visiting, id: Text, seen: str = "", text: Typed = "") -> Response:
+    """An edit of a text that has changed since would cut what its maker never saw."""
+    try:
+        if seen != screens.editable(v.guard.get_memory(id, scope=v.scope)).digest:
+            raise ConflictError("The memory has changed since you opened it. Nothing was saved.")
+        done = v.guard.edit(id, _filled(text.replace("\r\n", "\n"), "memory"), scope=v.scope)
+    except (ConflictError, InvalidInputError) as error:
+        return screens.show_memory(v, id, draft=text, problem=str(error))
+    if done.status == "unchanged":
+        return v.done("unedited", id, "memory")
+    return v.done("edit", done.id, "correction")
 
 
 @router.post("/answer/repair")
@@ -67,35 +86,33 @@ def repair(v: Visiting, id: Text, correction: Typed = "") -> Response:
 
 @router.post("/repair/{verb}")
 def decide(
-    v: Visiting, verb: Literal["approve", "reject", "undo"], id: Text, back: Back = None
+    v: Visiting, verb: Literal["approve", "reject", "undo"], id: Text, back: str = ""
 ) -> Response:
     if verb == "approve":
         v.service.approve(id, v.scope)
     else:
         (v.guard.reject if verb == "reject" else v.guard.undo)(id, scope=v.scope)
-    return _back(v, back, "repair", id, verb)
+    return v.done(verb, id, "repair", back)
 
 
 @router.post("/correction/{verb}")
 def decide_correction(
-    v: Visiting, verb: Literal["approve", "reject", "undo"], id: Text, back: Back = None
+    v: Visiting, verb: Literal["approve", "reject", "undo"], id: Text, back: str = ""
 ) -> Response:
     getattr(v.guard, verb)(v.guard.get_correction(id, scope=v.scope), scope=v.scope)
-    return _back(v, back, "correction", id, f"{verb}-correction")
+    return v.done(verb, id, "correction", back)
 
 
 @router.post("/commit")
 def commit(v: Visiting, id: Text, digest: Text) -> Response:
     v.guard.commit(id, scope=v.scope, digest=digest)
-    return v.go("correction", id=id, done="commit")
+    return v.done("commit", id, "correction")
 
 
 @router.post("/memory/{verb}")
-def hold(
-    v: Visiting, verb: Literal["quarantine", "restore"], id: Text, back: Back = None
-) -> Response:
+def hold(v: Visiting, verb: Literal["quarantine", "restore"], id: Text, back: str = "") -> Response:
     (v.guard.quarantine if verb == "quarantine" else v.guard.restore)([id], scope=v.scope)
-    return _back(v, back, "memory", id, verb)
+    return v.done(verb, id, "memory", back)
 
 
 @router.post("/erase")
@@ -113,7 +130,7 @@ def verify(v: Visiting, id: Text) -> Response:
     return v.show("receipts", page=Page((v.guard.verify(id, scope=v.scope),), 1), offset=0)
 
 
-def _back(v: Visit, back: Back, screen: str, id: str, done: str) -> Response:
-    if back is None:
-        return v.go(screen, id=id, done=done)
-    return v.go("" if back == "inbox" else back, done=done)
+def _filled(text: str, what: str) -> str:
+    if not text.strip():
+        raise InvalidInputError(f"The {what} is empty. Go back and type one.")
+    return text

@@ -1,19 +1,31 @@
 """What the page shows. Nothing here changes anything."""
 
 from contextlib import suppress
-from typing import Literal, get_args
+from hashlib import sha256
+from typing import Literal, NamedTuple, get_args
 
 from fastapi import APIRouter, Response
 
-from meclear_guard import BackendError, UnknownIdError
+from meclear_guard import BackendError, Finding, GuardError, MemoryStatus, UnknownIdError
 from meclear_guard.integration import State
 from meclear_server import views
-from meclear_server.evidence import Evidence
+from meclear_server.diffs import laid_out
+from meclear_server.evidence import Evidence, with_ids
 from meclear_server.limits import Name, Offset, Text
-from meclear_server.page.graph import Drawing
-from meclear_server.page.visit import PAGE_SIZE, Visiting
+from meclear_server.page import tree
+from meclear_server.page.visit import PAGE_SIZE, Visit, Visiting
 
 router = APIRouter()
+
+
+class Editable(NamedTuple):
+    text: str
+    digest: str
+
+
+def editable(status: MemoryStatus) -> Editable:
+    text = laid_out(status.corrected or status.memory.text)
+    return Editable(text, sha256(text.encode(errors="replace")).hexdigest()[:16])
 
 
 @router.get("/")
@@ -21,11 +33,18 @@ def inbox(v: Visiting, offset: Offset = 0, flagged_offset: Offset = 0) -> Respon
     proposed = v.guard.list_repairs(
         scope=v.scope, status="proposed", limit=PAGE_SIZE, offset=offset
     )
+    by_memory: dict[str, list[Finding]] = {}
+    for finding in v.guard.flagged(scope=v.scope):
+        by_memory.setdefault(finding.memory.id, []).append(finding)
+    flagged = views.paged(list(by_memory.values()), PAGE_SIZE, flagged_offset)
+    lists = v.guard.list_corrections, v.guard.list_answers, v.guard.list_memories
     return v.show(
         "inbox",
+        is_unknown=not any(one(scope=v.scope, limit=1).total for one in lists),
+        questions=_questions(v, [one.reason for own in flagged for one in own]),
         proposed=proposed,
         cases=[Evidence.load(v.guard, repair, v.scope) for repair in proposed],
-        flagged=views.paged(v.guard.flagged(scope=v.scope), PAGE_SIZE, flagged_offset),
+        flagged=flagged,
         corrections=views.paged(views.proposed_corrections(v.guard, v.scope), PAGE_SIZE, 0),
         offset=offset,
         flagged_offset=flagged_offset,
@@ -36,26 +55,43 @@ def inbox(v: Visiting, offset: Offset = 0, flagged_offset: Offset = 0) -> Respon
 def memories(
     v: Visiting,
     state: State | Literal[""] = "",
-    contains: Name | Literal[""] = "",
+    q: Name | Literal[""] = "",
     offset: Offset = 0,
 ) -> Response:
     page = v.guard.list_memories(
-        scope=v.scope, state=state or None, contains=contains, limit=PAGE_SIZE, offset=offset
+        scope=v.scope, state=state or None, contains=q, limit=PAGE_SIZE, offset=offset
     )
-    return v.show(
-        "memories", page=page, offset=offset, state=state, contains=contains, states=get_args(State)
-    )
+    return v.show("memories", page=page, offset=offset, state=state, q=q, states=get_args(State))
 
 
 @router.get("/memory")
 def memory(v: Visiting, id: Text) -> Response:
+    return show_memory(v, id)
+
+
+def show_memory(v: Visit, id: str, draft: str | None = None, problem: str = "") -> Response:
     status, trust = v.guard.get_memory(id, scope=v.scope), None
     if status.state not in ("deleted", "erased"):
         with suppress(BackendError):
             trust = v.guard.trust(id, scope=v.scope)
     lineage = v.guard.lineage(id, scope=v.scope)
+    sources, offspring = tree.grow(lineage, up=True), tree.grow(lineage, up=False)
+    cutting = []
+    for cause in status.causes:
+        with suppress(UnknownIdError):  # Not every cause is a correction.
+            cutting.append(v.guard.get_correction(cause, scope=v.scope))
     return v.show(
-        "memory", status=status, trust=trust, known=lineage.known, graph=Drawing.of(lineage)
+        "memory",
+        status=status,
+        trust=trust,
+        known=lineage.known,
+        sources=sources,
+        offspring=offspring,
+        left_out=len(lineage.nodes) - 1 - tree.size(sources + offspring),
+        corrections=sorted(cutting, key=lambda one: one.created_at, reverse=True),
+        editable=editable(status),
+        draft=draft,
+        problem=problem,
     )
 
 
@@ -88,8 +124,7 @@ def corrections(v: Visiting, offset: Offset = 0) -> Response:
 
 @router.get("/correction")
 def correction(v: Visiting, id: Text) -> Response:
-    page = views.paged([v.guard.get_correction(id, scope=v.scope)], 1, 0)
-    return v.show("corrections", page=page, offset=None)
+    return v.show("correction", correction=v.guard.get_correction(id, scope=v.scope))
 
 
 @router.get("/commit")
@@ -119,3 +154,13 @@ def erasure_plan(v: Visiting, id: Text) -> Response:
 def receipts(v: Visiting, offset: Offset = 0) -> Response:
     page = v.guard.list_receipts(scope=v.scope, limit=PAGE_SIZE, offset=offset)
     return v.show("receipts", page=page, offset=offset)
+
+
+def _questions(v: Visit, reasons: list[str]) -> dict[str, str]:
+    """By id, the question of each repair that the reasons name."""
+    found = {}
+    for id in {id for reason in reasons for kind, id in with_ids(reason) if kind == "repair"}:
+        with suppress(GuardError):
+            answer_id = v.guard.get_repair(id, scope=v.scope).answer_id
+            found[id] = v.guard.get_answer(answer_id, scope=v.scope).question
+    return found

@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import quote, unquote, urlencode
 
-from fastapi import Depends, Query, Request, Response
+from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from meclear_guard import MemoryGuard
 from meclear_server import access, views
 from meclear_server.api.asking import Served
-from meclear_server.evidence import MENTIONS, OUTCOMES, changes, shorten, verdict
+from meclear_server.diffs import folded, laid_out
+from meclear_server.evidence import MENTIONS, OUTCOMES, shorten, verdict, with_ids
 from meclear_server.limits import MAX_TEXT_LENGTH, Name
+from meclear_server.page import notices
 from meclear_server.service import Service
 from meclear_server.settings import DEFAULT_SCOPE
 
@@ -22,19 +24,6 @@ COOKIE = "meclear_session"
 PAGE_SIZE = 20
 
 _SCOPES_SUGGESTED = 50
-# A link says only which notice to show, so that nobody can put words on the page.
-_NOTICES = {
-    "approve": "The repair is applied.",
-    "reject": "The repair is rejected. Nothing was changed.",
-    "undo": "The repair is undone.",
-    "approve-correction": "The correction is applied.",
-    "reject-correction": "The correction is rejected. Nothing was changed.",
-    "undo-correction": "The correction is undone.",
-    "commit": "The correction is written to the store.",
-    "restore": "The memory is back in use.",
-    "quarantine": "The memory is quarantined, with all that was derived from it.",
-    "remember": "The memory is stored.",
-}
 
 
 def _time(moment: datetime | None) -> str:
@@ -48,11 +37,12 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(time=_time, short=shorten)
+_templates.filters.update(time=_time, short=shorten, laid_out=laid_out)
 _templates.globals.update(
     ROOT=ROOT,
     OUTCOMES=OUTCOMES,
-    changes=changes,
+    folded=folded,
+    with_ids=with_ids,
     verdict=verdict,
     MENTIONS=MENTIONS,
     PAGE_SIZE=PAGE_SIZE,
@@ -61,7 +51,9 @@ _templates.globals.update(
 
 
 def render(template: str, **context: Any) -> Response:
-    html = _templates.get_template(f"{template}.html").render({"visit": None, **context})
+    html = _templates.get_template(f"{template}.html").render(
+        {"visit": None, "notice": None, **context}
+    )
     return HTMLResponse(html.encode(errors="replace"))
 
 
@@ -70,7 +62,7 @@ class Visit:
     service: Service
     access: access.Access
     scope: str
-    notice: str | None
+    request: Request
 
     @property
     def guard(self) -> MemoryGuard:
@@ -84,26 +76,37 @@ class Visit:
     def go(self, screen: str, **query: object) -> Response:
         return RedirectResponse(self.link(screen, **query), 303)
 
+    def done(self, action: str, id: str, screen: str, back: str = "") -> Response:
+        """Go `back` to the list that the button was in, or else to the thing's own screen."""
+        place = back if back.startswith(ROOT + "/") else self.link(screen, id=id)
+        response = RedirectResponse(place, 303)
+        value = quote(f"{action}:{id}", safe="", errors="replace")
+        response.set_cookie(notices.COOKIE, value, max_age=60, path=ROOT, httponly=True)
+        return response
+
     def show(self, template: str, **context: Any) -> Response:
-        guard = self.guard
+        guard, url = self.guard, self.request.url
         proposed = guard.list_repairs(scope=self.scope, status="proposed", limit=1).total
         proposed += len(views.proposed_corrections(guard, self.scope))
-        return render(
+        flagged = {finding.memory.id for finding in guard.flagged(scope=self.scope)}
+        done = unquote(self.request.cookies.get(notices.COOKIE, ""))
+        query = urlencode({**self.request.query_params, "scope": self.scope}, errors="replace")
+        response = render(
             template,
             visit=self,
             link=self.link,
-            waiting=proposed + len(guard.flagged(scope=self.scope)),
+            here=f"{url.path}?{query}",
+            notice=notices.read(guard, self.scope, done),
+            waiting=proposed + len(flagged),
             scopes=self.access.scopes or guard.list_scopes(limit=_SCOPES_SUGGESTED),
             **context,
         )
+        if done:
+            response.delete_cookie(notices.COOKIE, ROOT)
+        return response
 
 
-def _visit(
-    request: Request,
-    service: Served,
-    scope: Name | None = None,
-    done: Annotated[str, Query(max_length=20)] = "",
-) -> Visit:
+def _visit(request: Request, service: Served, scope: Name | None = None) -> Visit:
     if header := request.headers.get("authorization"):
         allowed = access.by_header(service.settings, header)
     else:
@@ -116,7 +119,9 @@ def _visit(
         scope = next(iter(first), DEFAULT_SCOPE)
     elif scope is None and allowed.default is None:
         scope = next(iter(allowed.scopes or ()), None)
-    return Visit(service, allowed, allowed.scope(scope), _NOTICES.get(done))
+    # Kept so that a failure's page has the navigation too.
+    request.state.visit = visit = Visit(service, allowed, allowed.scope(scope), request)
+    return visit
 
 
 Visiting = Annotated[Visit, Depends(_visit)]
