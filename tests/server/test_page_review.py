@@ -142,7 +142,7 @@ def test_a_memory_that_may_be_true_is_not_called_false(page, url, guard):
         for text in ("The user lives in Paris.", "The user has a flat in Oslo.")
     ]
     memories = guard.recall(QUESTION, scope="ana")
-    answer = guard.record(QUESTION, "Oslo", memories, scope="ana")
+    answer = guard.record(QUESTION, memories, "Oslo", scope="ana")
 
     def answerer(question, memories):
         return next((c for c in ("Oslo", "Paris") for m in memories if c in m.text), "No idea")
@@ -183,11 +183,9 @@ def test_what_an_erasure_has_ended_is_not_offered(page, url, service, guard):
     applied = guard.repair(answer, scope="ana", reference="In Oslo", action="quarantine")
     guard.erase([ids["tea"]], scope="ana")
     page.goto(url)
-    if button(page, "Approve").count():
-        press(page, "Approve")
-    else:
-        press(page, "Reject")
-    expect(page.get_by_role("status")).to_contain_text("The repair is")
+    expect(button(page, "Approve")).to_have_count(0)
+    press(page, "Reject")
+    expect(page.get_by_role("status")).to_contain_text("The repair is rejected.")
 
     guard.erase([ids["false"]], scope="ana")
     page.goto(f"{url}/ui/repair?id={applied.id}")

@@ -7,8 +7,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.staticfiles import StaticFiles
 
-from meclear_server.access import Sessions
 from meclear_guard import GuardError
+from meclear_server.access import Sessions
 from meclear_server.failures import Failure
 from meclear_server.page import actions, screens
 from meclear_server.page.visit import ROOT, render

@@ -104,7 +104,7 @@ def decide_correction(
 
 
 @router.post("/commit")
-def commit(v: Visiting, id: Text, digest: Text) -> Response:
+def commit(v: Visiting, id: Text, digest: Text | None = None) -> Response:
     v.guard.commit(id, scope=v.scope, digest=digest)
     return v.done("commit", id, "correction")
 
