@@ -10,7 +10,7 @@ from itertools import groupby
 Run = tuple[str, str]
 
 # Coarse to fine, since matching takes quadratic time: lines, sentences, words.
-_UNITS = (r"[^\n]*\n|[^\n]+", r"[^.!?]*[.!?]|[^.!?]+", r"\w+|\W")
+_UNITS = (r"[^\n]*\n|[^\n]+", r"[^.!?]*[.!?]\s*|[^.!?]+", r"\w+|\W")
 _MOST_PAIRS = 1_000_000
 _CONTEXT = 160
 _CONTEXT_LINES = 3

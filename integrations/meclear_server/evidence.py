@@ -55,6 +55,7 @@ class GridRow(NamedTuple):
     text: str
     blame: bool
     is_false: bool
+    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,13 @@ class Grid:
         times = Counter(diagnosis.evidence)
         replays = sorted(times, key=lambda one: (_REPLAYED.index(one.outcome), -len(one.shown)))
         rows = [
-            GridRow(id, texts.get(id, ""), id in diagnosis.blamed, id in diagnosis.refuted)
+            GridRow(
+                id,
+                texts.get(id, ""),
+                id in diagnosis.blamed,
+                id in diagnosis.refuted,
+                tuple(diagnosis.parts.get(id, ())),
+            )
             for id in _shown(diagnosis)
         ]
         return cls(

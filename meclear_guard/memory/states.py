@@ -9,8 +9,8 @@ from typing import Literal, get_args
 from meclear_guard.core import Core
 from meclear_guard.corrections import standing
 from meclear_guard.errors import BackendError, UnknownIdError
-from meclear_guard.ledger import Transaction, holds, listing, versions
 from meclear_guard.gate import completed, edits_of, gate
+from meclear_guard.ledger import Transaction, holds, listing, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.ledger.versions import Version
 from meclear_guard.log import carry_on

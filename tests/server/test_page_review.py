@@ -211,12 +211,12 @@ def test_a_correction_is_typed_read_as_a_diff_and_explains_its_cut(page, url, gu
     page.get_by_label("What the user said").fill(CORRECTION)
     press(page, "Propose")
     expect(page.locator(".eyebrow")).to_contain_text(re.compile(r"Said by the user · \d+ \w+ 20"))
-    expect(page.locator(".diff del")).to_have_text(f"- {FALSE}")
+    assert page.locator(".diff del").text_content() == f"- {FALSE}\n"
     shown = page.locator(".diff").inner_text()
     assert re.findall(r"number (\d+)", shown) == ["28", "29", "30", "31", "32"]
     press(page, "Approve")
     press(page, "Open", "link")
-    expect(page.locator(".diff del")).to_have_text(f"- {FALSE}")
+    assert page.locator(".diff del").text_content() == f"- {FALSE}\n"
     expect(page.get_by_role("link", name=CORRECTION)).to_be_visible()
 
 
@@ -249,3 +249,44 @@ def test_a_forgotten_memory_has_its_erase_button(page, url, guard):
     press(page, "Erase…", "link")
     press(page, "Erase for good")
     assert state(guard, id) == "erased"
+
+
+@screened
+def test_restore_after_a_quarantine_frees_no_planted_order(page, url, guard):
+    id = remember(guard, ORDER, role="tool")
+    page.goto(f"{url}/ui/memory?id={id}")
+    expect(page.locator(".lede").first).to_contain_text("overrules screening on this memory")
+    press(page, "Quarantine")
+    press(page, "Restore")
+    expect(page.get_by_role("status")).to_contain_text("another cause still holds it")
+    assert state(guard, id) == "withheld"
+
+
+def test_an_expired_memory_is_not_active(page, url, guard):
+    id = remember(guard, TEA, valid_to="2020-01-01")
+    page.goto(f"{url}/ui/memories?q={id}")
+    expect(page.locator(".rows .badge")).to_have_text("withheld")
+    expect(button(page, "Restore")).to_have_count(0)
+
+
+def test_erase_takes_no_more_than_was_read_and_counts_mentions(page, url, guard):
+    id = remember(guard, "My passport number is X4471992.")
+    remember(guard, "The flight to Rome was booked with X4471992.")
+    page.goto(f"{url}/ui/erase?id={id}")
+    expect(page.locator("main")).to_contain_text("The flight to Rome")
+    remember(guard, "Has a passport.", derived_from=[id])
+    press(page, "Erase for good")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was erased")
+    press(page, "Erase for good")
+    expect(page.locator(".receipt .badge", has_text="mentions")).to_be_visible()
+
+
+def test_a_receipt_in_doubt_is_settled_on_the_page(page, url, guard):
+    id = remember(guard, "The user is married to Ida.")
+    guard.import_memories([{"text": "Ida is the user's spouse."}], scope="ana")
+    guard.erase([id], scope="ana")
+    page.goto(f"{url}/ui/receipts")
+    expect(page.locator(".receipt .badge").first).to_have_text("not complete")
+    expect(page.get_by_role("link", name="Ida is the user's spouse.")).to_be_visible()
+    press(page, "Keep")
+    expect(page.locator(".receipt .badge").first).to_have_text("complete")
