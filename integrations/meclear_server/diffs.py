@@ -50,7 +50,7 @@ def _compare(before: str, after: str, units: Sequence[str]) -> Iterator[Run]:
     old, new = re.findall(units[0], before), re.findall(units[0], after)
     is_long, is_finest = len(old) * len(new) > _MOST_PAIRS, len(units) == 1
     # A space that both have is no anchor: it would chop a phrase into single words.
-    matcher = SequenceMatcher(str.isspace, old, new, autojunk=is_long)
+    matcher = SequenceMatcher(lambda unit: unit == " ", old, new, autojunk=is_long)
     if is_long and is_finest:
         yield from _compare(before, after, ())
         return

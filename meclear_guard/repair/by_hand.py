@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from meclear_guard.core import Core
-from meclear_guard.erasure import eraser, tasks
 from meclear_guard.corrections import editing, rewriting
 from meclear_guard.corrections.results import Correction, Said
+from meclear_guard.erasure import eraser, tasks
 from meclear_guard.errors import BackendError, ErasedError
 from meclear_guard.ledger import Transaction, edges, events, holds, versions
 from meclear_guard.lineage import cascade

@@ -183,9 +183,7 @@ def test_what_an_erasure_has_ended_is_not_offered(page, url, service, guard):
     applied = guard.repair(answer, scope="ana", reference="In Oslo", action="quarantine")
     guard.erase([ids["tea"]], scope="ana")
     page.goto(url)
-    expect(button(page, "Approve")).to_have_count(0)
-    press(page, "Reject")
-    expect(page.get_by_role("status")).to_contain_text("The repair is rejected.")
+    expect(page.locator(".empty")).to_contain_text("Nothing waits for you.")
 
     guard.erase([ids["false"]], scope="ana")
     page.goto(f"{url}/ui/repair?id={applied.id}")
@@ -216,7 +214,7 @@ def test_a_correction_is_typed_read_as_a_diff_and_explains_its_cut(page, url, gu
     assert re.findall(r"number (\d+)", shown) == ["28", "29", "30", "31", "32"]
     press(page, "Approve")
     press(page, "Open", "link")
-    assert page.locator(".diff del").text_content() == f"- {FALSE}\n"
+    assert page.locator(".diff del").text_content() == FALSE
     expect(page.get_by_role("link", name=CORRECTION)).to_be_visible()
 
 

@@ -67,7 +67,6 @@ REQUESTS = {
     "POST /ui/answer/repair": {"params": {"id": "{answer}"}},
     "POST /ui/repair/reject": {"params": {"id": "{rejected}"}},
     "POST /ui/memory/quarantine": {"params": {"id": "{memory}"}},
-    "POST /ui/keep": {"params": {"id": "{memory}", "receipt": "{receipt}"}},
     "POST /ui/verify": {"params": {"id": "{receipt}"}},
     "DELETE /memories/{memory}": {},
     "POST /erase": {"json": {"ids": ["{memory}"]}},

@@ -124,14 +124,6 @@ def erase(v: Visiting, id: Text, plan: str = "") -> Response:
     return v.go("receipts")
 
 
-@router.post("/keep")
-def keep(v: Visiting, id: Text, receipt: Text) -> Response:
-    """Says that a memory in doubt does not repeat the erased fact, which may close the receipt."""
-    v.guard.restore([id], scope=v.scope)
-    v.guard.verify(receipt, scope=v.scope)
-    return v.go("receipts")
-
-
 @router.post("/verify")
 def verify(v: Visiting, id: Text) -> Response:
     """Only a receipt that closes is stored, so the result is shown at once."""
