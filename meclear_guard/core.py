@@ -1,5 +1,11 @@
 """What every guarded read, write and repair works with."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from meclear_guard.aside import Aside
+from meclear_guard.ledger.lenient import LenientLedger
+from meclear_guard.log import note_failure
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -16,6 +22,8 @@ OnError = Literal["continue", "raise"]
 
 @dataclass(frozen=True)
 class Core:
+    """In shadow it has `live`: the core for the work that it sets `aside`."""
+
     ledger: Ledger
     storage: Storage
     judge: Judge
@@ -24,6 +32,26 @@ class Core:
     on_error: OnError = "continue"
     recent: RecentReads = field(default_factory=RecentReads)
     places: Places = field(default_factory=Places)
+    aside: Aside = field(default_factory=Aside)
+    live: "Core | None" = None
+
+    def under(self, policy: str) -> "Core":
+        core = self.live or self
+        return core._shadow if policy == "shadow" else core
+
+    @cached_property
+    def _shadow(self) -> "Core":
+        return replace(self, ledger=LenientLedger(self.ledger), on_error="continue", live=self)
+
+    @contextmanager
+    def shielding(self) -> Iterator[None]:
+        """In shadow, whatever fails in here is only logged, and the app goes on unguarded."""
+        try:
+            yield
+        except Exception as error:
+            if not self.live:
+                raise
+            note_failure("going on unguarded", error)
 
     def within(self, seconds: float | None) -> "Core":
         """The same, but it waits no longer for the backend."""

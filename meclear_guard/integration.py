@@ -3,6 +3,8 @@
 Beside the package's own exports, it is all that the Mem0 wrapper, the servers and the command use.
 """
 
+from copy import copy
+from meclear_guard.log import note_failure
 from collections.abc import Iterable
 from contextlib import closing
 from importlib import import_module
@@ -75,8 +77,10 @@ __all__ = [
     "default_file",
     "extra_fields",
     "gather",
+    "in_shadow",
     "knows_memories",
     "model_name",
+    "note_failure",
     "pause",
     "prompt",
     "read_value",
@@ -101,6 +105,13 @@ def prompt(question: str, memories: Iterable[MemoryRecord]) -> "list[BaseMessage
     from meclear_guard.answers import block
 
     return block.attach([HumanMessage(question)], list(map(block.line, memories)))
+
+
+def in_shadow(guard: "MemoryGuard") -> "MemoryGuard":
+    """The guard as a wrapper in shadow uses it: `filter` and the `note_` methods only watch."""
+    watching = copy(guard)
+    watching._core = guard._core.under("shadow")
+    return watching
 
 
 def knows_memories(ledger: str | None) -> bool:

@@ -23,9 +23,18 @@ def logger() -> Any:
     return structlog.get_logger("meclear_guard") if structlog.is_configured() else _unconfigured
 
 
+def note_failure(what: str, error: Exception) -> None:
+    """For a guard in shadow, where not even a warning, which a filter can raise, is to escape."""
+    logger().warning("guard.degraded", what=what, cause=_cause(error))
+
+
+def _cause(error: Exception) -> str:
+    # Other libraries' messages may quote a prompt, so only their type is told.
+    return str(error) if isinstance(error, GuardError) else type(error).__name__
+
+
 def carry_on(what: str, error: Exception) -> None:
     """Report a failure that must not stop the agent."""
-    # Other libraries' messages may quote a prompt, so only their type is told.
-    cause = str(error) if isinstance(error, GuardError) else type(error).__name__
+    cause = _cause(error)
     logger().info("guard.degraded", what=what, cause=cause)
     warnings.warn(f"meclear-guard: {what}: {cause}", GuardWarning, stacklevel=2)

@@ -1,13 +1,15 @@
 """`GuardedMemory`: a Mem0 client with the guard around it."""
 
+from collections.abc import Callable
 import functools
 import threading
 from typing import Any, Self, get_args
 
-from meclear_guard import InvalidInputError, MemoryGuard
+from meclear_guard import InvalidInputError, MemoryGuard, ScopeError
 from meclear_guard.integration import (
     JudgeChoice,
     ModelChoice,
+    Steps,
     WritePolicy,
     app_file,
     awaitable,
@@ -35,7 +37,8 @@ class GuardedMemory:
             `MemoryGuard(guarded_memory, ...)`: that guard then becomes `guard`.
         purpose: What this client reads for. A memory limited to other purposes is left out.
         policy: What `add` does when the user's last message corrects something: `"repair"` at
-            once, only `"propose"`, note it in `"shadow"`, or `"off"`.
+            once, only `"propose"`, or `"off"`. In `"shadow"` the guard only notes what it would do,
+            screening included, and nobody waits for that.
 
     Raises:
         InvalidInputError: `client` is none of these, or is of a Mem0 before 1.0.11, or from
@@ -65,7 +68,8 @@ class GuardedMemory:
         face = awaitable if backend.is_async else blocking
         for name in dir(calls):
             if not name.startswith("_"):
-                method = face(getattr(calls, name))
+                step = getattr(calls, name)
+                method = face(_or_plain(step, backend, name) if policy == "shadow" else step)
                 del vars(method)["__signature__"]
                 vars(self)[name] = functools.wraps(getattr(client, name))(method)
 
@@ -118,6 +122,18 @@ class GuardedMemory:
 
     def _use_guard(self, guard: Any) -> None:
         self._guard = guard
+
+
+def _or_plain(step: Callable[..., Steps[Any]], backend: Any, name: str) -> Callable[..., Any]:
+    """In shadow, a call that names no owner is Mem0's alone to answer or refuse."""
+
+    def either(*args: Any, **kwargs: Any) -> Steps[Any]:
+        try:
+            return (yield from step(*args, **kwargs))
+        except ScopeError:
+            return (yield from backend.send(name, *args, **kwargs))
+
+    return either
 
 
 def _calls(client: Any, link: GuardLink) -> Calls[Any]:

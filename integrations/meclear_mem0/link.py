@@ -1,12 +1,13 @@
 """How the wrapper speaks to its guard."""
 
+from contextlib import contextmanager
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from meclear_guard import MemoryGuard, MemoryRecord, Source, UnknownIdError
-from meclear_guard.integration import Steps, WritePolicy, call, surviving
+from meclear_guard.integration import Steps, WritePolicy, call, in_shadow, note_failure, surviving
 from meclear_mem0 import rows
 from meclear_mem0.rows import Row
 from meclear_mem0.scopes import Ids, belongs, scope_of
@@ -26,6 +27,17 @@ class GuardLink:
         """The first `k` rows that are of an owner in `asked`, as the guard lets them be shown."""
         scope = next(iter(asked[0].values()))
         own = {str(row.get("id")): row for row in found if any(belongs(row, i) for i in asked)}
+        try:
+            return (yield from self._filtered(own, scope, question, k))
+        except Exception as error:
+            if self._policy != "shadow":
+                raise
+            note_failure("going on unguarded", error)
+            return list(own.values())[:k]
+
+    def _filtered(
+        self, own: dict[str, Row], scope: str, question: str | None, k: int | None
+    ) -> Steps[list[Row]]:
         groups = _by_scope(list(own.values()), scope)
         options = {"question": question, "purpose": self._purpose}
         # A search by agent finds the rows of its users, whose holds are in their own scopes.
@@ -41,7 +53,7 @@ class GuardLink:
     def hear(self, messages: Any, sources: Sequence[Source], scope: str) -> Steps[None]:
         """Act on a correction in the user's last message, before Mem0 extracts from it."""
         options = {"author": rows.speaker(messages), "purpose": self._purpose}
-        with surviving("a message was not read for corrections"):
+        with self._surviving("a message was not read for corrections"):
             yield from self._tell(
                 "note_messages", sources, scope=scope, policy=self._policy, **options
             )
@@ -55,7 +67,7 @@ class GuardLink:
     ) -> Steps[set[str]]:
         """Returns the ids that a tombstone stopped. Mem0 has them already, so this never fails."""
         stopped: set[str] = set()
-        with surviving("a write to Mem0 was not noted"):
+        with self._surviving("a write to Mem0 was not noted"):
             shown = _by_scope(seen, scope)
             for owner, memories in _by_scope(written, scope, just_written=True).items():
                 stopped |= yield from self._tell(
@@ -74,17 +86,28 @@ class GuardLink:
                 parents.remove(error.id)
 
     def deleted(self, gone: list[Row]) -> Steps[None]:
-        with surviving("a delete in Mem0 was not noted"):
+        with self._surviving("a delete in Mem0 was not noted"):
             for scope, memories in _by_scope(gone, "").items():
                 if scope:
                     yield from self._tell("note_delete", memories, scope=scope)
 
     def _tell(self, method: str, /, *args: Any, **kwargs: Any) -> Steps[Any]:
-        guard = self._guard()
+        guard = in_shadow(self._guard()) if self._policy == "shadow" else self._guard()
         return call(
             lambda: getattr(guard, method)(*args, **kwargs),
             lambda: getattr(guard, "a" + method)(*args, **kwargs),
         )
+
+    @contextmanager
+    def _surviving(self, what: str) -> Iterator[None]:
+        if self._policy != "shadow":
+            with surviving(what):
+                yield
+            return
+        try:
+            yield
+        except Exception as error:
+            note_failure(what, error)
 
 
 def _by_scope(

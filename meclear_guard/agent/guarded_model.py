@@ -33,6 +33,7 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
         if not isinstance(bound, Runnable):
             raise InvalidInputError(f"Expected a LangChain chat model, not {type(bound).__name__}.")
         self.bound = bound
+        repairer = repairer.under(options.policy)
         self._repairer, self._options, self._core = repairer, options, repairer.core
 
     def __getattr__(self, name: str) -> Any:
@@ -82,7 +83,12 @@ class GuardedModel(Runnable[LanguageModelInput, Any]):
         await arun(self._close(call, chunk))
 
     def _open(self, input: LanguageModelInput, given: RunnableConfig | None) -> Steps["_Call"]:
-        config, options = ensure_config(given), self._options
+        with self._core.shielding():
+            return (yield from self._guard(input, ensure_config(given)))
+        return _Call(input, ensure_config(given), None)
+
+    def _guard(self, input: LanguageModelInput, config: RunnableConfig) -> Steps["_Call"]:
+        options = self._options
         if Tap.is_in(config):  # The middleware has done it all.
             return _Call(input, config, None)
         messages = results_apart(_as_messages(input))

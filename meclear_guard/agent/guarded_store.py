@@ -19,6 +19,7 @@ from meclear_guard.backends.store import StoreBackend, on_store
 from meclear_guard.backends.values import read_anyway
 from meclear_guard.core import Core
 from meclear_guard.erasure import eraser, parting
+from meclear_guard.erasure.calls import note_write
 from meclear_guard.errors import GuardWarning, ScopeError
 from meclear_guard.memory import reads, writes
 from meclear_guard.records import MemoryRecord, stored_of, utc_now
@@ -59,13 +60,15 @@ class GuardedStore(BaseStore):
         ops = [*ops]
         for index, op in enumerate(ops):
             if isinstance(op, PutOp):
-                ops[index] = yield from self._completed(op)
+                with self._core.shielding():
+                    ops[index] = yield from self._completed(op)
         refused: set[int] = set()
-        with surviving("a write to the store was not checked against tombstones"):
+        with self._core.shielding(), surviving("a write to the store was not checked against tombstones"):
             refused = yield from self._refused(ops)
         for index in refused:
             message = f"The memory {ops[index].key!r} repeats an erased one, and was not stored."  # type: ignore[union-attr]
-            warnings.warn(message, GuardWarning, stacklevel=2)
+            with self._core.shielding():
+                warnings.warn(message, GuardWarning, stacklevel=2)
         results = iter((yield from self._run([o for i, o in enumerate(ops) if i not in refused])))
         return [None if index in refused else next(results) for index in range(len(ops))]
 
@@ -94,21 +97,24 @@ class GuardedStore(BaseStore):
 
     def _run(self, ops: Sequence[Op]) -> Steps[list[Result]]:
         deletes = [op for op in ops if isinstance(op, PutOp) and op.value is None]
+        deletes = [] if self._core.live else deletes
         gets = [GetOp(op.namespace, op.key, False) for op in deletes if self._scope(op)]
         doomed = (yield from self._inner(gets)) if gets else []
         results = yield from self._inner([_widened(op) for op in ops])
         with quiet():
             for index, op in enumerate(ops):
-                if isinstance(op, SearchOp):
-                    results[index] = yield from self._search(op, results[index])
-                elif isinstance(op, GetOp) and results[index]:
-                    kept = yield from self._sieve(
-                        _under(op.namespace, [results[index]]), None, by_id=True
-                    )
-                    self._warn_if_outside([results[index]])
-                    self._announce(kept, None)
-                    results[index] = kept[0][0] if kept else None
-            with surviving("a write to the store was not noted"):
+                found = results[index]
+                with self._core.shielding():
+                    if isinstance(op, SearchOp):
+                        page = _under(op.namespace_prefix, found)[op.offset : op.offset + op.limit]
+                        results[index] = page  # It stands if the guard fails in shadow.
+                        results[index] = yield from self._search(op, found)
+                    elif isinstance(op, GetOp) and found:
+                        kept = yield from self._sieve(_under(op.namespace, [found]), None, by_id=True)
+                        self._warn_if_outside([found])
+                        self._announce(kept, None)
+                        results[index] = kept[0][0] if kept else None
+            with self._core.shielding(), surviving("a write to the store was not noted"):
                 yield from self._note(ops, [item for item in doomed if item])
         return results
 
@@ -236,11 +242,7 @@ class GuardedStore(BaseStore):
                 yield from writes.note_delete(self._core, [self._read(item, scope)], scope)
         for op in ops:
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
-                setting = writes.setting_of(self._core, scope)
-                stopped = yield from writes.note_write(
-                    self._core, [self._memory(op, scope)], scope, setting
-                )
-                yield from eraser.erase_returned(self._core, stopped, scope)
+                yield from note_write(self._core, [self._memory(op, scope)], scope, (), ())
 
     def _memory(self, op: PutOp, scope: str) -> MemoryRecord:
         return read_anyway(self._id(op, scope), dict(op.value or {}), utc_now(), self._layout.text)

@@ -1,5 +1,7 @@
 """The guard as middleware for `create_agent`. It adds no node, and nothing to a checkpoint."""
 
+import asyncio
+import inspect
 import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
@@ -54,6 +56,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         if check is not None and not callable(check):
             raise InvalidInputError(f"check must be a function, not {check!r}.")
         check_count(max_reanswers, "max_reanswers", least=0)
+        repairer = repairer.under(options.policy)
         self._repairer, self._options, self._core = repairer, options, repairer.core
         self._check = check
         # A resumed node starts again, and a second question would get the first one's decision.
@@ -94,7 +97,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         result, asked, arguments = (yield from use(request)), request.tool_call, None
         is_deep = field_of(request.state, deep_agents.STATE_KEY) is not None
         if is_deep and asked["name"] == "edit_file" and getattr(result, "status", None) == "error":
-            with quiet(), surviving("an edit was not fitted to the file's cuts"):
+            with self._core.shielding(), quiet(), surviving("an edit was not fitted to the file's cuts"):
                 scope = require_scope(self._options.scope, request.state, ensure_config())
                 arguments = yield from deep_agents.edit_as_stored(
                     self._core, scope, asked["args"], self._options.purpose
@@ -103,7 +106,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
             return (yield from use(request.override(tool_call={**asked, "args": arguments})))
         return result
 
-    def _guarded(self, request: ModelRequest[Any], send: _Send) -> Steps[_Result]:
+    def _open(self, request: ModelRequest[Any]) -> Steps[Turn]:
         options, config = self._options, ensure_config()
         scope = require_scope(options.scope, request.state, config)
         if model := chat_model_in(request.model):
@@ -121,6 +124,19 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
             draft = replace(draft, files=files)
         turn = Turn(self._repairer, options, draft)
         yield from turn.open()
+        return turn
+
+    def _guarded(self, request: ModelRequest[Any], send: _Send) -> Steps[_Result]:
+        turn = None
+        with self._core.shielding():
+            turn = yield from self._open(request)
+        if turn is None:
+            return (yield from send(request))
+        if self._core.live:
+            response, answer = yield from self._answer(request, turn, send)
+            if self._check and answer and answer.final:
+                turn.aside(lambda live: self._mend(live, answer, self._max_reanswers))
+            return response
         # Tokens that were streamed cannot be taken back, so a checked answer comes whole.
         with quiet() if self._check else nullcontext():
             response, record = yield from self._answer(request, turn, send)
@@ -187,7 +203,10 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         if check is None or not reanswers_left or self._options.policy == "off":
             return False
         with surviving("the answer was not checked"):
-            ruling = yield from call(lambda: check(record.public()))
+            if self._core.live and inspect.iscoroutinefunction(check):  # Its thread has no loop.
+                ruling = yield from call(lambda: asyncio.run(check(record.public())))
+            else:
+                ruling = yield from call(lambda: check(record.public()))
             if not isinstance(ruling, bool | str):
                 raise InvalidInputError("check must return True, False or a correction.")
             if ruling is not True:

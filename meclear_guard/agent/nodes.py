@@ -1,5 +1,7 @@
 """The guard's steps as nodes, for a graph that is built by hand."""
 
+from copy import deepcopy
+from meclear_guard.core import Core
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -102,19 +104,20 @@ class Nodes:
         keys: _Keys | None = None,
         answerer: Answerer | None = None,
     ):
+        repairer = repairer.under(options.policy)
         self._repairer, self._options, self._core = repairer, options, repairer.core
         # By run and message, the turns that `route` has begun and a later node goes on with.
         self._begun: dict[tuple[str, str | None, str], Turn] = {}
         self._keys = keys or _Keys()
         self._answerer = answerer
-        self.recall = _node(self._recall)
-        self.screen = _node(self._screen)
-        self.record = _node(self._record)
-        self.diagnose = _node(self._diagnose)
-        self.clear = _node(self._clear)
-        self.reanswer = _node(self._reanswer)
-        self.route = _node(self._route)
-        self.route_repair = _node(self._route_repair)
+        self.recall = _node(self._core, self._recall, {"memory_keys": []})
+        self.screen = _node(self._core, self._screen, {"memory_keys": []})
+        self.record = _node(self._core, self._record, {"answer_id": None})
+        self.diagnose = _node(self._core, self._diagnose, {"repair_id": None, "correction": None})
+        self.clear = _node(self._core, self._clear, {})
+        self.reanswer = _node(self._core, self._reanswer, {})
+        self.route = _node(self._core, self._route, "recall")
+        self.route_repair = _node(self._core, self._route_repair, "recall")
 
     def using(
         self,
@@ -145,12 +148,25 @@ class Nodes:
 
     def _memories(self, state: Any) -> Steps[list[MemoryRecord]]:
         """For the answer node: the recalled memories, less any that were held since."""
+        with self._core.shielding():
+            return (yield from self._kept(state))
+        return self._fetched(state)
+
+    def _fetched(self, state: Any) -> list[MemoryRecord]:
+        found = self._keys.memories and field_of(state, self._keys.memories)
+        return list(as_records(found or [], self._core.storage.text))
+
+    def _kept(self, state: Any) -> Steps[list[MemoryRecord]]:
         if (keys := field_of(state, "memory_keys")) is None:
             raise InvalidInputError(
                 "The state has no memory_keys. Add GuardState to its schema, and run the recall "
                 "or the screen node first."
             )
         scope, question = self._scope(state), self._question(state)
+        if self._core.live:  # The ledger may have failed to take their texts.
+            key = self._core.ledger.hasher(scope).key
+            known = {key(memory): memory for memory in self._core.recent.in_scope(scope)}
+            keys = [known.get(one, one) for one in keys]
         try:
             kept = (yield from self._core.ledger.read(scope, gate, keys, [question])).shown
         except LedgerError as error:
@@ -182,11 +198,7 @@ class Nodes:
         return (yield from self._keep(scope, find())) if question else {"memory_keys": []}
 
     def _screen(self, state: Any) -> Steps[Update]:
-        if self._keys.memories:
-            reader = self._core.storage.text
-            given = list(as_records(field_of(state, self._keys.memories) or [], reader))
-        else:
-            given = yield from self._memories(state)
+        given = self._fetched(state) if self._keys.memories else (yield from self._memories(state))
         scope, purpose = self._scope(state), self._options.purpose
         question, speaker = self._question(state), author_of(scope, ensure_config())
 
@@ -203,7 +215,10 @@ class Nodes:
     def _keep(self, scope: str, finding: Steps[list[MemoryRecord]]) -> Steps[Update]:
         try:
             found = yield from finding
-            yield from self._core.ledger.write(scope, versions.note, found)
+            if self._core.live:
+                self._core.recent.note(scope, None, found, self._options.purpose)
+            with self._core.shielding():
+                yield from self._core.ledger.write(scope, versions.note, found)
         except (BackendError, LedgerError) as error:
             self._core.degrade("answering without memories", error)
             found = []
@@ -240,7 +255,10 @@ class Nodes:
                     turn.draft.scope, recorded.latest, turn.draft.thread
                 )
                 turn.found = None
-                if answer_id := field_of(state, "answer_id") or (last and last.id):
+                answer_id = field_of(state, "answer_id") or (last and last.id)
+                if answer_id and self._core.live:
+                    turn.aside(lambda live: live.complain(answer_id, given))
+                elif answer_id:
                     yield from turn.complain(answer_id, given)
             elif not turn.found:  # The run was resumed in another process.
                 yield from turn.hear()
@@ -324,14 +342,18 @@ class Nodes:
         return [value if isinstance(value, BaseMessage) else kind(str(value))]
 
 
-def _node(step: Callable[[Any], Steps[Any]]) -> Runnable[Any, Any]:
+def _node(core: Core, step: Callable[[Any], Steps[Any]], unguarded: object) -> Runnable[Any, Any]:
+    """`unguarded` is what it gives if it fails in shadow."""
+
     def blocked(state: Any, config: RunnableConfig) -> Any:
-        with quiet():
+        with core.shielding(), quiet():
             return run(step(state))
+        return deepcopy(unguarded)
 
     async def awaited(state: Any, config: RunnableConfig) -> Any:
-        with quiet():
+        with core.shielding(), quiet():
             return await arun(step(state))
+        return deepcopy(unguarded)
 
     # LangGraph draws a router's edges from its return type.
     blocked.__annotations__["return"] = step.__annotations__["return"].__args__[-1]

@@ -13,6 +13,7 @@ from meclear_guard.errors import InvalidInputError, ScopeError
 from meclear_guard.records import check_choice, check_count, check_scope
 
 Policy = Literal["repair", "propose", "ask", "shadow", "off"]
+StorePolicy = Literal["repair", "shadow"]
 Notice = Literal["all", "cues"]
 ScopeChoice: TypeAlias = str | Callable[[Any, Any], str] | None
 

@@ -150,6 +150,9 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
     if past.same_turn and is_same:
         offered = []  # The model has answered this turn's block, so it stays as it is.
     messages, slots = _filtered(search, draft, messages, state, found, free, own, kept, offered)
+    is_held = draft.overview and draft.overview.any_hold
+    if core.live and not (is_held or limits or len(free) < len({slot.key for slot in found})):
+        messages = draft.messages  # In shadow not even a memory's older text is dropped.
     edited = messages
     has_grown = past.same_turn and any(s.place == "block" and s not in kept for s in slots)
     messages, sealed = history.continued(

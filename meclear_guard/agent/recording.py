@@ -20,7 +20,7 @@ from meclear_guard.answers.transcript import last_user, last_user_text
 from meclear_guard.core import Core
 from meclear_guard.errors import GuardWarning
 from meclear_guard.ledger import Transaction
-from meclear_guard.log import carry_on
+from meclear_guard.log import carry_on, note_failure
 from meclear_guard.records import stored_of
 from meclear_guard.steps import Steps
 from meclear_guard.tracing import current_trace
@@ -52,7 +52,8 @@ def record_call(
         core.recent.note_trail(draft.scope, key, draft.trail)
         yield from core.ledger.jot(draft.scope, save)
     except Exception as error:
-        carry_on("the answer was not recorded, so it cannot be repaired", error)
+        report = note_failure if core.live else carry_on
+        report("the answer was not recorded, so it cannot be repaired", error)
         return None
     return record
 

@@ -81,10 +81,20 @@ class Turn:
         self._core.recent.note_heard(self._scope, draft.asked)
         changed = False
         with quiet(), surviving("answering without a correction"):
-            if self.options.policy != "off":
+            if self._core.live:
+                # Now: once this turn's answer is recorded, the message counts as answered.
+                said = yield from self._said(self._past())
+                self.aside(lambda turn: turn._watch(said))
+            elif self.options.policy != "off":
                 changed = yield from self._hear_unanswered()
                 changed |= yield from self._hear()
         return changed
+
+    def aside(self, work: Callable[["Turn"], Steps[object]]) -> None:
+        """In shadow: do the work, with nobody waiting, on a turn that has the live core."""
+        turn = replace(self, repairer=self.repairer.under("repair"), in_steps=False, told=[])
+        turn._given = self._given
+        self._core.aside.add(self._scope, work(turn))
 
     def close(self) -> Steps[bool]:
         """Wait for the reading beside the answer. Says if it has changed what the model knows."""
@@ -134,6 +144,23 @@ class Turn:
             )
         )
 
+    def _watch(self, said: Said | None) -> Steps[None]:
+        yield from self._hear_unanswered()
+        if said:
+            yield from self._hear(said)
+            yield from self.close()
+
+    def _past(self) -> list[Exchange]:
+        return [*exchanges(self._given.messages[-16 * TURNS_HEARD :])][-TURNS_HEARD:]
+
+    def _said(self, past: list[Exchange]) -> Steps[Said | None]:
+        return self._core.ledger.glance(self._scope, said_in, self._given, past)
+
+    def _stream(self, event: dict[str, Any]) -> None:
+        if self.options.policy != "shadow":
+            with suppress(RuntimeError, KeyError):  # Outside a graph
+                get_stream_writer()(event)
+
     def _hear_unanswered(self) -> Steps[bool]:
         """A turn that was cancelled early has left its message in the thread, and nowhere else."""
         *before, _ = self._given.messages
@@ -146,11 +173,10 @@ class Turn:
         earlier = Turn(self.repairer, self.options, left, answerer=self.answerer, told=self.told)
         return (yield from earlier._hear()) | (yield from earlier.close())
 
-    def _hear(self) -> Steps[bool]:
-        draft, ledger = self._given, self._core.ledger
-        past = [*exchanges(draft.messages[-16 * TURNS_HEARD :])][-TURNS_HEARD:]
+    def _hear(self, said: Said | None = None) -> Steps[bool]:
+        draft, past = self._given, self._past()
         # With no history, only the ledger knows the answer that the message follows.
-        said = None if past else (yield from ledger.glance(self._scope, said_in, draft, past))
+        said = said or (None if past else (yield from self._said(past)))
         answer = (
             past[-1].text if past else said.conversation[1].text if said and said.answers else ""
         )
@@ -164,7 +190,7 @@ class Turn:
         if sign == "possible" and self.options.policy != "ask":
             self._beside = yield from start(self._heed(said, past, in_steps=False))
             return changed
-        _stream({"type": "meclear.checking"})
+        self._stream({"type": "meclear.checking"})
         if not (docket := (yield from self._heed(said, past, self.in_steps))):
             return changed
         last = next(iter(docket.said.answers), None)
@@ -194,9 +220,7 @@ class Turn:
     def _heed(
         self, said: Said | None, past: list[Exchange], in_steps: bool
     ) -> Steps[Docket | None]:
-        said = said or (
-            yield from self._core.ledger.glance(self._scope, said_in, self._given, past)
-        )
+        said = said or (yield from self._said(past))
         if said is None:
             return None
         docket = Docket(said, GOALS[self.options.policy], signal=self._signal(said))
@@ -210,9 +234,7 @@ class Turn:
         if self.draft.overview and not self.draft.overview.unfinished:
             return False
         # This very message may be one of them, and is dealt with in its turn.
-        said = said or (
-            yield from self._core.ledger.glance(self._scope, said_in, self._given, past)
-        )
+        said = said or (yield from self._said(past))
         own = self._signal(said) if said else None
         changed = False
         for docket in (
@@ -239,13 +261,8 @@ class Turn:
         if docket.status in ("applied", "proposed"):
             correction = yield from self._core.ledger.read(self._scope, dockets.public, docket)
             self.told.append(told := dockets.told(correction))
-            _stream({"type": "meclear.correction", **told})
+            self._stream({"type": "meclear.correction", **told})
         return docket.status == "applied"
-
-
-def _stream(event: dict[str, Any]) -> None:
-    with suppress(RuntimeError, KeyError):  # Outside a graph
-        get_stream_writer()(event)
 
 
 @contextmanager

@@ -66,6 +66,7 @@ def clear(
 def clear_own(core: Core, scope: str) -> None:
     """Drop the texts that the library's functions have memoised."""
     core.recent.clear(scope)
+    core.aside.drop(scope)
     for name, module in list(sys.modules.items()):
         if name.startswith("meclear_guard."):
             for member in list(vars(module).values()):

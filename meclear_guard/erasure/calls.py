@@ -62,10 +62,17 @@ def note_write(
     """A wrapper has stored these already, so one that repeats an erased fact is erased too."""
     records = check_memories(memories)
     setting = writes.setting_of(core, check_scope(scope), sources, seen)
-    with quiet():
-        stopped = yield from writes.note_write(core, records, scope, setting)
-        yield from eraser.erase_returned(core, stopped, scope)
-    return frozenset(memory.id for memory in stopped)
+
+    def note(core: Core) -> Steps[frozenset[str]]:
+        with quiet():
+            stopped = yield from writes.note_write(core, records, scope, setting)
+            yield from eraser.erase_returned(core, stopped, scope)
+        return frozenset(memory.id for memory in stopped)
+
+    if core.live:
+        core.aside.add(scope, note(core.live))
+        return frozenset()
+    return (yield from note(core))
 
 
 def verify(core: Core, receipt: str | Receipt, scope: str) -> Steps[Receipt]:

@@ -11,7 +11,7 @@ from langgraph.store.base import BaseStore
 
 from meclear_guard.agent.guarded_model import GuardedModel
 from meclear_guard.agent.nodes import Nodes
-from meclear_guard.agent.options import Notice, Options, Policy, ScopeChoice
+from meclear_guard.agent.options import Notice, Options, Policy, ScopeChoice, StorePolicy
 from meclear_guard.answers.recorded import Answer
 from meclear_guard.answers.replaying import ModelChoice, Models, chat_model_in
 from meclear_guard.attribution import Answerer, Method
@@ -34,7 +34,7 @@ from meclear_guard.ledger import Ledger
 from meclear_guard.lineage.graph import Lineage
 from meclear_guard.lineage.setting import Source
 from meclear_guard.memory import calls as memory_calls
-from meclear_guard.records import MemoryRecord, Moment, Role
+from meclear_guard.records import MemoryRecord, Moment, Role, check_choice
 from meclear_guard.repair import by_hand
 from meclear_guard.repair import calls as repair_calls
 from meclear_guard.repair.calls import id_of
@@ -136,7 +136,8 @@ class MemoryGuard(Operations):
                 is `user_id` from the config's `configurable`, else from the runtime context.
             purpose: What the memories are recalled for.
             policy: What to do when the user corrects something: `"repair"` at once, only
-                `"propose"`, `"ask"` through `interrupt()`, note it in `"shadow"`, or `"off"`.
+                `"propose"`, `"ask"` through `interrupt()`, or `"off"`. In `"shadow"` the guard
+                only notes what it would do, screening included, and nobody waits for that.
             repairs_per_hour: The most corrections that one scope's messages make. More wait.
             repair_timeout: The longest that a turn waits for a reading or for replays, in seconds.
             notice: Whether the judge reads `"all"` messages that may be corrections, or only those
@@ -186,9 +187,15 @@ class MemoryGuard(Operations):
         building.fetch_models(self._core, self._model)
         return GuardedModel(model, self._repairer, options)
 
-    def wrap_store(self, store: BaseStore, *, purpose: str | None = None) -> BaseStore:
-        """A store whose reads leave out held memories, and whose writes the guard takes note of."""
-        return building.guarded_store(self._core, self._resumer, store, purpose)
+    def wrap_store(
+        self, store: BaseStore, *, purpose: str | None = None, policy: StorePolicy = "repair"
+    ) -> BaseStore:
+        """A store whose reads leave out held memories, and whose writes the guard takes note of.
+
+        With `policy="shadow"`, screening withholds nothing and no failure of the guard's shows.
+        """
+        check_choice(policy, "policy", StorePolicy)
+        return building.guarded_store(self._core.under(policy), self._resumer, store, purpose)
 
     def wrap_checkpointer(self, saver: BaseCheckpointSaver[Any]) -> BaseCheckpointSaver[Any]:
         """Let erasures reach the checkpointer's threads. Give the graph what this returns."""
@@ -466,7 +473,11 @@ class MemoryGuard(Operations):
         return await arun(memory_calls.lineage(self._core, id, scope))
 
     def close(self) -> None:
-        """Close what the guard opened. A store or a client that it was given stays open."""
+        """Close what the guard opened. A store or a client that it was given stays open.
+
+        It waits up to a minute for what a guard in shadow has yet to do.
+        """
+        self._core.aside.wait(60)
         self._core.ledger.close()
         if isinstance(backend := self._core.storage.backend, DefaultStoreBackend):
             backend.close()

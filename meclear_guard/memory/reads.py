@@ -123,6 +123,9 @@ def look(
         return gated, standing.load(tx, gated, questions, exclude)
 
     found = yield from core.ledger.glance(scope, query)
-    if (yield from returns.recheck(core, scope, *found)):
+    if core.live:
+        if found[1].amendments:
+            core.aside.add(scope, returns.recheck(core.live, scope, *found))
+    elif (yield from returns.recheck(core, scope, *found)):
         found = yield from core.ledger.glance(scope, query)
     return found

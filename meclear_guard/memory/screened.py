@@ -10,7 +10,7 @@ from meclear_guard.gate import Gated
 from meclear_guard.judges import Ruling, abilities_of
 from meclear_guard.judges.questions import LooksBack
 from meclear_guard.judges.reading import Batch
-from meclear_guard.ledger import findings
+from meclear_guard.ledger import events, findings
 from meclear_guard.log import carry_on
 from meclear_guard.memory import audits
 from meclear_guard.memory.dossier import Dossier, judge_name, record, with_rivals
@@ -53,6 +53,11 @@ def sift(
     time, back = moment or utc_now(), moment is not None
     timely = [memory for memory in allowed if not out_of_time(memory, time, looking_back=back)]
     is_healthy = not free.rows and len(timely) == len(allowed) and not free.unread(core.judge)
+    if live := core.live:
+        if not is_healthy:
+            real = sift(live, scope, question, gated, k, purpose=purpose, successors=successors)
+            core.aside.add(scope, _compare(live, scope, allowed[:k], real))
+        return allowed[:k]
     if not core.screening or is_healthy:
         return timely[:k]
     dossier, found = yield from screened(
@@ -60,6 +65,15 @@ def sift(
     )
     offered = {m.id: m for m in (dossier.memories if successors else allowed)}
     return [as_shown(offered[id], found) for id in by_rank(allowed, found) if id in offered][:k]
+
+
+def _compare(
+    core: Core, scope: str, shown: list[MemoryRecord], sifting: Steps[list[MemoryRecord]]
+) -> Steps[None]:
+    """Note which of the memories that were shown in shadow would have been withheld or cut."""
+    kept = {(memory.id, memory.text) for memory in (yield from sifting)}
+    if ids := sorted(memory.id for memory in shown if (memory.id, memory.text) not in kept):
+        yield from core.ledger.write(scope, events.add_daily, "withheld.shadow", ids)
 
 
 def screened(

@@ -115,6 +115,8 @@ def note_write(
 
 def note_delete(core: Core, memories: Sequence[MemoryRecord], scope: str) -> Steps[None]:
     """Take note of what the app has deleted, so that what grew from it goes out of use."""
+    if core.live:  # In shadow, nothing goes out of use.
+        return
     turn = observe().turn
 
     def change(tx: Transaction) -> None:

@@ -74,6 +74,11 @@ def note_messages(
     per_hour: int | None,
 ) -> Steps[Correction | None]:
     check_choice(policy, "policy", WritePolicy)
+    if core.live:
+        core.aside.add(
+            scope, note_messages(core.live, [*messages], scope, author, purpose, policy, per_hour)
+        )
+        return None
     sources = [one for one in observe(messages).sources if one.role in ("user", "assistant")]
     lines = [Line(one.role, one.text) for one in sources]
     last = max((index for index, line in enumerate(lines) if line.role == "user"), default=None)

@@ -74,6 +74,9 @@ class Repairer:
     models: Models
     suppress_for: timedelta
 
+    def under(self, policy: str) -> "Repairer":
+        return replace(self, core=self.core.under(policy))
+
     def diagnose(self, answer_id: str, scope: str, complaint: Complaint) -> Steps[Diagnosis]:
         record = yield from self.core.ledger.read(scope, recorded.load, answer_id)
         with span("meclear.diagnose", answer_id=record.id) as metadata:

@@ -109,6 +109,7 @@ def test_policies_that_change_nothing(guard, ids, model, policy, left):
     agent = build(guard, model, policy=policy)
     say(agent, QUESTION)
     assert say(agent, CORRECTION).text == "You live in Paris."
+    guard.close()
     assert (repairs(guard), recalled(guard)) == (left, set(ids.values()))
 
 

@@ -129,7 +129,16 @@ class TestWhatChangesNothing:
         add(memory, NOTE)
         say(MOVED)
         assert served(memory) == [NOTE]
+        guard.close()
         assert [one.status for one in guard.list_corrections(scope="ana")] == noted
+
+    @pytest.mark.parametrize("policy", ["shadow"])
+    def test_shadow_needs_no_ledger(self, client, policy, tmp_path):
+        (tmp_path / "broken.db").write_text("This is no database. " * 100)
+        memory = GuardedMemory(client, policy=policy, ledger=f"sqlite:///{tmp_path}/broken.db")
+        memory = Sync(memory)
+        add(memory, NOTE)
+        assert served(memory) == [NOTE]
 
     def test_an_old_message_and_the_assistants(self, memory, say):
         add(memory, NOTE)
