@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from meclear_guard.erasure.receipts import ErasurePlan, Mention, Passage, Receipt, Surface
     from meclear_guard.erasure.traces import Traces
     from meclear_guard.guard import MemoryGuard
+    from meclear_guard.ledger.activity import Activity, Counts
     from meclear_guard.ledger.jobs import Job
     from meclear_guard.lineage.graph import Lineage
     from meclear_guard.lineage.setting import Source
@@ -86,6 +87,8 @@ _LAZY = {
     "Finding": ".memory.review",
     "Sweep": ".memory.audits",
     "Trust": ".screening.trust",
+    "Activity": ".ledger.activity",
+    "Counts": ".ledger.activity",
     "Job": ".ledger.jobs",
     "Page": ".memory.listing",
     "Stats": ".repair.listing",
@@ -101,6 +104,7 @@ _LAZY = {
 
 __all__ = [
     "Abilities",
+    "Activity",
     "Agrees",
     "Answer",
     "Backend",
@@ -110,6 +114,7 @@ __all__ = [
     "ConflictError",
     "Correction",
     "Corrects",
+    "Counts",
     "Current",
     "Cut",
     "Diagnosis",

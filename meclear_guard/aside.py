@@ -8,6 +8,7 @@ from collections import deque
 from meclear_guard.errors import BudgetError
 from meclear_guard.log import note_failure
 from meclear_guard.steps import Steps, run
+from meclear_guard.telemetry import uncounted
 from meclear_guard.tracing import quiet
 
 _MOST_WAITING = 256
@@ -26,7 +27,8 @@ class Aside:
             if self._process != os.getpid():  # A fork has none of its parent's threads.
                 self._process, self._lanes = os.getpid(), {}
             if sum(len(lane) + 1 for lane in self._lanes.values()) >= _MOST_WAITING:
-                return note_failure("work in shadow was skipped", BudgetError("Too much waits."))
+                note_failure("work in shadow was skipped", BudgetError("Too much waits."))
+                return
             if scope not in self._lanes:
                 threading.Thread(target=self._work, args=(scope,), daemon=True).start()
             self._lanes.setdefault(scope, deque()).append((contextvars.copy_context(), steps))
@@ -51,6 +53,7 @@ class Aside:
 
 
 def _do(steps: Steps[object]) -> None:
+    uncounted.set(True)
     try:
         with quiet():
             run(steps)

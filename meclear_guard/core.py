@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from meclear_guard.aside import Aside
-from meclear_guard.ledger.lenient import LenientLedger
-from meclear_guard.log import note_failure
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
+from meclear_guard.aside import Aside
 from meclear_guard.backends.protocol import Storage
 from meclear_guard.backends.recent import RecentReads
 from meclear_guard.backends.registry import Places
 from meclear_guard.judges import Judge
 from meclear_guard.judges.reading import Reader
 from meclear_guard.ledger import Ledger
-from meclear_guard.log import carry_on
+from meclear_guard.ledger.lenient import LenientLedger
+from meclear_guard.log import carry_on, note_failure
 
 OnError = Literal["continue", "raise"]
 

@@ -3,16 +3,16 @@
 Beside the package's own exports, it is all that the Mem0 wrapper, the servers and the command use.
 """
 
-from copy import copy
-from meclear_guard.log import note_failure
 from collections.abc import Iterable
 from contextlib import closing
+from copy import copy
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from meclear_guard.errors import InvalidInputError
 from meclear_guard.extras import require
 from meclear_guard.home import app_file, default_file, with_variables
+from meclear_guard.log import note_failure
 from meclear_guard.records import (
     MemoryRecord,
     Role,

@@ -26,6 +26,9 @@ P = ParamSpec("P")
 _LONGEST_WAIT = threading.TIMEOUT_MAX / 2
 # The loop keeps only a weak reference to a task.
 _under_way: set[asyncio.Task[Any]] = set()
+# Takes the cost of a model call. The ledger sets it to the scope that an algorithm is reading, so
+# no judge needs to know of scopes, and it ends with that algorithm.
+account = contextvars.ContextVar[Callable[..., None] | None]("meclear_account", default=None)
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,7 @@ def start(steps: Steps[T]) -> Steps[Callable[[], Steps[T]]]:
 
 def run(steps: Steps[T]) -> T:
     """Drive `steps` to its end, blocking."""
+    outer = account.get()
     try:
         batch = next(steps)
         while True:
@@ -126,10 +130,12 @@ def run(steps: Steps[T]) -> T:
         return stop.value  # type: ignore[no-any-return]
     finally:
         steps.close()
+        account.set(outer)
 
 
 async def arun(steps: Steps[T]) -> T:
     """Drive `steps` to its end on the event loop. Cancelling it cancels the calls under way."""
+    outer = account.get()
     try:
         batch = next(steps)
         while True:
@@ -138,6 +144,7 @@ async def arun(steps: Steps[T]) -> T:
         return stop.value  # type: ignore[no-any-return]
     finally:
         steps.close()
+        account.set(outer)
 
 
 def in_thread(work: Callable[[], T]) -> Awaitable[T]:

@@ -12,6 +12,8 @@ from langchain_core.runnables.config import (
     var_child_runnable_config,
 )
 
+from meclear_guard import telemetry
+
 
 @contextmanager
 def quiet() -> Iterator[None]:
@@ -33,7 +35,7 @@ def quiet() -> Iterator[None]:
 @contextmanager
 def span(name: str, **ids: Any) -> Iterator[dict[str, Any]]:
     """One traced run around the calls inside. What the caller puts in the dict is its metadata."""
-    with quiet():
+    with quiet(), telemetry.span(name) as exported:
         config = ensure_config()
         run = get_callback_manager_for_config(config).on_chain_start(None, ids, name=name)
         result = dict(ids)
@@ -43,6 +45,12 @@ def span(name: str, **ids: Any) -> Iterator[dict[str, Any]]:
         except BaseException as error:
             run.on_chain_error(error)
             raise
+        # An app may name a memory by its content, so memories are only counted.
+        for key, value in result.items():
+            if value is not None:
+                exported.set_attribute(
+                    f"meclear.{key}", len(value) if type(value) is list else value
+                )
         for handler in run.handlers:
             if traced := getattr(handler, "run_map", {}).get(str(run.run_id)):
                 traced.add_metadata(result)

@@ -1,8 +1,8 @@
 """`GuardedMemory`: a Mem0 client with the guard around it."""
 
-from collections.abc import Callable
 import functools
 import threading
+from collections.abc import Callable
 from typing import Any, Self, get_args
 
 from meclear_guard import InvalidInputError, MemoryGuard, ScopeError

@@ -1,8 +1,8 @@
 """How the wrapper speaks to its guard."""
 
-from contextlib import contextmanager
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 

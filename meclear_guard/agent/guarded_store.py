@@ -18,7 +18,7 @@ from meclear_guard.backends.shapes import fitted
 from meclear_guard.backends.store import StoreBackend, on_store
 from meclear_guard.backends.values import read_anyway
 from meclear_guard.core import Core
-from meclear_guard.erasure import eraser, parting
+from meclear_guard.erasure import parting
 from meclear_guard.erasure.calls import note_write
 from meclear_guard.errors import GuardWarning, ScopeError
 from meclear_guard.memory import reads, writes
@@ -63,7 +63,10 @@ class GuardedStore(BaseStore):
                 with self._core.shielding():
                     ops[index] = yield from self._completed(op)
         refused: set[int] = set()
-        with self._core.shielding(), surviving("a write to the store was not checked against tombstones"):
+        with (
+            self._core.shielding(),
+            surviving("a write to the store was not checked against tombstones"),
+        ):
             refused = yield from self._refused(ops)
         for index in refused:
             message = f"The memory {ops[index].key!r} repeats an erased one, and was not stored."  # type: ignore[union-attr]
@@ -110,7 +113,9 @@ class GuardedStore(BaseStore):
                         results[index] = page  # It stands if the guard fails in shadow.
                         results[index] = yield from self._search(op, found)
                     elif isinstance(op, GetOp) and found:
-                        kept = yield from self._sieve(_under(op.namespace, [found]), None, by_id=True)
+                        kept = yield from self._sieve(
+                            _under(op.namespace, [found]), None, by_id=True
+                        )
                         self._warn_if_outside([found])
                         self._announce(kept, None)
                         results[index] = kept[0][0] if kept else None

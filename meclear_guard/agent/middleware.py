@@ -97,7 +97,11 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
         result, asked, arguments = (yield from use(request)), request.tool_call, None
         is_deep = field_of(request.state, deep_agents.STATE_KEY) is not None
         if is_deep and asked["name"] == "edit_file" and getattr(result, "status", None) == "error":
-            with self._core.shielding(), quiet(), surviving("an edit was not fitted to the file's cuts"):
+            with (
+                self._core.shielding(),
+                quiet(),
+                surviving("an edit was not fitted to the file's cuts"),
+            ):
                 scope = require_scope(self._options.scope, request.state, ensure_config())
                 arguments = yield from deep_agents.edit_as_stored(
                     self._core, scope, asked["args"], self._options.purpose

@@ -1,10 +1,9 @@
 """The guard's steps as nodes, for a graph that is built by hand."""
 
-from copy import deepcopy
-from meclear_guard.core import Core
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
@@ -31,6 +30,7 @@ from meclear_guard.answers.recorded import Record
 from meclear_guard.answers.transcript import last_user_text
 from meclear_guard.attribution import Answerer
 from meclear_guard.backends.values import as_records
+from meclear_guard.core import Core
 from meclear_guard.corrections import results as dockets
 from meclear_guard.corrections import standing
 from meclear_guard.errors import (
@@ -214,7 +214,8 @@ class Nodes:
 
     def _keep(self, scope: str, finding: Steps[list[MemoryRecord]]) -> Steps[Update]:
         try:
-            found = yield from finding
+            with self._core.ledger.waited("read", scope):
+                found = yield from finding
             if self._core.live:
                 self._core.recent.note(scope, None, found, self._options.purpose)
             with self._core.shielding():

@@ -50,7 +50,8 @@ def record_call(
                 recorded.save(batch, record, stored, filter(None, names), noted)
 
         core.recent.note_trail(draft.scope, key, draft.trail)
-        yield from core.ledger.jot(draft.scope, save)
+        with core.ledger.waited("record", draft.scope):
+            yield from core.ledger.jot(draft.scope, save)
     except Exception as error:
         report = note_failure if core.live else carry_on
         report("the answer was not recorded, so it cannot be repaired", error)

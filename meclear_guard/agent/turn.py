@@ -1,7 +1,7 @@
 """One turn, which the middleware, the nodes and the wrapped model all drive."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -65,7 +65,7 @@ class Turn:
 
     def prepare(self) -> Steps[None]:
         self._core = self.repairer.core.within(STORE_SECONDS)  # for the reading that follows too
-        with quiet():
+        with quiet(), self._waited("prepare"):
             self.draft = yield from prepare(self._core, self._given)
 
     def stop_carrying(self) -> Steps[None]:
@@ -80,7 +80,8 @@ class Turn:
             return False
         self._core.recent.note_heard(self._scope, draft.asked)
         changed = False
-        with quiet(), surviving("answering without a correction"):
+        self._core.ledger.tally.add(self._scope, turns=1)
+        with quiet(), surviving("answering without a correction"), self._waited("hear"):
             if self._core.live:
                 # Now: once this turn's answer is recorded, the message counts as answered.
                 said = yield from self._said(self._past())
@@ -99,9 +100,10 @@ class Turn:
     def close(self) -> Steps[bool]:
         """Wait for the reading beside the answer. Says if it has changed what the model knows."""
         beside, self._beside = self._beside, None
-        with surviving("a possible correction was not read"):
-            if beside and (docket := (yield from beside())):
-                return (yield from self._tell(docket))
+        if beside:
+            with surviving("a possible correction was not read"), self._waited("hear"):
+                if docket := (yield from beside()):
+                    return (yield from self._tell(docket))
         return False
 
     def complain(self, answer_id: str, correction: str | None, **how: Any) -> Steps[Repair]:
@@ -118,7 +120,8 @@ class Turn:
         )
         goal = GOALS[self.options.policy]
         until = "proposed" if self.in_steps and goal == "applied" and not complaint.remark else goal
-        repair = yield from self.repairer.repair(answer_id, self._scope, complaint, until=until)
+        with self._waited("complain"):
+            repair = yield from self.repairer.repair(answer_id, self._scope, complaint, until=until)
         if repair.diagnosis.verdict == "inconclusive":
             carry_on("a correction repaired nothing", GuardError(repair.diagnosis.reason))
         self.found = repair.id
@@ -143,6 +146,9 @@ class Turn:
                 (yield from self._core.ledger.read(self._scope, dockets.load, id))
             )
         )
+
+    def _waited(self, step: str) -> AbstractContextManager[None]:
+        return self._core.ledger.waited(step, self._scope)
 
     def _watch(self, said: Said | None) -> Steps[None]:
         yield from self._hear_unanswered()

@@ -15,6 +15,7 @@ from meclear_guard.judges.questions import Refutes, Repeats
 from meclear_guard.judges.rate_limits import retry_after, wait_out
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Call, Steps, gather
+from meclear_guard.telemetry import count_call
 
 Answerer: TypeAlias = Callable[[str, list[MemoryRecord]], Any]
 
@@ -106,6 +107,8 @@ class Replays:
             limit=self.concurrency,
             deadline=self._deadline,
         )
+        for reply in replies:
+            count_call("replay", reply)
         answers = [self._read(reply) for reply in replies]
         try:
             yield from self._grade(answer for answer in answers if isinstance(answer, str))

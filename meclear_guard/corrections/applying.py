@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from meclear_guard.corrections import results
+from meclear_guard.corrections import repeats, results
 from meclear_guard.corrections.results import CorrectionStatus, Docket
 from meclear_guard.errors import ConflictError
 from meclear_guard.ledger import Transaction, corrections, events, findings, holds, versions
@@ -14,6 +14,7 @@ from meclear_guard.text.cuts import Edit, cut
 def propose(tx: Transaction, docket: Docket) -> Docket:
     """The conversation was only needed for the reading, and is not kept."""
     docket = replace(docket, said=replace(docket.said, conversation=()))
+    repeats.note(tx, docket)
     return store(tx, docket, "shadow" if docket.goal == "shadow" else "proposed")
 
 
@@ -88,7 +89,7 @@ def undo(tx: Transaction, id: str) -> Docket:
 
 
 def store(tx: Transaction, docket: Docket, status: CorrectionStatus) -> Docket:
-    events.add(tx, f"correction.{status}", correction=docket.id)
+    events.add(tx, f"correction.{status}", correction=docket.id, cuts=len(docket.cuts))
     return results.save(tx, replace(docket, status=status, due_at=None))
 
 

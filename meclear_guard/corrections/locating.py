@@ -23,6 +23,7 @@ class Hunt:
     Attributes:
         seen: By key, each version that the reader was shown.
         cuts: For each change, by key, the spans that were pointed at.
+        repeats: The id of the earlier correction that the reading says is made again.
     """
 
     changes: Sequence[Change]
@@ -32,6 +33,7 @@ class Hunt:
     failed: bool = False
     calls: int = 0
     tokens: int = 0
+    repeats: str | None = None
 
     def __post_init__(self) -> None:
         self.cuts = [{} for _ in self.changes]

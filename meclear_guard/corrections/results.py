@@ -141,6 +141,7 @@ class Docket:
         taken_back: Ids of earlier amendments.
         emptied: Keys of the versions of which a commit left nothing.
         unexplained: Whether only a replay can say what made the last answer wrong.
+        repeats: The id of an earlier correction that said the same.
         due_at: From when any turn of the scope may finish it.
         digest: A keyed hash of the message, once that has gone.
     """
@@ -157,6 +158,7 @@ class Docket:
     unexplained: bool = False
     answer_id: str | None = None
     repair_id: str | None = None
+    repeats: str | None = None
     attempts: int = 0
     calls: int = 0
     tokens: int = 0

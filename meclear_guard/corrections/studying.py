@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from meclear_guard.core import Core
-from meclear_guard.corrections import standing
+from meclear_guard.corrections import repeats, standing
 from meclear_guard.corrections.locating import Hunt, excerpt, locate, note_of
-from meclear_guard.corrections.results import Amendment, Docket, amendments_of
+from meclear_guard.corrections.results import Amendment, Docket, amendments_of, correction_of
 from meclear_guard.corrections.standing import Standing
 from meclear_guard.errors import ModelError
 from meclear_guard.gate import Passed, gate
@@ -113,6 +113,8 @@ def read(
     )
     hunt = Hunt(reading.changes, said.author)
     hunt.take(reading, seen)
+    again = (id for id in reading.again if id in earlier and id not in reading.taken_back)
+    hunt.repeats = next((correction_of(earlier[id]) for id in again), None)
     taken_back = tuple(earlier[id] for id in reading.taken_back if id in earlier)
     return hunt, taken_back, reading.unexplained
 
@@ -165,6 +167,7 @@ def concluded(tx: Transaction, docket: Docket, hunt: Hunt) -> Study:
         earlier={key: tuple(hunt.seen[key].edits) for key in hunt.keys},
         read=tuple(hunt.seen) if amendments else (),
         answer_id=_blamed_answer(tx, docket, hunt, wrong),
+        repeats=hunt.repeats or repeats.earlier_one(tx, docket, hunt),
         calls=docket.calls + hunt.calls,
         tokens=docket.tokens + hunt.tokens,
     )

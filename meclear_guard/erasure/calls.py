@@ -64,7 +64,7 @@ def note_write(
     setting = writes.setting_of(core, check_scope(scope), sources, seen)
 
     def note(core: Core) -> Steps[frozenset[str]]:
-        with quiet():
+        with quiet(), core.ledger.waited("write", scope):
             stopped = yield from writes.note_write(core, records, scope, setting)
             yield from eraser.erase_returned(core, stopped, scope)
         return frozenset(memory.id for memory in stopped)

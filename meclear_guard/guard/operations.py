@@ -1,6 +1,7 @@
 """The guard's methods beyond the core calls: to review, list, queue, move and wrap."""
 
 from collections.abc import Callable, Iterable, Mapping
+from datetime import timedelta
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -16,6 +17,7 @@ from meclear_guard.erasure import caches, eraser
 from meclear_guard.erasure import calls as erasure_calls
 from meclear_guard.erasure.receipts import ErasurePlan, Receipt
 from meclear_guard.erasure.resuming import Resumer
+from meclear_guard.ledger.activity import Activity, activity
 from meclear_guard.ledger.jobs import Job
 from meclear_guard.lineage.setting import Source
 from meclear_guard.memory import calls as memory_calls
@@ -619,6 +621,23 @@ class Operations:
     async def astats(self, *, scope: str) -> Stats:
         """`stats`, for async code."""
         return await arun(repair_listing.stats(self._core, scope))
+
+    def activity(
+        self, *, since: Moment | timedelta = "7d", scopes: Iterable[str] | None = None
+    ) -> Activity:
+        """What the guard did and what that cost, by time and by scope.
+
+        Args:
+            since: A time, or how far back: a `timedelta`, or a string such as `"24h"` or `"7d"`.
+            scopes: Whose. Left out, it is every scope's.
+        """
+        return run(activity(self._core.ledger, since, scopes))
+
+    async def aactivity(
+        self, *, since: Moment | timedelta = "7d", scopes: Iterable[str] | None = None
+    ) -> Activity:
+        """`activity`, for async code."""
+        return await arun(activity(self._core.ledger, since, scopes))
 
     # Work off the request path
 

@@ -16,6 +16,7 @@ from langchain_core.runnables import RunnableConfig
 from meclear_guard.judges.rate_limits import wait_out
 from meclear_guard.log import logger
 from meclear_guard.steps import Steps, call
+from meclear_guard.telemetry import count_call
 
 # LangChain leaves how a reply ended in each provider's own words.
 _ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")
@@ -44,8 +45,10 @@ def ask(model: BaseChatModel, prompt: str, case: dict[str, Any], run_name: str) 
             reply = yield from call(
                 partial(model.invoke, messages, config), partial(model.ainvoke, messages, config)
             )
+            count_call("judge", reply)
             break
         except Exception as error:
+            count_call("judge", None)
             if (yield from wait_out([error], calls - 1)) is not None:
                 # The error's own text can quote the request.
                 note_failure(run_name, type(error).__name__)

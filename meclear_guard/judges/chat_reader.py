@@ -57,6 +57,7 @@ class _ReadReply(BaseModel):
     changes: list[_Reported]
     said: str | None = None
     taken_back: list[int] | None = None
+    again: list[int] | None = None
     unexplained: bool = False
 
 
@@ -118,7 +119,10 @@ class ChatReader:
             for one in reply.changes
         )
         taken_back = tuple(ids[number] for number in reply.taken_back or () if number in ids)
-        return replace(cost, changes=changes, taken_back=taken_back, unexplained=reply.unexplained)
+        again = tuple(ids[number] for number in reply.again or () if number in ids)
+        return replace(
+            cost, changes=changes, taken_back=taken_back, unexplained=reply.unexplained, again=again
+        )
 
     def locate(self, changes: Sequence[Change], notes: Sequence[Note]) -> Steps[Reading]:
         claims = [

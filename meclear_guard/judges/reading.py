@@ -92,6 +92,7 @@ class Reading:
 
     Attributes:
         taken_back: Ids of the notes of earlier corrections that no longer stand.
+        again: Ids of the notes of earlier corrections that the user has had to say again.
         unexplained: The last answer is called wrong and memory may be why, but the message does not
             say which claim is false. Only a replay can tell.
         failed: A call failed, or its reply was empty, cut off or unreadable. Nothing else counts.
@@ -104,6 +105,7 @@ class Reading:
     failed: bool = False
     calls: int = 0
     tokens: int = 0
+    again: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

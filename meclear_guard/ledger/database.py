@@ -4,14 +4,16 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, select
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
+from meclear_guard import telemetry
 from meclear_guard.errors import LedgerError
 from meclear_guard.ledger import engines
 from meclear_guard.ledger.retention import Janitor
@@ -19,8 +21,9 @@ from meclear_guard.ledger.statements import execute
 from meclear_guard.ledger.tables.base import settings
 from meclear_guard.ledger.transaction import Transaction
 from meclear_guard.ledger.upgrade import is_current, upgrade
+from meclear_guard.ledger.usage import Tally
 from meclear_guard.records import check_scope
-from meclear_guard.steps import Steps, call
+from meclear_guard.steps import Steps, account, call
 from meclear_guard.text.hashing import Hasher
 
 T = TypeVar("T")
@@ -37,6 +40,7 @@ class Ledger:
     ) -> None:
         self._retention = retention
         self._janitor = Janitor(self)
+        self.tally = Tally(self)
         self.url = engines.parse(url, app)
         self.engine = engines.make_engine(self.url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
@@ -73,7 +77,7 @@ class Ledger:
             with db.begin():  # It commits: a rollback makes psycopg drop its prepared statements.
                 return query(Transaction(self._secret, check_scope(scope), db), *args, **kwargs)
 
-        return call(lambda: self._read(work))
+        return self._reading(scope, work)
 
     def glance(
         self,
@@ -88,7 +92,7 @@ class Ledger:
         def work(db: Connection) -> T:
             return query(Transaction(self._secret, check_scope(scope), db), *args, **kwargs)
 
-        return call(lambda: self._read(work))
+        return self._reading(scope, work)
 
     def write(
         self,
@@ -136,9 +140,18 @@ class Ledger:
             with db, db.begin():
                 yield db
 
+    def waited(self, step: str, scope: str) -> AbstractContextManager[None]:
+        """Around a step for which the app waits."""
+        return telemetry.waited(step, scope, self.tally.add)
+
     def close(self) -> None:
+        self.tally.save()
         self._janitor.stop()
         self.engine.dispose()
+
+    def _reading(self, scope: str, work: Callable[[Connection], T]) -> Steps[T]:
+        account.set(partial(self.tally.add, scope))
+        return (yield from call(lambda: self._read(work)))
 
     def _read(self, work: Callable[[Connection], T]) -> T:
         results: list[T] = []

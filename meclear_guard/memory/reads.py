@@ -81,8 +81,11 @@ def sieve(
     With no ledger, none may be used.
     """
     try:
-        gated, stands = yield from look(core, scope, memories, [question or ""])
-        kept = yield from sift(core, scope, question, gated, k or len(memories), purpose=purpose)
+        with core.ledger.waited("read", scope):
+            gated, stands = yield from look(core, scope, memories, [question or ""])
+            kept = yield from sift(
+                core, scope, question, gated, k or len(memories), purpose=purpose
+            )
     except LedgerError as error:
         core.degrade("reading no memories", error)
         return []
@@ -94,7 +97,8 @@ def as_got(
 ) -> Steps[list[MemoryRecord]]:
     """`sieve` for a read by id. A row that corrections have emptied is there, with no text."""
     try:
-        gated, stands = yield from look(core, scope, memories, [])
+        with core.ledger.waited("read", scope):
+            gated, stands = yield from look(core, scope, memories, [])
     except LedgerError as error:
         core.degrade("reading no memories", error)
         return []

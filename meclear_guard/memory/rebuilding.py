@@ -21,6 +21,7 @@ from meclear_guard.memory import writes
 from meclear_guard.memory.dossier import fetch_versions
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Steps, call
+from meclear_guard.telemetry import count_call
 from meclear_guard.text.fingerprints import Fingerprinter, union
 
 _MOST_SUMMARIES = 20
@@ -125,6 +126,7 @@ def _write(
     reply = yield from call(
         lambda: model.invoke(prompt, _QUIET), lambda: model.ainvoke(prompt, _QUIET)
     )
+    count_call("rebuild", reply)
     text = str(reply.text).strip()
     if not _is_faithful(Fingerprinter(hasher), text, sound):
         logger().info("summary.not_rebuilt", sources=[memory.id for memory in sound])

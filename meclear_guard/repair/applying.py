@@ -281,5 +281,6 @@ def _require(entry: Entry, verb: str, *allowed: Status) -> None:
 def _store(tx: Transaction, entry: Entry, status: Status) -> Entry:
     entry = replace(entry, repair=replace(entry.repair, status=status))
     results.save(tx, entry)
-    events.add(tx, f"repair.{status}", repair=entry.repair.id, answer=entry.repair.answer_id)
+    ids = {"answer": entry.repair.answer_id, "correction": entry.repair.correction_id}
+    events.add(tx, f"repair.{status}", repair=entry.repair.id, **ids)
     return entry

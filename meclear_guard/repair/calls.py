@@ -106,7 +106,8 @@ def note_messages(
         yield from heeding.finish(core, scope, None, Terms(_PATIENCE, per_hour))
     if not text.strip() or core.reader.sign(text, answer) == "none":
         return None
-    docket = yield from _heed(core, scope, said, policy, per_hour)
+    with core.ledger.waited("hear", scope):
+        docket = yield from _heed(core, scope, said, policy, per_hour)
     if docket.status == "unchanged":
         return None
     return (yield from core.ledger.read(scope, dockets.public, docket))

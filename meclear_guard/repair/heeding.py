@@ -11,6 +11,7 @@ from datetime import timedelta
 from meclear_guard.answers import recorded
 from meclear_guard.core import Core
 from meclear_guard.corrections import applying as correcting
+from meclear_guard.corrections import repeats
 from meclear_guard.corrections import results as dockets
 from meclear_guard.corrections.results import Docket, Goal, Said
 from meclear_guard.corrections.studying import MOST_CALLS, Study, study
@@ -102,12 +103,12 @@ def _read(
     near: Sequence[MemoryRecord] | None = None,
 ) -> Steps[Docket]:
     try:
-        with span("meclear.correct", correction_id=docket.id) as metadata:
+        with span("meclear.correct", scope=scope, correction_id=docket.id) as metadata:
             found = yield from within(study(core, scope, docket, near, most_calls), terms.timeout)
             if found.docket.changes_something or docket.said.meant:
                 docket = yield from core.ledger.write(scope, _settle, found, terms)
             else:
-                yield from core.ledger.jot(scope, lambda tx: corrections.remove(tx, docket.id))
+                yield from core.ledger.jot(scope, lambda tx: _drop(tx, found.docket))
                 docket = replace(found.docket, status="unchanged")
             cut = sorted({id for one in docket.amendments for id in one.ids})
             metadata.update(status=docket.status, cut=cut, calls=docket.calls, tokens=docket.tokens)
@@ -143,6 +144,11 @@ def _begin(tx: Transaction, docket: Docket) -> Docket:
     return dockets.save(tx, replace(docket, due_at=utc_now() + _LEASE))
 
 
+def _drop(tx: Transaction, docket: Docket) -> None:
+    corrections.remove(tx, docket.id)
+    repeats.note(tx, docket)
+
+
 def _is_latest(tx: Transaction, id: str) -> bool:
     return [row.id for row in corrections.page(tx, None, 1, 0)[0]] == [id]
 
@@ -164,6 +170,7 @@ def _settle(tx: Transaction, found: Study, terms: Terms) -> Docket:
         # An erasure has overtaken the reading, which would write its text back.
         return dockets.save(tx, replace(now, due_at=utc_now()))
     if not docket.changes_something:
+        repeats.note(tx, docket)
         correcting.store(tx, replace(docket, said=Said(""), signal=None), "unchanged")
         return replace(docket, status="unchanged")
     check_budget(tx, terms.per_hour)

@@ -8,7 +8,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 
-from meclear_guard import GuardState, MemoryGuard
+from meclear_guard import GuardState, MemoryGuard, MemoryRecord
 from meclear_guard.ledger import lenient
 from tests.fakes import CORRECTION, QUESTION, FakeModel, config, recalled, say
 
@@ -39,7 +39,10 @@ def asking(model, texts, state):
 
 
 def by_wrappers(guard, store, model):
-    store, model = guard.wrap_store(store, policy="shadow"), guard.wrap_model(model, policy="shadow")
+    store, model = (
+        guard.wrap_store(store, policy="shadow"),
+        guard.wrap_model(model, policy="shadow"),
+    )
 
     def answer(state):
         found = store.search(ANA, query=state["messages"][-1].text)
@@ -47,6 +50,10 @@ def by_wrappers(guard, store, model):
 
     graph = StateGraph(MessagesState).add_node(answer).add_edge(START, "answer")
     return graph.compile(InMemorySaver())
+
+
+def read(item):
+    return MemoryRecord(item.key, item.value["text"], item.value.get("created_at"))
 
 
 class State(MessagesState, GuardState):
@@ -57,7 +64,7 @@ def by_nodes(guard, store, model):
     nodes = guard.nodes.using(policy="shadow", memories="found")
     graph = StateGraph(State).add_sequence(
         [
-            ("recall", lambda _: {"found": [one.value["text"] for one in store.search(ANA)]}),
+            ("recall", lambda _: {"found": [read(one) for one in store.search(ANA)]}),
             ("screen", nodes.screen),
             ("answer", lambda s: asking(model, [one.text for one in nodes.memories(s)], s)),
             ("record", nodes.record),

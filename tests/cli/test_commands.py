@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -209,3 +210,14 @@ def test_the_ledger_serves_while_an_agent_holds_qdrant(cli, tmp_path, monkeypatc
         for command in (["search", QUESTION], ["remember", TEA], ["sweep"], ["export"]):
             assert "one client at a time" in cli(*command, code=5)
         assert "one client" in str(cli("doctor", "--json", code=1))
+
+
+def test_stats_since_covers_every_scope_unless_one_is_named(cli):
+    for scope in ("bo", "cy"):
+        cli("remember", FALSE, "--scope", scope)
+        cli("correct", CORRECTION, "--scope", scope)
+    shown = cli("stats", "--since", "24h")
+    assert re.search(r"Corrections made twice +0\s+Corrections +2", shown)
+    assert re.findall(r"^ ?(bo|cy) +0 +1 ", shown, re.MULTILINE) == ["bo", "cy"]
+    assert list(cli("stats", "--since", "7d", "-s", "cy", "--json")["scopes"]) == ["cy"]
+    assert "like 24h" in cli("stats", "--since", "soon", code=2)

@@ -8,7 +8,7 @@ import pytest
 from meclear_guard import InvalidInputError, MemoryGuard
 from meclear_mem0 import GuardedMemory
 from tests.corrections import scripted
-from tests.mem0.clients import ANA, OPEN_SOURCE, add, texts
+from tests.mem0.clients import ANA, OPEN_SOURCE, Blocking, add, texts
 
 NOTE, ALLERGY = "User lives in Paris. User is allergic to nuts.", "User is allergic to nuts."
 PARIS, OSLO = "User lives in Paris.", "User lives in Oslo."
@@ -136,7 +136,7 @@ class TestWhatChangesNothing:
     def test_shadow_needs_no_ledger(self, client, policy, tmp_path):
         (tmp_path / "broken.db").write_text("This is no database. " * 100)
         memory = GuardedMemory(client, policy=policy, ledger=f"sqlite:///{tmp_path}/broken.db")
-        memory = Sync(memory)
+        memory = Blocking(memory)
         add(memory, NOTE)
         assert served(memory) == [NOTE]
 

@@ -19,6 +19,7 @@ REQUESTS = {
     "GET /memories/{memory}/trust": {},
     "GET /current": {"params": {"topic": QUESTION}},
     "GET /stats": {},
+    "GET /activity": {},
     "GET /review": {},
     "PUT /memories/{memory}": {"json": {"text": "User lives in Paris"}},
     "POST /quarantine": {"json": {"ids": ["{memory}"]}},
@@ -123,6 +124,27 @@ def test_the_table_names_every_route(service, app_for):
     for method, path in routes:
         pattern = re.sub(r"\{\w+\}", "[^/]+", f"{method} {path}")
         assert any(re.fullmatch(pattern, route) for route in {*REQUESTS, *OPEN}), path
+
+
+@pytest.mark.parametrize(
+    ("token", "named", "seen"),
+    [
+        (ANA, {}, ["ana"]),
+        (BO, {}, ["bo"]),
+        (EVERYONE, {}, ["ana", "bo"]),
+        (EVERYONE, {"scope": "bo"}, ["bo"]),
+    ],
+)
+def test_activity_is_of_the_tokens_scopes(client, service, token, named, seen):
+    for scope in ("ana", "bo"):
+        seed(service.guard, scope)
+        service.guard.correct(CORRECTION, scope=scope)
+    found = client.get(
+        "/activity", params=named, headers={"authorization": f"Bearer {token}"}
+    ).json()
+    assert list(found["scopes"]) == seen
+    assert found["total"]["corrections"] == len(seen)
+    assert sum(one["counts"]["corrections"] for one in found["periods"]) == len(seen)
 
 
 def test_no_route_crosses_the_wall(client, service, ids):

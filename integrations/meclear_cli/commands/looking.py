@@ -1,6 +1,7 @@
 """The commands that change nothing."""
 
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -14,12 +15,13 @@ from meclear_cli.printing import clipped, day, facts, short, tinted
 from meclear_cli.session import CORRECTION, Session, opened
 
 if TYPE_CHECKING:
-    from meclear_guard import Lineage
+    from meclear_guard import Activity, Lineage
 
 State = Literal[
     "active", "corrected", "flagged", "suppressed", "withheld", "quarantined", "deleted", "erased"
 ]
 _DEEPEST_TREE = 12
+_MOST_SCOPES = 20
 
 
 def list_(
@@ -156,13 +158,14 @@ def repairs(
         rows = (
             (
                 short(r.id),
+                f"{r.created_at:%Y-%m-%d %H:%M}",
                 tinted(r.status),
                 verdict(r.diagnosis)[0],
                 clipped(r.correction or r.reference),
             )
             for r in page
         )
-        table(("id", "status", "verdict", "correction"), rows)
+        table(("id", "time (UTC)", "status", "verdict", "correction"), rows)
         s.note_rest(page, offset, "repairs")
 
 
@@ -211,9 +214,20 @@ def review(
         note(f"Next: --offset {offset + limit}")
 
 
-def stats(scope: Scope = None, as_json: Json = False, settings: SettingsFile = None) -> None:
-    """Count a scope's memories, answers and repairs."""
+def stats(
+    since: Annotated[
+        str | None, typer.Option(help="Show activity since, such as 24h, 7d or 2026-03-02.")
+    ] = None,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """Count a scope's memories, or with --since what the guard did, in every scope unless named."""
     with opened(settings, scope, as_json) as s:
+        if since is not None:
+            return _show_activity(
+                s, s.guard.activity(since=since, scopes=[scope] if scope else None)
+            )
         found = s.guard.stats(scope=s.scope)
     if not s.printed(found):
         memories, mended = (
@@ -226,6 +240,8 @@ def stats(scope: Scope = None, as_json: Json = False, settings: SettingsFile = N
             ("Answers", str(found.answers)),
             ("Repairs", mended),
         )
+        note("`stats --since 7d` shows what the guard did in every scope.")
+    return None
 
 
 def scopes(
@@ -241,6 +257,19 @@ def scopes(
     if not page.total:
         return note("The ledger is empty. `meclear-guard doctor` says which one is in use.")
     return s.note_rest(page, offset, "scopes")
+
+
+def _show_activity(s: Session, found: "Activity") -> None:
+    from meclear_server.figures import FIGURES, described
+
+    if s.printed(found):
+        return
+    facts(("Since", f"{found.since:%Y-%m-%d %H:%M} UTC"), *described(found.total))
+    rows = ((name, *(getattr(one, f) for f in FIGURES)) for name, one in found.scopes.items())
+    say()
+    table(("scope", *FIGURES.values()), islice(rows, _MOST_SCOPES))
+    if len(found.scopes) > _MOST_SCOPES:
+        note(f"{_MOST_SCOPES} of {len(found.scopes)} scopes. --json has them all.")
 
 
 def _show_correction(s: Session, id: str) -> None:

@@ -5,6 +5,7 @@ from datetime import datetime
 from fastapi import APIRouter
 
 from meclear_guard import (
+    Activity,
     Correction,
     Current,
     Lineage,
@@ -16,7 +17,7 @@ from meclear_guard import (
 )
 from meclear_guard.integration import State
 from meclear_server import views
-from meclear_server.api.asking import Body, Guard, InScope, Paging
+from meclear_server.api.asking import Access, Body, Guard, InScope, NamedScope, Paging
 from meclear_server.limits import Count, Name, Names, Text
 from meclear_server.views import Shown
 
@@ -81,6 +82,15 @@ def current(
 ) -> Shown[Current | None]:
     """What holds on a topic, what it replaced, who changed it and when."""
     return guard.current(topic, scope=scope, purpose=purpose, as_of=as_of)
+
+
+@router.get("/activity")
+def activity(
+    allowed: Access, guard: Guard, scope: NamedScope = None, since: Name = "7d"
+) -> Shown[Activity]:
+    """What the guard did and cost, in the scope that is named, or else in all of the token's."""
+    scopes = allowed.scopes if scope is None else [allowed.scope(scope)]
+    return guard.activity(since=since, scopes=scopes)
 
 
 @router.get("/stats")

@@ -94,7 +94,8 @@ events = scoped(
     "events",
     Column("id", Text, primary_key=True),
     Column("kind", Text, nullable=False),
-    Column("detail", Json, nullable=False),  # ids only
+    Column("detail", Json, nullable=False),  # ids and counts only
     Column("created_at", Time, nullable=False),
     Index("meclear_events_by_time", "scope", "created_at"),
+    Index("meclear_events_by_kind", "kind", "created_at"),
 )

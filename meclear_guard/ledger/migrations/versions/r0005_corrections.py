@@ -36,3 +36,4 @@ def upgrade() -> None:
     )
     op.create_index("meclear_amendments_by_time", "meclear_amendments", ["scope", "created_at"])
     op.add_column("meclear_findings", Column("detail", Text))
+    op.create_index("meclear_events_by_kind", "meclear_events", ["kind", "created_at"])
