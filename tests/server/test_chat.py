@@ -47,6 +47,9 @@ def test_request_fields_go_on_and_into_replays(chat, upstream, url, stream, limi
         "parallel_tool_calls": False,
         "response_format": SCHEMA,
         "top_k": 7,
+        "temperature": 0.25,
+        "top_p": 0.5,
+        "seed": 3,
     }
     reply = chat(stream=stream, extra_body=fields)
     live = upstream.requests[-1]
@@ -57,6 +60,15 @@ def test_request_fields_go_on_and_into_replays(chat, upstream, url, stream, limi
     assert httpx.post(f"{url}/repairs", json=complaint, timeout=60).json()["verified"]
     assert upstream.requests[-1] is not live
     assert {name: upstream.requests[-1][name] for name in fields} == fields
+
+
+def test_tools_and_images_go_on_as_they_came(chat, upstream):
+    function = {"name": "look", "description": "Look.", "parameters": {"type": "object"}}
+    tools = [{"type": "function", "function": {**function, "strict": True}}]
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
+    chat([{"role": "user", "content": [{"type": "text", "text": "What?"}, image]}], tools=tools)
+    sent = upstream.requests[-1]
+    assert (sent["tools"], sent["messages"][-1]["content"][-1]) == (tools, image)
 
 
 def test_options_with_side_effects_go_on(chat, upstream):
