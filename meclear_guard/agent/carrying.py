@@ -56,7 +56,11 @@ def still_shown(
         standing = (one.shown for one in facts.values() if one.shown.id in stands.amendments)
         hasher = core.ledger.hasher(scope)
         shown |= {hasher.key(one): one for one in (*kept, *standing) if one.serves(purpose)}
-    return [replace(slot, memory=shown[slot.key]) for slot in slots if slot.key in shown]
+    return [
+        slot if shown[slot.key] is slot.memory else replace(slot, memory=shown[slot.key])
+        for slot in slots
+        if slot.key in shown
+    ]
 
 
 def still_stored(

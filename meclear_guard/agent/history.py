@@ -6,7 +6,7 @@ blocks come from the ledger, so no checkpoint has a memory's text.
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 
@@ -77,7 +77,7 @@ def find(
         len(messages) - index - 1,
         not since,
         [
-            replace(slot, ago=slot.ago + since)
+            slot.aged(since)
             for slot in trail.slots
             if slot.place == "block" and slot.ago + since < reach
         ],

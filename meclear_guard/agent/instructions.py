@@ -16,10 +16,13 @@ from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.records import MemoryRecord
 
 
+def prompts(messages: Sequence[BaseMessage]) -> list[str]:
+    return [text for m in messages if isinstance(m, SystemMessage) for text in texts(m)]
+
+
 def instructs(messages: Sequence[BaseMessage], memory: MemoryRecord) -> bool:
     """Whether a system message has the memory's words."""
-    prompts = (text for m in messages if isinstance(m, SystemMessage) for text in texts(m))
-    return any(occurs(Needle(memory.id, memory.text), prompt) for prompt in prompts)
+    return any(occurs(Needle(memory.id, memory.text), prompt) for prompt in prompts(messages))
 
 
 def apps_own(tx: Transaction, memories: Sequence[MemoryRecord]) -> set[str]:

@@ -17,9 +17,9 @@ from meclear_guard.answers.slots import (
     Slot,
     aside_of,
     can_carry,
-    render,
     retells,
     swapped,
+    with_blocks,
     without,
     without_in_question,
 )
@@ -96,7 +96,7 @@ class Draft:
         return self.trail.days if self.trail else {}
 
     def rendered(self) -> list[BaseMessage]:
-        return render(self.messages, self.slots, [slot.memory for slot in self.slots], self.days)
+        return with_blocks(self.messages, self.slots, self.days)
 
 
 @dataclass
@@ -195,7 +195,7 @@ def _filtered(
         search = Haystack.of(hasher, messages)
     slots = _choose(search, found, allowed, offered, kept)
     # A tool may give a memory that a block has shown already.
-    chosen = {s.key for s in slots if s.place != "block" or (s in kept and s.key in allowed)}
+    chosen = {s.key for s in slots if s.place != "block" or (s.key in allowed and s in kept)}
     gone = [slot for slot in found if slot.key not in chosen and slot.place != "missing"]
     keep = [slot.needle for slot in slots if slot.key in chosen]
     if gone or state.held:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from meclear_guard.agent.instructions import instructs
+from meclear_guard.agent.instructions import instructs, prompts
 from meclear_guard.agent.locating import Haystack
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.agent.tap import Sent
@@ -71,7 +71,8 @@ def _record(
         slots = [
             slot if _is_intact(slot, seen, search) else search.locate(slot.memory) for slot in slots
         ]
-    slots = [_unless_added_later(core, draft, messages, slot) for slot in slots]
+    if prompts(messages) != prompts(draft.messages):
+        slots = [_unless_added_later(core, draft, messages, slot) for slot in slots]
     asked = last_user_text(messages)
     is_reworded = draft.asked not in asked
     text = answer_text(reply, answer_tools)

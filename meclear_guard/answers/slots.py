@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 from langchain_core.messages import AIMessage, BaseMessage
@@ -46,7 +46,10 @@ class Slot:
     def in_block(cls, key: str, memory: MemoryRecord) -> "Slot":
         return cls(key, memory, "block", block.line(memory).removesuffix(block.flat(memory.text)))
 
-    @property
+    def aged(self, turns: int) -> "Slot":
+        return Slot(self.key, self.memory, self.place, self.label, self.by_id, self.ago + turns)
+
+    @cached_property
     def line(self) -> str:
         return self.label + block.flat(self.memory.text)
 
@@ -61,7 +64,7 @@ def render(
     shown: Sequence[MemoryRecord],
     days: Mapping[int, str],
 ) -> list[BaseMessage]:
-    """The request with exactly these memories. It serves the live call and every replay.
+    """The request with exactly these memories, for a replay.
 
     A memory that has no slot goes in the last block. `days` has each block's date, by its place.
     """
@@ -86,11 +89,22 @@ def render(
             messages = without_in_question(messages, in_user, keep)
         left = " ".join(one.text for one in shown if one.id in {slot.memory.id for slot in gone})
         messages = _without_echoes(messages, [slot.memory.text for slot in gone], left)
+    return with_blocks(messages, wanted, days)
+
+
+def with_blocks(
+    messages: Sequence[BaseMessage], slots: Sequence[Slot], days: Mapping[int, str]
+) -> list[BaseMessage]:
+    """Only the first block with a memory says at length what the notes are."""
     lines: dict[int, list[str]] = {ago: [] for ago in days}
-    for slot in wanted:
+    for slot in slots:
         if slot.place == "block":
             lines.setdefault(slot.ago, []).append(slot.line)
-    blocks = {ago: Block(days.get(ago) or block.today(), own) for ago, own in lines.items()}
+    first = max((ago for ago, own in lines.items() if own), default=0)
+    blocks = {
+        ago: Block(days.get(ago) or block.today(), own, is_later=ago < first)
+        for ago, own in lines.items()
+    }
     return block.attach_all(messages, blocks)
 
 

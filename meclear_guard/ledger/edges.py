@@ -33,7 +33,7 @@ class Edge(NamedTuple):
 
 
 def add(tx: Transaction, new: Iterable[Edge]) -> None:
-    tx.insert(edges, (edge._asdict() for edge in new))
+    tx.insert(edges, ({"parent": a, "child": b, "kind": kind} for a, b, kind in new))
 
 
 def leaving(tx: Transaction, parents: Iterable[str], *kinds: EdgeKind) -> list[Edge]:

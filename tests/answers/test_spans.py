@@ -63,7 +63,7 @@ def test_a_block_comes_off_as_it_went_on(lines, question):
         messages = [HumanMessage(content)]
         assert block.detach(block.attach(messages, lines)) == (
             messages,
-            {0: (block.today(), lines)},
+            {0: (block.today(), lines, False)},
         )
 
 
