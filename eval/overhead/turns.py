@@ -92,7 +92,7 @@ def _compare(
         plain = speaker(stack, plain_model, PlainRecall(stack.store), "plain")
         side_by_side(conversations([first]), guarded, plain)
         ours, base = side_by_side(conversations(people), guarded, plain)
-    yield compared(f"Healthy turn, {name}", ours, base, None if held else 1.25)
+    yield compared(f"Healthy turn, {name}", ours, base, 1.35 if held else 1.25)
     if in_ram:
         extra = model.calls - plain_model.calls
         yield Row("Extra model calls", "0", f"{extra} in {plain_model.calls} turns", extra == 0)

@@ -18,8 +18,8 @@ from eval.stacks import beside, fresh_ledger
 from meclear_guard import MemoryGuard
 
 _SECONDS = 0.3
-# To the reader it says that nothing is corrected, and to any other question no.
-_ALL_IS_WELL = json.dumps({"changes": [], "answer": "no"})
+# To the reader it says that nothing is corrected or amiss, and to any other question no.
+_ALL_IS_WELL = json.dumps({"changes": [], "found": [], "answer": "no"})
 
 
 class _Model(BaseChatModel):

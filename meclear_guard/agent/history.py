@@ -117,7 +117,8 @@ def _load(tx: Transaction, names: Mapping[int, list[str]]) -> tuple[int, Trail |
 
 def held_since(tx: Transaction, thread: str | None, moment: datetime) -> bool:
     """Whether anything that the thread may have seen has been held since."""
-    new = holds.since(tx, moment)
+    if not (new := holds.since(tx, moment)):
+        return False
     if any(hold.kind == "erased" for hold in new):
         return True
     shown = edges.leaving(tx, (hold.subject for hold in new), "shown")

@@ -1,20 +1,28 @@
 """Finds the memories that tools and the app have put into a request."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from langchain_core.messages import BaseMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
-from meclear_guard.answers.slots import Place, Slot, can_carry
-from meclear_guard.answers.spans import Needle, as_json, occurs
+from meclear_guard.agent import loaded
+from meclear_guard.answers.sealed import sealed_text
+from meclear_guard.answers.slots import Place, Slot, aside_of, can_carry, retells
+from meclear_guard.answers.spans import Needle, as_json, may_occur, occurs
 from meclear_guard.answers.transcript import last_user_text, texts
-from meclear_guard.backends.recent import Read
+from meclear_guard.backends.recent import Read, RecentReads
 from meclear_guard.backends.values import TextReader, read_rows
+from meclear_guard.ledger import Transaction, holds
 from meclear_guard.records import MemoryRecord, Trimmed
 from meclear_guard.text.hashing import Hasher
+from meclear_guard.text.words import tokens
 
 # A shorter id, such as "1", is found everywhere.
 TELLING_ID = 8
+# A shorter text may stand in a prompt or a tool's result by chance.
+_TELLING_WORDS = 3
+_HIDING: tuple[holds.HoldKind, ...] = ("quarantined", "cut", "suppressed", "deleted")
 
 
 class Haystack(NamedTuple):
@@ -69,3 +77,55 @@ def find_slots(
         located = map(search.locate, read.memories)
         slots += (slot for slot in located if slot.place != "missing" or not read.spent)
     return list(reversed({slot.key: slot for slot in reversed(slots)}.values()))
+
+
+class _Carrier(NamedTuple):
+    """The part of a message in which a memory may lie, and what it says beside a tool call."""
+
+    text: str
+    aside: str
+
+    @classmethod
+    def of(cls, message: BaseMessage) -> "_Carrier":
+        own = list(texts(message)) if can_carry(message) else []
+        if isinstance(message, AIMessage) and message.tool_calls:
+            own.append(str(message.tool_calls))
+        return cls("\n".join(filter(None, [*own, sealed_text(message)])), aside_of(message))
+
+
+def held_in(
+    tx: Transaction, recent: RecentReads, mark: str | None, messages: Sequence[BaseMessage]
+) -> set[str]:
+    """The keys of the held texts that may lie in a checkpoint, a summary or a cached prompt.
+
+    A message is compared with them once, and again whenever the scope's hold `mark` has changed.
+    """
+    carriers = [one for one in map(_Carrier.of, messages) if one.text]
+    found = {one: recent.keys_in(tx.scope, (mark, one)) for one in carriers}
+    if new := [one for one, keys in found.items() if keys is None]:
+        likely = _among(holds.texts(tx, *_HIDING), new)
+        for one in new:
+            found[one] = keys = [key for key, _ in _among(likely, [one])]
+            recent.note_keys_in(tx.scope, (mark, one), keys)
+    return {key for keys in found.values() for key in keys or ()}
+
+
+def _among(held: Iterable[tuple[str, str]], carriers: list[_Carrier]) -> list[tuple[str, str]]:
+    everything = "\n".join(one.text for one in carriers)
+    asides, lines = [one.aside for one in carriers if one.aside], loaded.bare_lines(everything)
+    return [
+        (key, text)
+        for key, text in held
+        if (may_occur(text, everything) and (is_telling(text) or _has_a_line(text, everything)))
+        or loaded.has_a_line_in(text, lines)
+        or any(retells(aside, text) for aside in asides)
+    ]
+
+
+def is_telling(text: str) -> bool:
+    return len(tokens(text[:200])) >= _TELLING_WORDS
+
+
+def _has_a_line(memory: str, text: str) -> bool:
+    """Whether it is a line or a list's item of its own, as a short text seldom is by chance."""
+    return bool(re.search(rf"^[-*•\d.) ]*{re.escape(memory)}$", text, re.MULTILINE))

@@ -1,6 +1,5 @@
 """Filters a request against the ledger before every model call, and adds recalled memories."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,30 +8,27 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolM
 from meclear_guard.agent import carrying, deep_agents, history, loaded
 from meclear_guard.agent.history import Past
 from meclear_guard.agent.instructions import apps_own, instructs
-from meclear_guard.agent.locating import Haystack, find_slots
+from meclear_guard.agent.locating import Haystack, find_slots, held_in, is_telling
 from meclear_guard.answers import recorded
 from meclear_guard.answers.exchanges import Exchange, exchanges, withdraw
 from meclear_guard.answers.sealed import sealed_text, unsealed
 from meclear_guard.answers.slots import (
     Slot,
-    aside_of,
-    can_carry,
-    retells,
     swapped,
     with_blocks,
     without,
     without_in_question,
 )
-from meclear_guard.answers.spans import Needle, may_occur, occurs
+from meclear_guard.answers.spans import Needle, occurs
 from meclear_guard.answers.trails import Trail
-from meclear_guard.answers.transcript import is_user, last_user, texts
+from meclear_guard.answers.transcript import is_user, last_user
 from meclear_guard.backends.recent import Read
 from meclear_guard.core import Core
 from meclear_guard.corrections import standing
 from meclear_guard.erasure import tasks
 from meclear_guard.erasure.traces import Traces
 from meclear_guard.errors import BackendError, LedgerError, UnknownIdError
-from meclear_guard.gate import Passed, edits_of, gate
+from meclear_guard.gate import Gated, Passed, edits_of, gate
 from meclear_guard.ledger import Transaction, holds
 from meclear_guard.ledger import answers as answer_rows
 from meclear_guard.ledger.overview import Overview
@@ -42,12 +38,8 @@ from meclear_guard.memory.states import holds_by_key
 from meclear_guard.records import MemoryRecord, Trimmed, stored_of, utc_now
 from meclear_guard.steps import Steps
 from meclear_guard.text.cuts import cut
-from meclear_guard.text.words import tokens
 
-# A shorter text may stand in a prompt or a tool's result by chance.
-_TELLING_WORDS = 3
 _FACTS = 5
-_HIDING: tuple[holds.HoldKind, ...] = ("quarantined", "cut", "suppressed", "deleted")
 
 
 @dataclass(frozen=True)
@@ -127,13 +119,13 @@ def prepare(core: Core, draft: Draft) -> Steps[Draft]:
             earlier = [*(yield from core.ledger.read(draft.scope, _carried, draft)), *earlier]
         if not (draft.files or draft.read or any(instructs(messages, one) for one in earlier)):
             there = yield from loaded.in_system_prompt(core, draft.scope, messages, draft.question)
-            earlier = [*earlier, *(memory for memory in there if _is_telling(memory.text))]
+            earlier = [*earlier, *(memory for memory in there if is_telling(memory.text))]
         found = find_slots(search, messages, earlier, draft.read, reader)
         draft, free, offered = yield from _fetch(core, draft, found, past)
         offered = [memory for memory in offered if not deep_agents.is_in(files, memory)]
         kept = yield from _kept(core, draft, past, found, offered)
         if draft.overview and draft.overview.any_hold and not all(map(is_user, messages)):
-            state = yield from core.ledger.glance(draft.scope, _consult, draft, past)
+            state = yield from core.ledger.glance(draft.scope, _consult, core, draft, past)
             _add_lines(state, search, [*free, *offered, *(s.memory for s in files.values())])
         limits = yield from _keep_to_purpose(core, draft, past, state)
         own = yield from _instructions(
@@ -352,7 +344,7 @@ def _choose(
         key, there = search.hasher.key(memory), slots.get(memory.id)
         if there and there.key == key and there.place != "missing":
             continue
-        is_shown = search.has(memory) and _is_telling(memory.text)
+        is_shown = search.has(memory) and is_telling(memory.text)
         slots[memory.id] = search.slot(memory, "text") if is_shown else Slot.in_block(key, memory)
     return [*slots.values(), *kept]
 
@@ -363,8 +355,10 @@ def _carried(tx: Transaction, draft: Draft) -> list[MemoryRecord]:
     return [slot.memory for slot in last.slots if slot.place == "text"] if last else []
 
 
-def _consult(tx: Transaction, draft: Draft, past: Past) -> _Holds:
-    gated = gate(tx, sorted(_held(tx, draft.messages)), [draft.question, draft.asked])
+def _consult(tx: Transaction, core: Core, draft: Draft, past: Past) -> _Holds:
+    mark = draft.overview.hold_mark if draft.overview else None
+    keys = held_in(tx, core.recent, mark, draft.messages)
+    gated = gate(tx, sorted(keys), [draft.question, draft.asked]) if keys else Gated()
     return _Holds(
         [memory for key, memory in gated.stored.items() if key not in gated.passed],
         [one for one in gated.passed.values() if one.edits],
@@ -385,23 +379,6 @@ def _add_lines(state: _Holds, search: Haystack, shown: Sequence[MemoryRecord]) -
         state.cut += (line for line in lines if line.shown.text)
 
 
-def _held(tx: Transaction, messages: Sequence[BaseMessage]) -> set[str]:
-    """Any of the scope's held texts may lie in a checkpoint, a summary or a cached prompt."""
-    carried = [text for message in messages if can_carry(message) for text in texts(message)]
-    carried += [str(m.tool_calls) for m in messages if isinstance(m, AIMessage) and m.tool_calls]
-    carried += filter(None, map(sealed_text, messages))
-    if not (everything := "\n".join(carried)):
-        return set()
-    asides, lines = list(filter(None, map(aside_of, messages))), loaded.bare_lines(everything)
-    return {
-        key
-        for key, _, text in holds.texts(tx, *_HIDING)
-        if (may_occur(text, everything) and (_is_telling(text) or _has_a_line(text, everything)))
-        or loaded.has_a_line_in(text, lines)
-        or any(retells(aside, text) for aside in asides)
-    }
-
-
 def _withdrawn(tx: Transaction, messages: Sequence[BaseMessage]) -> dict[Exchange, str]:
     """What is left of each earlier answer that repeats a held claim."""
     keys = {one: recorded.exchange_key(tx, one.question, one.text) for one in exchanges(messages)}
@@ -420,12 +397,3 @@ def _is_newer(tx: Transaction, answer: Exchange, hold: holds.Hold) -> bool:
         return answer_rows.find(tx, answer.id or "").created_at > hold.created_at
     except UnknownIdError:
         return False
-
-
-def _is_telling(text: str) -> bool:
-    return len(tokens(text[:200])) >= _TELLING_WORDS
-
-
-def _has_a_line(memory: str, text: str) -> bool:
-    """Whether it is a line or a list's item of its own, as a short text seldom is by chance."""
-    return bool(re.search(rf"^[-*•\d.) ]*{re.escape(memory)}$", text, re.MULTILINE))

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
@@ -37,6 +37,7 @@ class RecentReads:
         self._scopes: OrderedDict[str, dict[tuple[str, str], MemoryRecord]] = OrderedDict()
         self._heard: OrderedDict[int, None] = OrderedDict()
         self._trails: OrderedDict[tuple[str, str], Any] = OrderedDict()
+        self._keys: OrderedDict[int, Sequence[str]] = OrderedDict()
         self._lock = threading.Lock()
 
     def note(
@@ -76,6 +77,17 @@ class RecentReads:
     def trail(self, scope: str, reply: str) -> Any:
         with self._lock:
             return self._trails.get((scope, reply))
+
+    def note_keys_in(self, scope: str, search: Hashable, keys: Sequence[str]) -> None:
+        """What a search for held texts found. `search` is all that its result depends on."""
+        with self._lock:
+            self._keys[hash((scope, search))] = keys
+            if len(self._keys) > _MESSAGES:
+                self._keys.popitem(last=False)
+
+    def keys_in(self, scope: str, search: Hashable) -> Sequence[str] | None:
+        with self._lock:
+            return self._keys.get(hash((scope, search)))
 
     def current(self) -> Read | None:
         """The reads made in this context: a graph's node has one of its own."""

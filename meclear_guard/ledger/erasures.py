@@ -13,6 +13,7 @@ from meclear_guard.ledger.transaction import Transaction
 
 # The scope under which what belongs to no scope is read and written.
 EVERYONE = "(all scopes)"
+_OPEN = select(erasures.c.scope, erasures.c.id).filter_by(open=True).order_by(erasures.c.created_at)
 _CACHE = "cache:"
 
 
@@ -50,8 +51,7 @@ def count(tx: Transaction) -> int:
 
 def unfinished(tx: Transaction) -> list[tuple[str, str]]:
     """The scope and id of each open erasure, of whichever scope, oldest first."""
-    query = select(erasures.c.scope, erasures.c.id).filter_by(open=True)
-    return [(row.scope, row.id) for row in tx.db.execute(query.order_by(erasures.c.created_at))]
+    return [(row.scope, row.id) for row in tx.db.execute(_OPEN)]
 
 
 def note_cache(tx: Transaction, name: str, *, exists: bool) -> None:

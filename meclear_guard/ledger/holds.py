@@ -8,8 +8,8 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Row, bindparam, delete, select
 
 from meclear_guard.ledger.statements import Lookup
-from meclear_guard.ledger.tables.base import holds, versions
-from meclear_guard.ledger.transaction import Transaction, chunks
+from meclear_guard.ledger.tables.base import hold_marks, holds, versions
+from meclear_guard.ledger.transaction import Transaction, chunks, new_id
 from meclear_guard.records import utc_now
 
 HoldKind = Literal[
@@ -30,7 +30,7 @@ _SINCE = select(holds).where(
     holds.c.scope == bindparam("scope"), holds.c.created_at > bindparam("moment")
 )
 _TEXTS = (
-    select(versions.c.key, versions.c.id, versions.c.text)
+    select(versions.c.key, versions.c.text)
     .join(holds, (holds.c.scope == versions.c.scope) & (holds.c.subject == versions.c.key))
     .where(holds.c.scope == bindparam("scope"), holds.c.kind.in_(bindparam("among")))
 )
@@ -58,7 +58,14 @@ class Hold:
 
 
 def add(tx: Transaction, new: Iterable[Hold]) -> None:
-    tx.insert(holds, map(vars, new))
+    if rows := list(map(vars, new)):
+        tx.insert(holds, rows)
+        renew_mark(tx)
+
+
+def renew_mark(tx: Transaction) -> None:
+    """Tell every process that the scope has a held text which it has not looked for."""
+    tx.insert(hold_marks, [{"mark": new_id("mark")}], replace=("mark",))
 
 
 def on(tx: Transaction, subjects: Iterable[str]) -> list[Hold]:
@@ -73,9 +80,9 @@ def since(tx: Transaction, moment: datetime) -> list[Hold]:
     return _live(tx.db.execute(_SINCE, {"scope": tx.scope, "moment": moment}))
 
 
-def texts(tx: Transaction, *kinds: HoldKind) -> Iterator[tuple[str, str, str]]:
-    """The key, id and text of each version that has such a hold, even one that has lapsed."""
-    return ((key, id, text) for key, id, text in tx.among(_TEXTS, kinds) if text)
+def texts(tx: Transaction, *kinds: HoldKind) -> Iterator[tuple[str, str]]:
+    """The key and text of each version that has such a hold, even one that has lapsed."""
+    return ((key, text) for key, text in tx.among(_TEXTS, kinds) if text)
 
 
 def for_cause(tx: Transaction, cause: str) -> list[Hold]:

@@ -20,6 +20,7 @@ UNION ALL SELECT 'hold', subject, NULL, NULL, NULL
     FROM meclear_holds WHERE scope = {scope} AND subject {among}
 UNION ALL SELECT 'any hold', NULL, NULL, NULL, NULL
     WHERE EXISTS (SELECT 1 FROM meclear_holds WHERE scope = {scope})
+UNION ALL SELECT 'hold mark', mark, NULL, NULL, NULL FROM meclear_hold_marks WHERE scope = {scope}
 UNION ALL SELECT 'any amendment', NULL, NULL, NULL, NULL
     WHERE EXISTS (SELECT 1 FROM meclear_amendments WHERE scope = {scope})
 UNION ALL SELECT 'unfinished', NULL, NULL, NULL, NULL
@@ -41,6 +42,7 @@ class Overview:
         audits: Each key, with what it has been read by or for.
         held: The keys that have a hold, which may have lapsed or be for another question.
         any_hold: Whether the scope has a hold on anything.
+        hold_mark: It changes with each new hold of the scope.
         unfinished: Whether it has a correction that is being read, or was left half done.
     """
 
@@ -51,6 +53,7 @@ class Overview:
     findings: list[FindingRow] = field(default_factory=list)
     held: set[str] = field(default_factory=set)
     any_hold: bool = False
+    hold_mark: str | None = None
     any_amendment: bool = False
     unfinished: bool = False
 
@@ -75,6 +78,8 @@ def of(tx: Transaction, keys: Iterable[str]) -> Overview:
                 found.audits.add((key, judge))
             case "hold", key, *_:
                 found.held.add(key)
+            case "hold mark", mark, *_:
+                found.hold_mark = mark
             case "any amendment", *_:
                 found.any_amendment = True
             case "unfinished", *_:

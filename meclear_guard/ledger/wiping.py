@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Column, delete, select, update
 
 from meclear_guard.ledger.answers import AnswerRow
-from meclear_guard.ledger.holds import Hold
+from meclear_guard.ledger.holds import Hold, renew_mark
 from meclear_guard.ledger.repairs import RepairRow
 from meclear_guard.ledger.tables.base import answers, edges, holds, parts, repairs, versions
 from meclear_guard.ledger.tables.forgetting import sources
@@ -49,6 +49,7 @@ def blank_versions(tx: Transaction, keys: Iterable[str]) -> None:
 def revive(tx: Transaction, key: str, text: str) -> None:
     """The user has stated an erased version again, under its old id."""
     _update(tx, versions.c.key, [key], text=text)
+    renew_mark(tx)
     tx.db.execute(delete(holds).filter_by(scope=tx.scope, subject=key, kind="erased"))
 
 

@@ -14,7 +14,8 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Command
 from langmem import create_manage_memory_tool, create_search_memory_tool
 
-from meclear_guard import GuardWarning, LedgerError, MemoryGuard
+from meclear_guard import GuardWarning, LedgerError, MemoryGuard, MemoryRecord
+from meclear_guard.ledger import holds
 from tests.fakes import CORRECTION, QUESTION, config, name_a_city, recalled, say, search_first
 
 NAMESPACE = ("memories", "{user_id}")
@@ -162,6 +163,23 @@ def after_tools(agent, *results):
         text = result if isinstance(result, str) else json.dumps(result)
         turn += [AIMessage("", tool_calls=[call]), ToolMessage(text, tool_call_id=call["id"])]
     agent.invoke({"messages": turn}, config())
+
+
+def test_held_texts_are_read_again_only_after_a_new_hold(
+    guard, agent, model, store, ledger, monkeypatch
+):
+    note = MemoryRecord("note", "The gate code is 4711")
+    guard.note_delete([MemoryRecord("old", "User had a parcel sent")], scope="ana")
+    after_tools(agent, note.text)
+    with monkeypatch.context() as patch:
+        patch.delattr(holds, "texts")
+        say(agent, "Anything else?")
+    assert "4711" in model.last_prompt
+
+    with MemoryGuard(store, ledger=ledger, judge="words") as other:
+        other.note_delete([note], scope="ana")
+    say(agent, "And now?")
+    assert "4711" not in model.last_prompt
 
 
 def test_a_list_of_servers_holds_no_memories(guard, agent, model):

@@ -45,7 +45,11 @@ holds = scoped(
     Index("meclear_holds_by_cause", "scope", "cause"),
     Index("meclear_holds_by_origin", "scope", "origin"),
     Index("meclear_holds_by_kind", "scope", "kind"),
+    Index("meclear_holds_by_time", "scope", "created_at"),
 )
+
+# A value that is new after each hold. While it stays, a search for held texts need not be repeated.
+hold_marks = scoped("hold_marks", Column("mark", Text, nullable=False))
 
 # Content-addressed pieces of requests: an object is a leaf, and an array lists other parts.
 parts = scoped(

@@ -35,5 +35,11 @@ def upgrade() -> None:
         Column("created_at", DateTime, nullable=False),
     )
     op.create_index("meclear_amendments_by_time", "meclear_amendments", ["scope", "created_at"])
+    op.create_table(
+        "meclear_hold_marks",
+        Column("scope", Text, primary_key=True),
+        Column("mark", Text, nullable=False),
+    )
+    op.create_index("meclear_holds_by_time", "meclear_holds", ["scope", "created_at"])
     op.add_column("meclear_findings", Column("detail", Text))
     op.create_index("meclear_events_by_kind", "meclear_events", ["kind", "created_at"])
