@@ -21,7 +21,7 @@ def measure(scale: float) -> Iterator[Row]:
             client = local_memory(folder, embeddings=WordEmbeddings())
             wrapped = GuardedMemory(client, ledger=f"sqlite:///{folder}/ledger.db", judge="words")
             try:
-                yield _compare(
+                yield from _compare(
                     client, wrapped, round(size * scale), max(5, round(searches * scale))
                 )
             finally:
@@ -29,8 +29,8 @@ def measure(scale: float) -> Iterator[Row]:
                 close_memory(client)
 
 
-def _compare(client: Any, wrapped: Any, size: int, searches: int) -> Row:
-    """The memories are older than the guard, so each search has to screen what it finds."""
+def _compare(client: Any, wrapped: Any, size: int, searches: int) -> Iterator[Row]:
+    """The memories are older than the guard, so the first search to find one has it screened."""
     texts = list(islice((text for number in count() for text in person(number).memories), size))
     client.vector_store.insert(
         vectors=WordEmbeddings().embed_documents(texts),
@@ -48,5 +48,6 @@ def _compare(client: Any, wrapped: Any, size: int, searches: int) -> Row:
 
     sides = (lambda query: search(wrapped, query), lambda query: search(client, query))
     side_by_side(asked[:3], *sides)
-    ours, base = side_by_side(asked[3:], *sides)
-    return compared(f"Wrapped Mem0 search, {size:,} memories", ours, base, 1.1)
+    for name in ("never screened", "screened before"):
+        ours, base = side_by_side(asked[3:], *sides)
+        yield compared(f"Wrapped Mem0 search, {size:,} memories, {name}", ours, base, 1.1)

@@ -19,6 +19,7 @@ from meclear_guard import MemoryGuard, MemoryRecord
 SYSTEM = "Be brief."
 _K = 5
 _HELD = 1000
+_CORRECTED = 100
 _TURNS_A_THREAD = 10
 
 
@@ -69,13 +70,32 @@ def measure(scale: float) -> Iterator[Row]:
     for database in databases():
         yield from _compare(f"all on {database}", database, users)
     yield from _compare("store and threads in RAM", "SQLite", users, in_ram=True)
-    yield from _compare(
-        f"{_HELD:,} held memories in the scope", "SQLite", 1 + users // 5, held=True
-    )
+    name = f"{_HELD:,} held memories in the scope"
+    yield from _compare(name, "SQLite", 1 + users // 5, past=_hold)
+    name = f"{_CORRECTED} corrections standing"
+    yield from _compare(name, "SQLite", 1 + users // 10, past=_correct)
+
+
+def _hold(guard: MemoryGuard, scope: str) -> None:
+    gone = [MemoryRecord(f"old{n}", f"User once had parcel {n} sent") for n in range(_HELD)]
+    guard.note_delete(gone, scope=scope)
+
+
+def _correct(guard: MemoryGuard, scope: str) -> None:
+    for n in range(_CORRECTED):
+        guard.remember(f"User's locker{n} code is {7000 + n}", scope=scope)
+        done = guard.correct(f"My locker{n} code is {8000 + n}, not {7000 + n}.", scope=scope)
+        if done.status != "applied":
+            raise RuntimeError("A correction does not stand, so the time would mean nothing.")
 
 
 def _compare(
-    name: str, database: Database, users: int, *, in_ram: bool = False, held: bool = False
+    name: str,
+    database: Database,
+    users: int,
+    *,
+    in_ram: bool = False,
+    past: Callable[[MemoryGuard, str], None] | None = None,
 ) -> Iterator[Row]:
     plain_model, model = CityModel(), CityModel()
     with (
@@ -85,14 +105,14 @@ def _compare(
         MemoryGuard(stack.store, ledger=ledger, model=model, judge="words") as guard,
     ):
         first, *people = [introduce(guard, number) for number in range(users + 1)]
-        for one in people if held else ():
-            gone = [MemoryRecord(f"old{n}", f"User once had parcel {n} sent") for n in range(_HELD)]
-            guard.note_delete(gone, scope=one.scope)
+        if past:
+            for one in people:
+                past(guard, one.scope)
         guarded = speaker(stack, model, guard.middleware(k=_K), "guarded")
         plain = speaker(stack, plain_model, PlainRecall(stack.store), "plain")
         side_by_side(conversations([first]), guarded, plain)
         ours, base = side_by_side(conversations(people), guarded, plain)
-    yield compared(f"Healthy turn, {name}", ours, base, 1.35 if held else 1.25)
+    yield compared(f"Healthy turn, {name}", ours, base, 1.35 if past else 1.25)
     if in_ram:
         extra = model.calls - plain_model.calls
         yield Row("Extra model calls", "0", f"{extra} in {plain_model.calls} turns", extra == 0)
