@@ -80,7 +80,8 @@ class Turn:
             return False
         self._core.recent.note_heard(self._scope, draft.asked)
         changed = False
-        self._core.ledger.tally.add(self._scope, turns=1)
+        if self.options.policy != "off":  # A model that is wrapped beside the nodes has that.
+            self._core.ledger.tally.add(self._scope, turns=1)
         with quiet(), surviving("answering without a correction"), self._waited("hear"):
             if self._core.live:
                 # Now: once this turn's answer is recorded, the message counts as answered.

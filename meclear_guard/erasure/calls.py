@@ -70,7 +70,7 @@ def note_write(
         return frozenset(memory.id for memory in stopped)
 
     if core.live:
-        core.aside.add(scope, note(core.live))
+        core.aside.add(scope, note(core.live), needed=True)
         return frozenset()
     return (yield from note(core))
 

@@ -45,7 +45,7 @@ class Counts:
         would_withhold: Memories that were shown in shadow, and that screening would have withheld
             or cut.
         undos: Corrections and repairs that were undone.
-        turns: Users' messages that a guarded agent answered.
+        turns: Users' messages that a guarded agent heard, under any policy but `"off"`.
         calls: The guard's own model calls, and `tokens` theirs, in and out.
         seconds: How long the app waited for the guard, in turns and in wrapped reads and writes.
     """

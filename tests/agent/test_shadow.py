@@ -120,6 +120,21 @@ class TestAJudgeThatHangsAndThenFails:
         guard.close()
         assert set(self.early) == {False}
 
+    def test_an_erasure_drops_the_messages_that_wait(self, guard, store, model):
+        guard.wrap_store(store, policy="shadow").put(ANA, "oslo", {"text": OSLO})
+        agent = by_middleware(guard, store, model)
+        say(agent, QUESTION)
+        say(agent, CORRECTION)
+        guard.erase_scope("ana")
+        self.answered.set()
+        guard.close()
+        assert "Oslo" not in everything_in(guard)
+
+
+def everything_in(guard):
+    with guard._core.ledger.reading() as db:
+        return "".join(db.connection.dbapi_connection.iterdump())
+
 
 @every_way
 def test_a_broken_ledger_changes_nothing(guard, store, model, build):

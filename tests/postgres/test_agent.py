@@ -37,3 +37,14 @@ async def test_an_async_turn_repairs(postgres, async_postgres_store, async_postg
             state = await agent.ainvoke({"messages": [said]}, config())
             assert city in state["messages"][-1].text
         assert [m.id for m in await guard.arecall(QUESTION, scope="ana")][1:] == [home.id]
+
+
+def test_shadow_and_its_activity(postgres, store, model):
+    with MemoryGuard(store, ledger=postgres, model=model, judge="words", screening=False) as guard:
+        seed(guard)
+        agent = create_agent(model, middleware=[guard.middleware(policy="shadow")])
+        for message in (QUESTION, CORRECTION):
+            assert say(agent, message).text == "You live in Paris."
+            guard.close()
+        total = guard.activity(scopes=["ana"]).total
+    assert (total.corrections, total.would_cut, total.cuts, total.turns) == (1, 1, 0, 2)
