@@ -72,7 +72,7 @@ def test_the_story_in_the_browser(page, url, service):
         (found,) = service.guard.list_memories(scope="ana", contains="Paris")
         return found.state
 
-    page.goto(url)
+    page.goto(f"{url}/ui/")
     press(page, "Memories", "link")
     for text in (FALSE, TRUE, TEA):
         page.get_by_label("New memory").fill(text)
@@ -123,7 +123,7 @@ def test_signing_in_and_deciding_by_keyboard(page, open_service, app_for):
     seed(service.guard)
     repair = propose(service)
     with running(app_for(service), service) as url:
-        page.goto(url)
+        page.goto(f"{url}/ui/")
         expect(page.get_by_label("token")).to_be_focused()
         with page.expect_navigation():
             page.keyboard.type(ANA + "\n")
@@ -144,7 +144,7 @@ def test_a_flagged_memory_is_restored_in_one_click(page, open_service, app_for):
     old = service.guard.remember(FALSE, scope="ana", created_at="2026-01-05").id
     service.guard.remember("User moved to Oslo", scope="ana")
     with running(app_for(service), service) as url:
-        page.goto(url)
+        page.goto(f"{url}/ui/")
         expect(page.locator(".rival")).to_contain_text("User moved to Oslo")
         press(page, "Restore")
     assert service.guard.get_memory(old, scope="ana").state == "active"
@@ -192,7 +192,7 @@ def test_a_form_on_another_site_changes_nothing(page, url, service):
 def test_a_correction_is_approved_and_undone(page, url, service):
     id = service.guard.remember(f"{FALSE}. {HOSTILE}", scope="ana").id
     service.correct(CORRECTION, "ana", propose=True)
-    page.goto(url)
+    page.goto(f"{url}/ui/")
     expect(page.locator("del")).to_contain_text(FALSE)
     expect(page.locator(".diff").first).to_contain_text(HOSTILE)
     press(page, "Approve")
@@ -206,7 +206,7 @@ def test_a_correction_is_approved_and_undone(page, url, service):
 def test_a_correction_is_written_to_the_store_after_its_diff(page, url, service):
     id = service.guard.remember(f"{FALSE}. {HOSTILE}", scope="ana").id
     service.correct(CORRECTION, "ana")
-    page.goto(url)
+    page.goto(f"{url}/ui/")
     press(page, "Corrections", "link")
     press(page, CORRECTION, "link")
     press(page, "Write to the store…", "link")
@@ -214,3 +214,19 @@ def test_a_correction_is_written_to_the_store_after_its_diff(page, url, service)
     press(page, "Write")
     expect(page.get_by_role("status")).to_have_text("The correction is written to the store.")
     assert FALSE not in service.guard.get_memory(id, scope="ana").memory.text
+
+
+def test_it_opens_on_the_activity(page, url, service):
+    service.guard.remember(FALSE, scope=HOSTILE)
+    for message in (CORRECTION, "That's wrong, I moved to Oslo."):
+        service.guard.correct(message, scope=HOSTILE, policy="shadow")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(url)
+    expect(page.locator(".twice > b")).to_have_text("1")
+    expect(page.locator("rect.corrections title")).to_contain_text("2 corrections")
+    expect(page.get_by_role("rowheader")).to_have_text(HOSTILE)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    press(page, "24 hours", "link")
+    expect(page.get_by_role("img", name="Changes by hour")).to_be_visible()
+    page.locator(".repeats a").click()
+    expect(page.locator("h1")).to_contain_text(CORRECTION)

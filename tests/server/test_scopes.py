@@ -53,6 +53,7 @@ REQUESTS = {
     "POST /receipts/{receipt}/verify": {},
     "POST /erase/plan": {"json": {"ids": ["{memory}"]}},
     "GET /ui/": {},
+    "GET /ui/activity": {},
     "GET /ui/memories": {},
     "GET /ui/answers": {},
     "GET /ui/repairs": {},
@@ -118,7 +119,7 @@ def everything(guard):
 def test_the_table_names_every_route(service, app_for):
     paths = app_for(service).openapi()["paths"]
     routes = [(method.upper(), path) for path in paths for method in paths[path]]
-    for router in (page.screens.router, page.actions.router):
+    for router in (page.activity.router, page.screens.router, page.actions.router):
         routes += [(*route.methods, page.ROOT + route.path) for route in router.routes]
     assert len(routes) > len(api.memories.router.routes)
     for method, path in routes:
@@ -145,6 +146,10 @@ def test_activity_is_of_the_tokens_scopes(client, service, token, named, seen):
     assert list(found["scopes"]) == seen
     assert found["total"]["corrections"] == len(seen)
     assert sum(one["counts"]["corrections"] for one in found["periods"]) == len(seen)
+    if not named:
+        shown = client.get("/ui/activity", headers={"authorization": f"Bearer {token}"}).text
+        assert re.findall(r'<th scope="row"><a [^>]*>(\w+)', shown) == seen
+        assert f"<dt>Corrections</dt><dd>{len(seen)}</dd>" in shown
 
 
 def test_no_route_crosses_the_wall(client, service, ids):
@@ -234,4 +239,4 @@ def test_signing_in_leads_to_the_link_that_was_opened_and_to_no_other_site(clien
     assert (page.status_code, page.url.raw_path) == (200, b"/ui/memories?scope=bo&offset=0")
 
     away = client.post("/ui/sign-in?then=//a.example", data={"token": BO}, follow_redirects=False)
-    assert away.headers["location"] == "/ui/"
+    assert away.headers["location"] == "/ui/activity"

@@ -10,15 +10,15 @@ from starlette.staticfiles import StaticFiles
 from meclear_guard import GuardError
 from meclear_server.access import Sessions
 from meclear_server.failures import Failure
-from meclear_server.page import actions, screens
-from meclear_server.page.visit import ROOT, render
+from meclear_server.page import actions, activity, screens
+from meclear_server.page.visit import ROOT, START, render
 
 
 def add_to(app: FastAPI) -> None:
     app.state.sessions = Sessions()
     app.get("/", include_in_schema=False)(_start)
     app.mount(f"{ROOT}/static", StaticFiles(packages=[(__name__, "static")]))
-    for module in (screens, actions):
+    for module in (activity, screens, actions):
         app.include_router(module.router, prefix=ROOT, include_in_schema=False)
 
 
@@ -45,4 +45,4 @@ def explain(request: Request, failure: Failure) -> Response:
 
 
 def _start() -> Response:
-    return RedirectResponse(ROOT + "/")
+    return RedirectResponse(START)

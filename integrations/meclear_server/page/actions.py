@@ -11,7 +11,7 @@ from meclear_server import access
 from meclear_server.api.asking import Served
 from meclear_server.limits import MAX_TEXT_LENGTH, Text
 from meclear_server.page import screens
-from meclear_server.page.visit import COOKIE, ROOT, Visiting
+from meclear_server.page.visit import COOKIE, ROOT, START, Visiting
 
 router = APIRouter()
 
@@ -26,7 +26,7 @@ def follow_printed_link(request: Request, service: Served, token: str = "") -> R
 @router.post("/sign-in")
 def sign_in(request: Request, service: Served, token: Typed, then: str = "") -> Response:
     """`then` is the link that was opened. It can lead to no other site."""
-    response = RedirectResponse(then if then.startswith(ROOT + "/") else ROOT + "/", 303)
+    response = RedirectResponse(then if then.startswith(ROOT + "/") else START, 303)
     response.set_cookie(
         COOKIE,
         request.app.state.sessions.start(service.settings, token.strip()),
@@ -42,7 +42,7 @@ def sign_in(request: Request, service: Served, token: Typed, then: str = "") -> 
 @router.post("/sign-out")
 def sign_out(request: Request) -> Response:
     request.app.state.sessions.end(request.cookies.get(COOKIE, ""))
-    response = RedirectResponse(ROOT + "/", 303)
+    response = RedirectResponse(START, 303)
     response.delete_cookie(COOKIE, ROOT)
     return response
 

@@ -20,6 +20,7 @@ from meclear_server.service import Service
 from meclear_server.settings import DEFAULT_SCOPE
 
 ROOT = "/ui"
+START = f"{ROOT}/activity"
 COOKIE = "meclear_session"
 PAGE_SIZE = 20
 
