@@ -62,6 +62,7 @@ if TYPE_CHECKING:
     from meclear_guard.repair.listing import Stats
     from meclear_guard.repair.results import Repair
     from meclear_guard.screening import Flag, Screening, ascreen, screen
+    from meclear_guard.screening.audit import Audit, AuditFinding
     from meclear_guard.screening.trust import Trust
 
 # These bring in LangGraph, SQLAlchemy or word lists, which `diagnose` alone does not need.
@@ -86,6 +87,8 @@ _LAZY = {
     "Current": ".memory.current",
     "Finding": ".memory.review",
     "Sweep": ".memory.audits",
+    "Audit": ".screening.audit",
+    "AuditFinding": ".screening.audit",
     "Trust": ".screening.trust",
     "Activity": ".ledger.activity",
     "Counts": ".ledger.activity",
@@ -107,6 +110,8 @@ __all__ = [
     "Activity",
     "Agrees",
     "Answer",
+    "Audit",
+    "AuditFinding",
     "Backend",
     "BackendError",
     "BudgetError",

@@ -38,9 +38,13 @@ if TYPE_CHECKING:
     from meclear_guard.memory.transfer import RowError
     from meclear_guard.repair.calls import WritePolicy
     from meclear_guard.repair.results import Status
+    from meclear_guard.screening.audit import AuditPlan
+    from meclear_guard.screening.reading import Found
 
 # These bring in LangGraph or SQLAlchemy, which a command that opens no guard does not need.
 _LAZY = {
+    "AuditPlan": "screening.audit",
+    "Found": "screening.reading",
     "CorrectionStatus": "corrections.results",
     "JudgeChoice": "judges",
     "ModelChoice": "answers.replaying",
@@ -54,8 +58,10 @@ _LAZY = {
 }
 
 __all__ = [
+    "AuditPlan",
     "Call",
     "CorrectionStatus",
+    "Found",
     "JobQueue",
     "JudgeChoice",
     "ModelChoice",
@@ -78,6 +84,7 @@ __all__ = [
     "extra_fields",
     "gather",
     "in_shadow",
+    "in_use",
     "knows_memories",
     "model_name",
     "note_failure",
@@ -120,6 +127,13 @@ def knows_memories(ledger: str | None) -> bool:
 
     with closing(Ledger(ledger)) as opened, opened.reading() as db:
         return listing.has_memories(db)
+
+
+def in_use(guard: "MemoryGuard", scopes: list[str] | None) -> dict[str, list[MemoryRecord]]:
+    """What the guard's own `audit` would read."""
+    from meclear_guard.memory import census
+
+    return blocking(census.in_use)(guard._core, scopes)
 
 
 class JobQueue:

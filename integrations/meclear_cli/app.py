@@ -7,6 +7,7 @@ from collections.abc import Callable
 import typer
 
 from meclear_cli.commands import (
+    audit,
     checkup,
     demo,
     diagnose,
@@ -38,7 +39,7 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel)(reporting(command))
 
 
-_add("Try it", demo.demo, diagnose.diagnose, steering.remember, steering.ask)
+_add("Try it", demo.demo, audit.audit, diagnose.diagnose, steering.remember, steering.ask)
 _add("Look", looking.list_, looking.search, looking.show, looking.answers, looking.repairs)
 _add("Look", looking.stats, looking.scopes, checkup.doctor)
 _add("Correct", steering.correct, steering.edit, steering.commit, looking.corrections)

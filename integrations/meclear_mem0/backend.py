@@ -60,6 +60,10 @@ class Mem0Backend(ABC):
         """Every row that matches, expired ones included. A `sample` is the first few."""
 
     @abstractmethod
+    def every_row(self) -> Steps[list[Row]]:
+        """Of all owners."""
+
+    @abstractmethod
     def nearest(self, query: str, ids: Ids, limit: int) -> Steps[list[Row]]: ...
 
     @abstractmethod
@@ -119,6 +123,9 @@ class Mem0Backend(ABC):
             found |= {row["id"]: rows.read(row) for row in _own(listed, scope)}
         return list(found.values())
 
+    def _scan_all(self) -> Steps[dict[str, list[MemoryRecord]]]:
+        return rows.by_scope((yield from self.every_row()))
+
     def _namesakes(self, *, scope: str) -> Steps[list[str]]:
         """User 42 is not agent 42: the scope is that of the first in rank that has a row."""
         kinds = []
@@ -149,6 +156,7 @@ class Mem0Backend(ABC):
     update, aupdate = blocking(_update), awaitable(_update)
     namesakes, anamesakes = blocking(_namesakes), awaitable(_namesakes)
     scan, ascan = blocking(_scan), awaitable(_scan)
+    scan_all, ascan_all = blocking(_scan_all), awaitable(_scan_all)
 
 
 def _own(found: list[Row], scope: str) -> list[Row]:

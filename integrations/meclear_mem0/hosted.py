@@ -66,6 +66,14 @@ class HostedBackend(Mem0Backend):
             raise
 
     def listing(self, filters: dict[str, Any], *, sample: bool = False) -> Steps[list[Row]]:
+        found = yield from self._pages(filters, sample)
+        yield from self.trace_patterns(found)
+        return found
+
+    def every_row(self) -> Steps[list[Row]]:
+        return self._pages({"OR": [{key: "*"} for key in self.keys]}, sample=False)
+
+    def _pages(self, filters: dict[str, Any], sample: bool) -> Steps[list[Row]]:
         found: dict[str, Row] = {}
         options = {"filters": filters, "page_size": _SAMPLE if sample else _PAGE}
         hidden = {"show_expired": True, "include_merged": True}
@@ -75,7 +83,6 @@ class HostedBackend(Mem0Backend):
             found |= new
             if sample or not new or not (isinstance(reply, Mapping) and reply.get("next")):
                 break
-        yield from self.trace_patterns(list(found.values()))
         return list(found.values())
 
     def nearest(self, query: str, ids: Ids, limit: int) -> Steps[list[Row]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from meclear_guard import MemoryRecord, ScopeError, Surface, Traces
-from meclear_guard.integration import Steps
+from meclear_guard.integration import Steps, call
 from meclear_mem0 import rows, vectors
 from meclear_mem0.backend import Mem0Backend
 from meclear_mem0.leftovers import Leftovers
@@ -67,6 +67,11 @@ class OssBackend(Mem0Backend):
             if len(found := rows.results(reply)) < limit or sample:
                 return found
             limit *= 8
+
+    def every_row(self) -> Steps[list[Row]]:
+        # `get_all` insists on an owner.
+        points = yield from call(lambda: vectors.points(self.client.vector_store, {}))
+        return list(map(rows.of_point, points))
 
     def nearest(self, query: str, ids: Ids, limit: int) -> Steps[list[Row]]:
         return rows.results((yield from self.send("search", query, **_reading(ids, limit))))

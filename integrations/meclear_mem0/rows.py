@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from meclear_guard import BackendError, InvalidInputError, MemoryRecord, Source
 from meclear_guard.integration import as_utc, extra_fields
+from meclear_mem0.scopes import scope_of
 
 Row: TypeAlias = dict[str, Any]
 
@@ -53,6 +54,19 @@ def read(row: Row, *, just_written: bool = False) -> MemoryRecord:
             kept = {name: ours[name] for name in names if name in ours}
             return MemoryRecord(str(row["id"]), text, **fields | kept)
     return MemoryRecord(str(row["id"]), text, **fields)
+
+
+def of_point(point: Any) -> Row:
+    """The row that Mem0 would make of what its vector store holds."""
+    payload = point.payload or {}
+    return {**payload, "id": str(point.id), "memory": payload.get("data", ""), "metadata": payload}
+
+
+def by_scope(found: list[Row]) -> dict[str, list[MemoryRecord]]:
+    scopes: dict[str, list[MemoryRecord]] = {}
+    for row in found:
+        scopes.setdefault(scope_of(row) or "(no owner)", []).append(read(row))
+    return scopes
 
 
 def shown(row: Row, memory: MemoryRecord) -> Row:

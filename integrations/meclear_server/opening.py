@@ -111,7 +111,7 @@ def _open_memory(settings: Settings, stack: ExitStack) -> Any:
         raise InvalidInputError(
             "memory must be sqlite, mem0, mem0:FOLDER, a postgresql:// URL or module:attribute."
         )
-    return _import(f"{kind}:{rest}", settings.source.parent if settings.source else Path())
+    return import_app(f"{kind}:{rest}", settings.source.parent if settings.source else Path())
 
 
 def _check_default_store(url: str | None) -> None:
@@ -131,7 +131,7 @@ def _open_mem0(config: dict[str, Any] | None, folder: str, stack: ExitStack) -> 
     if config is None:
         client = local_memory(folder or default_file("mem0"))
     else:
-        with _explained("Opening Mem0"):
+        with explained("Opening Mem0"):
             client = require("mem0", "mem0").Memory.from_config(config)
     stack.callback(close_memory, client)
     return GuardedMemory(client)
@@ -144,7 +144,7 @@ def _open_postgres(url: str, stack: ExitStack) -> Any:
     embedder = LocalEmbeddings()
     index = {"dims": embedder.dims, "embed": embedder}
     pool = {"max_size": _POOL_SIZE, "timeout": _CONNECT_SECONDS}
-    with _explained("Opening the PostgreSQL store"):
+    with explained("Opening the PostgreSQL store"):
         store = stack.enter_context(
             stores.PostgresStore.from_conn_string(url, index=index, pool_config=pool)
         )
@@ -152,11 +152,11 @@ def _open_postgres(url: str, stack: ExitStack) -> Any:
     return store
 
 
-def _import(name: str, folder: Path) -> Any:
+def import_app(name: str, folder: Path) -> Any:
     """The app's own guard, store or wrapper, or what its function of that name returns."""
     if (place := str(folder.absolute())) not in sys.path:
         sys.path.insert(0, place)
-    with _explained(f"Loading {name}"):
+    with explained(f"Loading {name}"):
         try:
             found = pkgutil.resolve_name(name)
         except (ImportError, AttributeError, ValueError) as error:
@@ -165,7 +165,7 @@ def _import(name: str, folder: Path) -> Any:
 
 
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def explained(what: str) -> Iterator[None]:
     try:
         yield
     except GuardError:

@@ -27,7 +27,8 @@ class Backend(Protocol):
     One that keeps copies of a text adds any of `scrub`, `inspect` and `files`, and names those in
     its `capabilities`. One that can change a text in place adds `update(id, text, *, scope)`.
     One in which two owners can have one name adds `namesakes(*, scope)`: the ids of the other's
-    rows, which `erase_scope` leaves.
+    rows, which `erase_scope` leaves. One that can list its scopes adds `scan_all()`, which gives
+    an audit the memories of each, by scope.
     """
 
     def search(self, query: str, *, scope: str, limit: int) -> Sequence[MemoryRecord]:
@@ -117,6 +118,11 @@ class Storage:
 
     def scan(self, scope: str) -> Steps[list[MemoryRecord]]:
         return self.use("scan", scope=scope)
+
+    def everything(self) -> Steps[dict[str, list[MemoryRecord]]]:
+        if not hasattr(self.backend, "scan_all"):
+            raise InvalidInputError("This backend cannot list its scopes. Name them in scopes=.")
+        return self.use("scan_all")
 
     def use(self, name: str, *args: Any, **kwargs: Any) -> Steps[Any]:
         twin = getattr(self.backend, "a" + name, None)

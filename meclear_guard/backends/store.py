@@ -165,6 +165,18 @@ class StoreBackend:
     def _scan(self, *, scope: str) -> Steps[list[MemoryRecord]]:
         return [self.read(item, scope) for item in (yield from self.rows(scope))]
 
+    def _scan_all(self) -> Steps[dict[str, list[MemoryRecord]]]:
+        """A namespace that no scope has stands for itself."""
+        store, limit, items = self.store(), _PAGE // 8, list[Item]()
+        while store is not None and (limit < _PAGE or len(items) == limit):
+            limit *= 8
+            items = yield from on_store(store, "search", (), limit=limit, refresh_ttl=False)
+        found: dict[str, list[MemoryRecord]] = {}
+        for item in items:
+            scope = self.scope_of(item.namespace)
+            found.setdefault(scope or "/".join(item.namespace), []).append(self.read(item, scope))
+        return found
+
     def rows(self, scope: str, below: bool = True) -> Steps[list[Item]]:
         # One growing page: stores order by a time that is not unique, so offsets can skip rows.
         limit = _PAGE
@@ -200,6 +212,7 @@ class StoreBackend:
     add, aadd = blocking(_add), awaitable(_add)
     delete, adelete = blocking(_delete), awaitable(_delete)
     scan, ascan = blocking(_scan), awaitable(_scan)
+    scan_all, ascan_all = blocking(_scan_all), awaitable(_scan_all)
 
 
 def _indexed_path(store: BaseStore) -> tuple[str, ...]:

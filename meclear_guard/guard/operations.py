@@ -21,8 +21,8 @@ from meclear_guard.ledger.activity import Activity, activity
 from meclear_guard.ledger.jobs import Job
 from meclear_guard.lineage.setting import Source
 from meclear_guard.memory import calls as memory_calls
+from meclear_guard.memory import census, review
 from meclear_guard.memory import listing as memory_listing
-from meclear_guard.memory import review
 from meclear_guard.memory.audits import Sweep
 from meclear_guard.memory.current import Current
 from meclear_guard.memory.listing import Page
@@ -38,6 +38,7 @@ from meclear_guard.repair.listing import Stats
 from meclear_guard.repair.repairer import Complaint, Repairer
 from meclear_guard.repair.results import Action, Repair, Status
 from meclear_guard.repair.trial import Limits
+from meclear_guard.screening.audit import Audit
 from meclear_guard.screening.trust import Trust
 from meclear_guard.steps import arun, run
 
@@ -415,6 +416,32 @@ class Operations:
     async def atrust(self, id: str, *, scope: str) -> Trust:
         """`trust`, for async code."""
         return await arun(memory_calls.trust(self._core, id, scope))
+
+    def audit(
+        self,
+        *,
+        scopes: Iterable[str] | None = None,
+        sample: int | None = None,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Audit:
+        """Find what is wrong with the memories of every scope. Nothing is written or withheld.
+
+        Args:
+            scopes: Only these.
+            sample: Only so many scopes.
+            progress: Is given how many memories are read, and how many there are.
+        """
+        return run(census.audit(self._core, scopes, sample, progress))
+
+    async def aaudit(
+        self,
+        *,
+        scopes: Iterable[str] | None = None,
+        sample: int | None = None,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Audit:
+        """`audit`, for async code."""
+        return await arun(census.audit(self._core, scopes, sample, progress))
 
     def sweep(
         self,

@@ -17,14 +17,11 @@ from meclear_guard.log import carry_on
 from meclear_guard.memory.dossier import Dossier, fetch_versions, mark_of, record
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.screening import reading
-from meclear_guard.screening.reading import Found
+from meclear_guard.screening.reading import MOST_CHARACTERS, MOST_NEW, MOST_TEXTS, Found
 from meclear_guard.screening.standing import in_force
 from meclear_guard.steps import Call, Steps, arun, gather, run
 
 NEIGHBOURS = 8
-_MOST_NEW = 40  # Memories in one reading.
-_MOST_TEXTS = 100
-_MOST_CHARACTERS = 200_000
 _SWEPT_AT_ONCE = 10
 _LONGEST_LINE = 2000
 
@@ -63,7 +60,7 @@ def after_write(
         return
     try:
         written = Dossier.of((yield from core.ledger.glance(scope, gate, memories)))
-        for keys in _batches(written, written.unread(core.judge), _MOST_NEW):
+        for keys in _batches(written, written.unread(core.judge), MOST_NEW):
             yield from audit(core, scope, written, keys, setting)
     except (BackendError, LedgerError) as error:
         carry_on(f"{memories[0].id!r} was stored but not audited", error)
@@ -71,7 +68,7 @@ def after_write(
 
 def at_first_read(core: Core, scope: str, fetched: Dossier) -> Steps[tuple[Dossier, Found]]:
     """One reading for what a search has found. What does not fit in it waits for the next."""
-    keys, *_ = _batches(fetched, fetched.unread(core.judge), _MOST_NEW)
+    keys, *_ = _batches(fetched, fetched.unread(core.judge), MOST_NEW)
     return audit(core, scope, fetched, keys, at_a_read=True)
 
 
@@ -218,7 +215,7 @@ def _batches(dossier: Dossier, keys: Sequence[str], most: int) -> list[list[str]
         size = len(dossier.passed[key].shown.text)
         if not batches or size > room or len(batches[-1]) == most:
             batches.append([])
-            room = _MOST_CHARACTERS // 2
+            room = MOST_CHARACTERS // 2
         batches[-1].append(key)
         room -= size
     return batches
@@ -226,9 +223,9 @@ def _batches(dossier: Dossier, keys: Sequence[str], most: int) -> list[list[str]
 
 def _fitting(memories: Sequence[MemoryRecord]) -> list[MemoryRecord]:
     """As many as one reading takes, in order. The first always fits."""
-    chosen, room = list(memories[:1]), _MOST_CHARACTERS - sum(len(m.text) for m in memories[:1])
+    chosen, room = list(memories[:1]), MOST_CHARACTERS - sum(len(m.text) for m in memories[:1])
     for memory in memories[1:]:
-        if len(memory.text) <= room and len(chosen) < _MOST_TEXTS:
+        if len(memory.text) <= room and len(chosen) < MOST_TEXTS:
             chosen.append(memory)
             room -= len(memory.text)
     return chosen

@@ -16,6 +16,9 @@ from meclear_guard.steps import Steps, within
 from meclear_guard.text.cuts import Edit, cut, point
 
 PATIENCE = 30.0  # Seconds. A judge that hangs must not hang the turn.
+MOST_NEW = 40  # Memories in one reading.
+MOST_TEXTS = 100
+MOST_CHARACTERS = 200_000
 
 Cuts = Mapping[str, Sequence[Edit]]
 

@@ -66,15 +66,20 @@ def _nearest(judge: Judge, texts: Sequence[str], others: Sequence[str]) -> Steps
             scores = yield from nearness(judge, text, others)
             found.append(nlargest(most, places, key=scores.__getitem__))
         return found
+    return near_by_words(texts, others)
+
+
+def near_by_words(texts: Sequence[str], others: Sequence[str]) -> list[list[int]]:
+    """`_nearest` with no model, at a cost that grows only with the number of texts."""
     index = defaultdict(list)
-    for place in places:
-        for word in _matter(others[place]):
+    for place, other in enumerate(others):
+        for word in _matter(other):
             index[word].append(place)
     shared = (
         Counter(p for word in _matter(text) if len(index[word]) <= _CROWD for p in index[word])
         for text in texts
     )
-    return [[place for place, _ in counts.most_common(most)] for counts in shared]
+    return [[place for place, _ in counts.most_common(_NEAREST + 1)] for counts in shared]
 
 
 def _matter(text: str) -> list[str]:
