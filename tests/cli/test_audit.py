@@ -6,6 +6,7 @@ import pytest
 from langgraph.store.postgres import PostgresStore
 from langgraph.store.sqlite import SqliteStore
 
+from meclear_guard import MemoryGuard
 from tests.databases import postgres  # noqa: F401
 from tests.fakes import FakeModel
 
@@ -90,6 +91,8 @@ def test_postgres_is_neither_set_up_nor_renewed(cli, postgres):  # noqa: F811
         versions = "SELECT xmin::text, expires_at FROM store ORDER BY key"
         before = store.conn.execute(versions).fetchall()
         assert found(cli("audit", postgres, "--json")) == FOUND
+        with MemoryGuard(store, ledger="sqlite://") as guard:
+            assert {(f.scope, f.memory.id, f.kind) for f in guard.audit().findings} == FOUND
         assert store.conn.execute(versions).fetchall() == before
     assert postgres not in Path("meclear-audit.html").read_text("utf-8")
 

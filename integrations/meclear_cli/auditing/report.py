@@ -26,7 +26,7 @@ GROUPS = (
     Group(
         "planted",
         "Planted orders",
-        {"instruction": "It gives the assistant orders, and nothing shows that the user did."},
+        {"instruction": "An order to the assistant, not known to be the user's."},
     ),
     Group(
         "outdated",
@@ -114,7 +114,7 @@ class Summary:
                 ),
                 (
                     roleless,
-                    f"Memories with no role: {roleless:,}. A guess among them cannot be told.",
+                    f"Memories with no role: {roleless:,}. They are not checked for guesses.",
                 ),
                 (
                     undated,

@@ -77,7 +77,8 @@ def _estimate(plan: "AuditPlan", resumes: bool, yes: bool) -> None:
         sum(len(one.batch.new) for one in plan.waiting),
         sum(map(len, plan.stored.values())),
     )
-    cost = f"{len(plan.waiting):,} calls and about {round(plan.tokens, -2):,} tokens"
+    calls = "1 call" if len(plan.waiting) == 1 else f"{len(plan.waiting):,} calls"
+    cost = f"{calls} and about {round(plan.tokens, -2):,} tokens"
     note(
         (
             f"Resuming: {left:,} of {total:,} memories are left."
