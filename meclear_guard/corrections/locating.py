@@ -24,12 +24,14 @@ class Hunt:
         seen: By key, each version that the reader was shown.
         cuts: For each change, by key, the spans that were pointed at.
         repeats: The id of the earlier correction that the reading says is made again.
+        missed: For each change, the keys of those in which a quote found no one place.
     """
 
     changes: Sequence[Change]
     author: str | None = None
     seen: dict[str, Passed] = field(default_factory=dict)
     cuts: list[dict[str, list[Edit]]] = field(default_factory=list)
+    missed: list[set[str]] = field(default_factory=list)
     failed: bool = False
     calls: int = 0
     tokens: int = 0
@@ -37,6 +39,7 @@ class Hunt:
 
     def __post_init__(self) -> None:
         self.cuts = [{} for _ in self.changes]
+        self.missed = [set() for _ in self.changes]
 
     @property
     def keys(self) -> set[str]:
@@ -49,10 +52,12 @@ class Hunt:
         self.failed |= reading.failed
         self.calls, self.tokens = self.calls + reading.calls, self.tokens + reading.tokens
         hit = set()
-        for change, cuts in zip(reading.changes, self.cuts, strict=False):
+        for change, cuts, missed in zip(reading.changes, self.cuts, self.missed, strict=False):
             for key, quote, value in change.pointers:
                 if (one := shown.get(key)) and self.may_cut(change, one):
-                    for span in point(one.stored.text, one.edits, quote):
+                    if not (spans := point(one.stored.text, one.edits, quote)):
+                        missed.add(key)
+                    for span in spans:
                         cuts.setdefault(key, []).append(
                             Edit(*span, None if change.forget else value or "")
                         )
@@ -81,7 +86,7 @@ class Hunt:
 def locate(core: Core, scope: str, hunt: Hunt, pages: int, again: Iterable[Passed]) -> Steps[None]:
     """Search for each claim until a page holds no echo, and follow lineage.
 
-    The reader saw only an excerpt of those in `again`, so they are on the first page.
+    Those in `again` are on the first page, though the reader has seen them.
     """
     claims = [change.denied for change in hunt.changes if change.denied]
     page = {one.key: one for one in again}

@@ -65,8 +65,13 @@ def study(
         core, docket, context.passed, context.standing, context.shown
     )
     if not hunt.failed:
-        long = [one for one in hunt.seen.values() if len(one.shown.text) > _LONGEST_NOTE]
-        yield from locate(core, scope, hunt, most_calls - 1, long)
+        misquoted = set[str]().union(*hunt.missed)
+        again = [
+            one
+            for key, one in hunt.seen.items()
+            if key in misquoted or len(one.shown.text) > _LONGEST_NOTE
+        ]
+        yield from locate(core, scope, hunt, most_calls - 1, again)
     if hunt.failed:
         raise ModelError("The judge failed to read it.")
     docket = replace(docket, taken_back=taken_back, unexplained=unexplained)
@@ -128,8 +133,10 @@ def concluded(tx: Transaction, docket: Docket, hunt: Hunt) -> Study:
     known = {
         tuple(tokens(one.shown.text)) for key, one in hunt.seen.items() if key not in hunt.keys
     }
-    for change, cuts in zip(hunt.changes, hunt.cuts, strict=True):
-        about = tuple(key for key in change.about if key in hunt.seen)
+    for change, cuts, missed in zip(hunt.changes, hunt.cuts, hunt.missed, strict=True):
+        # Where the false words could not be told, the fact is at least shown beside them.
+        meant = (*change.about, *sorted(missed - cuts.keys()))
+        about = tuple(key for key in meant if key in hunt.seen)
         is_news = change.fact and tuple(tokens(change.fact)) not in known
         # A mistake that no memory caused stores nothing. What a taking back denies stays denied.
         if not (

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ _MARKER = re.compile(r"[ \t]*(?:(?:[-*+•>]|\d+[.)]|#+)[ \t]+(?:\[[ xX]\][ \t]+
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.|.")
 _PAUSES = " \t,;:，、；—–"
 _ENDS = ".!?。！？" + _PAUSES + "\r\n"
+_MARKUP = frozenset("'\"‘’“”«»„*_`\\\u200b\u00ad")
 _FIRST_UNSPACED = "\u0e00"
 
 
@@ -53,10 +55,11 @@ def point(text: str, edits: Sequence[Edit], quote: str) -> list[tuple[int, int]]
     shown = _spliced(text, splices)
     words = quote.strip(_ENDS).split()
     pattern = re.compile(r"\s+".join(map(re.escape, words)))
+    exact = [found.span() for found in pattern.finditer(shown)] if words else []
     places = [
-        found.span()
-        for found in (pattern.finditer(shown) if words else ())
-        if not any(_within_word(shown, edge) for edge in found.span())
+        span
+        for span in exact or _loosely(shown, "".join(words))
+        if not any(_within_word(shown, edge) for edge in span)
     ]
     if len(places) > 1:
         alone = {(content_start(shown, one.start), one.end) for one in sentences(shown)}
@@ -72,6 +75,19 @@ def parts(text: str, *, headings: bool = False) -> list[tuple[int, int]]:
     found = [(start, end) for start, end in spans if start < end and _says(text[start:end])]
     body = [span for span in found if not text.startswith("#", _line_start(text, span[0]))]
     return found if headings else body or found
+
+
+def _loosely(text: str, quote: str) -> list[tuple[int, int]]:
+    """A model that copies words may change their case, spacing, quote marks or emphasis."""
+
+    def folded(character: str) -> str:
+        is_layout = character.isspace() or character in _MARKUP
+        return "" if is_layout else unicodedata.normalize("NFD", character.casefold())
+
+    wanted, pieces = "".join(map(folded, quote)), [*map(folded, text)]
+    at = [index for index, piece in enumerate(pieces) for _ in piece]
+    found = re.finditer(re.escape(wanted), "".join(pieces)) if wanted else ()
+    return [(at[one.start()], at[one.end() - 1] + 1) for one in found]
 
 
 def _splices(text: str, edits: Sequence[Edit]) -> list[_Splice]:

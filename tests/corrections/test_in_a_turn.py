@@ -222,3 +222,20 @@ def test_a_reference_cuts_one_line_of_a_file(store, ledger, model):
     guard = MemoryGuard(store, ledger=ledger, model=model, judge="words")
     repair = guard.repair(say(build(guard, model), QUESTION).id, scope="ana", reference="Oslo")
     assert (repair.cut, served(guard, "Anything")) == ({"note"}, ["User is allergic to shellfish."])
+
+
+@pytest.mark.parametrize(
+    ("second_try", "left"), [("lives in Paris", "User is allergic to shellfish."), ("?", NOTE)]
+)
+def test_a_misquoted_claim_is_looked_for_again_and_its_fact_stands(
+    store, ledger, model, second_try, left
+):
+    change = {"denied": "User lives in Paris.", "fact": "User lives in Oslo."}
+    misquoted = change | {"cut": [{"memory": 1, "words": "resides in Paris"}]}
+    judge = reader(
+        lambda case: {"said": case["message"], "changes": [misquoted]},
+        lambda case: {"cut": [{"memory": 1, "words": second_try}]},
+    )
+    guard = MemoryGuard(store, ledger=ledger, judge=judge, screening=False)
+    say(build(guard, model), "I moved to Oslo.")
+    assert served(guard) == ["User lives in Oslo.", left]
