@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from meclear_guard.text.fields import Field, fields
 from meclear_guard.text.sentences import sentences
-from meclear_guard.text.words import content_words
+from meclear_guard.text.words import content_words, tokens
 
 _MARKER = re.compile(r"[ \t]*(?:(?:[-*+•>]|\d+[.)]|#+)[ \t]+(?:\[[ xX]\][ \t]+)?)?")
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.|.")
@@ -187,7 +187,7 @@ def _without_gaps(text: str, splices: list[_Splice]) -> list[_Splice]:
                 low -= 1
             found.append(_Splice(low, high, new))
     rest = _spliced(text, sorted(found))
-    return found if not found or _says(rest) else [_Splice(0, len(text))]
+    return found if not found or set(tokens(rest)) - {"user"} else [_Splice(0, len(text))]
 
 
 def _in_json(text: str, root: Field, edits: Sequence[Edit]) -> list[_Splice]:

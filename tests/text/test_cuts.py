@@ -33,6 +33,7 @@ def edits_for(text, quote, value=None, fact="", earlier=()):
         ("Wohnt in Ko\u0308ln. Ist 41.", "Wohnt in Köln", "Ist 41."),
         ("Has bees, lives in Paris.", "Lives in Paris", "Has bees."),
         ("Lives in **Paris**. Is 41.", "Lives in Paris", "Is 41."),
+        ("User has a cat. User is in IT.", "User has a cat", "User is in IT."),
         ("Has  a\ncat. Is 41.", "Has a cat", "Is 41."),
         ("Has a cat.\nIs 41.\nHas a cat.", "Has a cat", "Is 41.\n"),
     ],
