@@ -227,7 +227,8 @@ def _unread(
     waiting: dict[str, list[Passed]] = {}
     for id, amendment in stands.amendments.items():
         _, *later = stands.successors([id])
-        if later and not any(map(stands.fact, [id, *later])):
+        is_rewritten = any(not stands.amendments[one].forget for one in later[-1:])
+        if is_rewritten and not any(map(stands.fact, [id, *later])):
             continue  # The user has written what holds since, and it may be this very claim.
         claim = content_words(amendment.denied) - {"user"}
         for one in fetched.passed.values():

@@ -312,3 +312,11 @@ def test_any_order_of_corrections_and_undos_leaves_the_others_standing(toggles):
                 f"- Has a {one}\n" for one in [*THINGS, "flat"] if one not in standing
             )
             assert sorted(facts) == sorted(f"Sold the {one}" for one in standing)
+
+
+def test_a_denied_claim_stays_denied_when_what_replaced_it_is_forgotten(guard, store):
+    store.put(HOME, "home", {"content": "Lives in Paris"})
+    guard.correct(MOVED, scope="ana")
+    guard.correct("forget Lives in Oslo", scope="ana")
+    store.put(HOME, "summary", {"content": "Lives in Paris. Keeps bees."})
+    assert served(guard) == ["Keeps bees."]
