@@ -50,13 +50,14 @@ class Standing:
         )
 
     def successors(self, ids: Iterable[str]) -> Iterator[str]:
-        """Each amendment, and after it the later ones that have changed its fact."""
+        """Each amendment, and after it the later ones that have changed or completed its fact."""
         for id in ids:
             if id in self.amendments:
                 yield id
-                yield from self.successors(
-                    _origins(self.facts.holds.get(self.amendments[id].fact or "", ()))
-                )
+                fact = self.amendments[id].fact or ""
+                completing = [one.id for one in self.amendments.values() if fact in one.about]
+                later = [*_origins(self.facts.holds.get(fact, ())), *completing]
+                yield from self.successors(dict.fromkeys(later))
 
 
 def load(

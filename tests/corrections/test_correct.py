@@ -320,3 +320,13 @@ def test_a_denied_claim_stays_denied_when_what_replaced_it_is_forgotten(guard, s
     guard.correct("forget Lives in Oslo", scope="ana")
     store.put(HOME, "summary", {"content": "Lives in Paris. Keeps bees."})
     assert served(guard) == ["Keeps bees."]
+
+
+def test_a_wrapped_store_serves_what_completes_a_denial(guard, store, judge):
+    store.put(HOME, "home", {"content": "Lives in Paris"})
+    guard.correct("cut Lives in Paris -> Left Paris.", scope="ana")
+    reply = {"said": "Oslo", "changes": [{"fact": "Lives in Oslo.", "about": [1]}]}
+    judge.respond = reader(lambda case: reply).respond
+    guard.correct("Oslo", scope="ana")
+    (row,) = guard.wrap_store(store).search(HOME)
+    assert row.value == {"content": "Left Paris. Lives in Oslo."}
