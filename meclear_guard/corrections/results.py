@@ -53,10 +53,8 @@ class Correction:
         message: The user's words. They go after `keep_answers`, while the rest stands.
         denied: The claims that are false.
         facts: What holds now.
-        forgotten: What the user asked to have forgotten.
+        forgotten: What the user asked to have forgotten. `erase([id])` removes it for good.
         cuts: The memories that lose something. An earlier correction's fact can be one.
-        to_erase: Ids of the memories of which nothing is left after a request to forget. They are
-            out of use, and `erase` removes them for good.
         took_back: Ids of the earlier corrections that it takes back.
         answer_id: The wrong answer, if one was shown the false claim.
         repair_id: That answer's repair, which is applied and undone with it.
@@ -71,7 +69,6 @@ class Correction:
     facts: tuple[str, ...]
     forgotten: tuple[str, ...]
     cuts: tuple[Cut, ...]
-    to_erase: frozenset[str]
     took_back: tuple[str, ...]
     author: str | None
     thread: str | None
@@ -228,7 +225,6 @@ def public(tx: Transaction, docket: Docket) -> Correction:
         if (memory := texts.get(key))
         for earlier in [docket.earlier.get(key, ())]
     }
-    forgotten = (cuts[key] for one in amendments if one.forget for key in one.cuts if key in cuts)
     return Correction(
         docket.id,
         docket.status,
@@ -237,7 +233,6 @@ def public(tx: Transaction, docket: Docket) -> Correction:
         facts=tuple(texts[one.fact].text for one in amendments if one.fact in texts),
         forgotten=tuple(one.denied for one in amendments if one.denied and one.forget),
         cuts=tuple(cuts.values()),
-        to_erase=frozenset(one.memory_id for one in forgotten if not one.after),
         took_back=tuple(dict.fromkeys(map(correction_of, docket.taken_back))),
         author=docket.said.author,
         thread=docket.said.thread,

@@ -173,7 +173,6 @@ def test_what_is_forgotten_leaves_no_trace_and_does_not_return(guard, store):
     store.put(HOME, "pay", {"content": "Earns 61,000 euros"})
     correction = guard.correct("forget Earns 61,000 euros", scope="ana")
     assert (correction.forgotten, correction.facts) == (("Earns 61,000 euros",), ())
-    assert correction.to_erase == {"pay"}
     guard.remember("Earns 61,000 euros", scope="ana", sources=[Source("Forget my pay")])
     assert served(guard) == []
 

@@ -175,9 +175,8 @@ def test_what_was_forgotten_is_listed_until_it_is_settled(guard, store, ending):
     assert [(one.memory.id, one.kind) for one in guard.flagged(scope="ana")] == [
         ("pay", "forgotten")
     ]
-    done = getattr(guard, ending)(
-        correction.id if ending == "undo" else correction.to_erase, scope="ana"
-    )
+    named = {"undo": correction.id, "erase": [correction.id], "restore": ["pay"]}
+    done = getattr(guard, ending)(named[ending], scope="ana")
     assert guard.flagged(scope="ana") == []
     if ending == "erase":
         assert (done.complete, holding(guard, "Salary")) == (True, set())
@@ -185,5 +184,13 @@ def test_what_was_forgotten_is_listed_until_it_is_settled(guard, store, ending):
 
 def test_a_forgotten_part_is_listed_as_such(guard, store):
     store.put(HOME, "note", {"content": "Salary is 91500\nHas a cat"})
-    assert guard.correct("forget Salary is 91500", scope="ana").to_erase == set()
+    guard.correct("forget Salary is 91500", scope="ana")
     assert [one.kind for one in guard.flagged(scope="ana")] == ["partly_forgotten"]
+
+
+def test_erasing_what_was_forgotten_spares_what_the_row_holds_now(guard, store):
+    store.put(HOME, "row", {"content": "Salary is 91500"})
+    correction = guard.correct("forget Salary is 91500", scope="ana")
+    store.put(HOME, "row", {"content": "Keeps bees"})
+    guard.erase([correction.id], scope="ana")
+    assert store.get(HOME, "row").value == {"content": "Keeps bees"}

@@ -119,10 +119,10 @@ async def test_correct_list_and_undo(open_service):
 
 
 async def test_no_tool_repeats_what_was_forgotten(service):
-    id = service.guard.remember("User's salary is 90k", scope="ana").id
+    service.guard.remember("User's salary is 90k", scope="ana")
     async with Client(create_server(service)) as client:
         done = await use(client, "correct", message="Forget my salary.")
-        assert (done["status"], done["to_erase"]) == ("applied", [id])
+        assert done["status"] == "applied"
         assert "90k" not in str(
             [done, await use(client, "list_corrections"), await recalled(client)]
         )

@@ -277,8 +277,8 @@ def _print_correction(s: Session, correction: "Correction") -> None:
     if s.printed(correction):
         return
     printing.print_correction(correction)
-    if correction.status == "applied" and correction.to_erase:
-        command = shlex.join(["erase", *sorted(correction.to_erase), "--scope", s.scope])
+    if correction.status == "applied" and correction.forgotten:
+        command = shlex.join(["erase", correction.id, "--scope", s.scope])
         note(f"To remove it for good: meclear-guard {command}")
 
 
