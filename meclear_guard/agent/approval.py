@@ -60,10 +60,11 @@ def _request(tx: Transaction, id: str) -> dict[str, Any]:
             "texts": {id: text for id, text in texts.items() if id in taken | repair.suppressed},
         }
     if correction_id:
-        correction = dockets.public(tx, dockets.load(tx, correction_id))
+        docket = dockets.load(tx, correction_id)
+        correction = dockets.public(tx, docket)
         request["texts"] |= {one.memory_id: one.before for one in correction.cuts}
         request["quarantine"] = sorted(
             {*request["quarantine"], *(c.memory_id for c in correction.cuts)}
         )
-        request["correction"] = dockets.told(correction)
+        request["correction"] = dockets.told(tx, docket)
     return request

@@ -266,8 +266,8 @@ class Turn:
 
     def _tell(self, docket: Docket) -> Steps[bool]:
         if docket.status in ("applied", "proposed"):
-            correction = yield from self._core.ledger.read(self._scope, dockets.public, docket)
-            self.told.append(told := dockets.told(correction))
+            told = yield from self._core.ledger.read(self._scope, dockets.told, docket)
+            self.told.append(told)
             self._stream({"type": "meclear.correction", **told})
         return docket.status == "applied"
 

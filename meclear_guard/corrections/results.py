@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
+from meclear_guard.gate import completed
 from meclear_guard.judges.reading import Line
 from meclear_guard.ledger import Transaction, corrections, versions
 from meclear_guard.ledger.corrections import AmendmentRow, CorrectionRow
@@ -245,9 +246,16 @@ def public(tx: Transaction, docket: Docket) -> Correction:
     )
 
 
-def told(correction: Correction) -> dict[str, Any]:
-    """As JSON, for a stream or a graph's result."""
-    return dict(_json(asdict(correction)))
+def told(tx: Transaction, docket: Docket) -> dict[str, Any]:
+    """As JSON, for a stream or a graph's result. It quotes no memory that its turn may not use."""
+    purpose = docket.said.purpose
+    cuts = versions.by_key(tx, docket.cuts).values()
+    barred = {
+        one.id for one in completed(tx, {v.key: v.memory for v in cuts}) if not one.serves(purpose)
+    }
+    correction = public(tx, docket)
+    allowed = tuple(one for one in correction.cuts if one.memory_id not in barred)
+    return dict(_json(asdict(replace(correction, cuts=allowed))))
 
 
 def _json(plain: Any) -> Any:

@@ -239,3 +239,11 @@ def test_a_misquoted_claim_is_looked_for_again_and_its_fact_stands(
     guard = MemoryGuard(store, ledger=ledger, judge=judge, screening=False)
     say(build(guard, model), "I moved to Oslo.")
     assert served(guard) == ["User lives in Oslo.", left]
+
+
+def test_a_turn_is_told_of_no_memory_that_is_kept_for_another_purpose(guard, model):
+    guard.remember("User takes insulin. User lives in Paris.", scope="ana", purposes=["care"])
+    state = build(guard, model, purpose="ads").invoke({"messages": [BLUNT]}, config())
+    (told,) = state["memory_corrections"]
+    assert [one["memory_id"] for one in told["cuts"]] == ["note"]
+    assert "User takes insulin." in served(guard, purpose="care")
