@@ -22,6 +22,7 @@ from meclear_guard.log import carry_on
 from meclear_guard.records import utc_now
 from meclear_guard.repair import heeding
 from meclear_guard.repair.heeding import GOALS, Terms
+from meclear_guard.repair.metering import OUT_OF_CALLS
 from meclear_guard.repair.repairer import Complaint, Repairer
 from meclear_guard.repair.results import Repair
 from meclear_guard.repair.trial import Limits
@@ -123,7 +124,8 @@ class Turn:
         until = "proposed" if self.in_steps and goal == "applied" and not complaint.remark else goal
         with self._waited("complain"):
             repair = yield from self.repairer.repair(answer_id, self._scope, complaint, until=until)
-        if repair.diagnosis.verdict == "inconclusive":
+        # To stop at the cap is no fault.
+        if repair.diagnosis.verdict == "inconclusive" and repair.diagnosis.reason != OUT_OF_CALLS:
             carry_on("a correction repaired nothing", GuardError(repair.diagnosis.reason))
         self.found = repair.id
         if (

@@ -14,6 +14,8 @@ from meclear_guard.memory.dossier import judge_name
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import arun, run
 
+OUT_OF_CALLS = "The turn has used up its calls."
+
 
 class Meter:
     """Stands in for both. A judge that runs in this process costs nothing, and is not counted."""
@@ -21,6 +23,7 @@ class Meter:
     def __init__(self, calls: int, judge: Judge, answerer: Answerer) -> None:
         self.name, self.abilities = judge_name(judge), abilities_of(judge)
         self._left, self._judge, self._answerer = calls, judge, answerer
+        self.ran_out = False
         self._lock = threading.Lock()
         if twin := getattr(answerer, "acall", None):
             self.acall = lambda question, memories: self._spend(1) or twin(question, memories)
@@ -40,7 +43,8 @@ class Meter:
     def _spend(self, calls: int) -> Any:
         with self._lock:
             if calls > self._left:
-                raise BudgetError("The turn has used up its calls.")
+                self.ran_out = True
+                raise BudgetError(OUT_OF_CALLS)
             self._left -= calls
 
 

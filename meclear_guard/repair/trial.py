@@ -20,7 +20,7 @@ from meclear_guard.ledger.transaction import new_id
 from meclear_guard.log import carry_on
 from meclear_guard.memory import reads
 from meclear_guard.records import MemoryRecord, stored_of, utc_now
-from meclear_guard.repair.metering import Meter
+from meclear_guard.repair.metering import OUT_OF_CALLS, Meter
 from meclear_guard.repair.players import Players
 from meclear_guard.steps import Steps
 from meclear_guard.text.sentences import sentences
@@ -97,6 +97,9 @@ class Trial:
         )
         diagnosis = players.of_memories(diagnosis)
         self.replays += diagnosis.replays
+        ran_out = isinstance(self._answerer, Meter) and self._answerer.ran_out
+        if ran_out and diagnosis.verdict == "inconclusive":
+            return replace(diagnosis, reason=OUT_OF_CALLS)
         lost = [slot.memory.id for slot in self.record.slots if slot.place == "missing"]
         if lost and diagnosis.verdict == "not_memory":
             # A memory that was reworded on its way into the prompt was in every replay.

@@ -247,3 +247,15 @@ def test_a_turn_is_told_of_no_memory_that_is_kept_for_another_purpose(guard, mod
     (told,) = state["memory_corrections"]
     assert [one["memory_id"] for one in told["cuts"]] == ["note"]
     assert "User takes insulin." in served(guard, purpose="care")
+
+
+@pytest.mark.filterwarnings("error::meclear_guard.GuardWarning")
+def test_a_replay_that_stops_at_the_cap_warns_of_nothing(store, ledger, model, monkeypatch):
+    monkeypatch.setattr("meclear_guard.agent.turn._MOST_CALLS", 2)
+    judge = reader(lambda case: {"said": "wrong", "changes": [], "unexplained": True})
+    guard = MemoryGuard(store, ledger=ledger, model=model, judge=judge, screening=False)
+    agent = build(guard, model)
+    say(agent, QUESTION)
+    say(agent, "That's wrong.")
+    (repair,) = guard.list_repairs(scope="ana")
+    assert repair.diagnosis.reason == "The turn has used up its calls."
