@@ -21,7 +21,7 @@ _ATTRIBUTE = re.compile(
     r"(?i)(?P<name>(?:the|my|our|\w+['’]s) .+?) (?:is|are|was) (?:now |actually )*(?P<value>.+)"
 )
 _MANY = re.compile(r"\b(?:like|love|enjoy|hate|speak|know|visit|allerg)")
-_FILLER = CHATTER - terms("like need want go help know")
+FILLER = CHATTER - terms("like need want go help know")
 
 
 def negates(said: str, claim: str) -> bool:
@@ -36,7 +36,7 @@ def negates(said: str, claim: str) -> bool:
     lacks, means = _LACKS.fullmatch(text), _MEANS.fullmatch(written_out(claim).rstrip("."))
     if lacks and means and _matter(lacks["thing"] or lacks["tool"]) == _matter(means["thing"]):
         return bool(_matter(means["thing"]))
-    denied = read(said).words("denied") - TRIMMINGS - _FILLER
+    denied = read(said).words("denied") - TRIMMINGS - FILLER
     if not denied or not _matter(said) <= _matter(claim):
         return False
     # "I don't drive a Fiat" denies a red one too, while "I don't like tea" leaves "tea cakes".
@@ -112,4 +112,4 @@ def _kind(value: Words, text: str) -> str:
 
 
 def _matter(text: str) -> Words:
-    return terms(text) - TRIMMINGS - _FILLER
+    return terms(text) - TRIMMINGS - FILLER

@@ -215,4 +215,7 @@ def _may_clash(said: str, part: Part) -> bool:
     if is_denial(said) and is_english(said) and denials.leaves_some(said, part.voiced):
         return False
     denied = read(said).words("denied") - TRIMMINGS - CHATTER
+    # "I don't like Paris" shares a name with "I live in Paris", and not its topic.
+    if is_denial(said) and is_english(said) and old.topics and not old.topics & new.topics:
+        denied = read(said).words("denied") - TRIMMINGS - denials.FILLER
     return not (denied and is_english(said) and is_denial(said)) or denied <= part.words

@@ -129,6 +129,8 @@ def test_what_is_to_be_forgotten_is_not_shown_again(chat, memory, request_, secr
         (ALLERGY, CURRY, "No, I don't like lentils."),
         ("User lives in Paris.", WHERE, "No, I haven't moved."),
         ("User lives in Paris.", WHERE, "Sorry, wrong chat."),
+        ("User lives in Paris.", WHERE, "No, I don't like Paris."),
+        ("User lives in Paris.", WHERE, "No, I don't know Paris."),
         ("User lives in Paris.", WHERE, "No, I asked for the postcode."),
     ],
 )
