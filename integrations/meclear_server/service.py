@@ -133,8 +133,7 @@ class Service:
         repair = self.guard.get_repair(repair_id, scope=scope)
         answer = self.guard.get_answer(repair.answer_id, scope=scope)
         answerer = None if answer.model else self._stand_in
-        approved: library.Repair = self.guard.approve(repair_id, scope=scope, answerer=answerer)
-        return approved
+        return self.guard.approve(repair, scope=scope, answerer=answerer)
 
     def check_repair_rate(self, scope: str) -> None:
         starts, limit = self._repairs.get(scope, deque()), self.settings.repairs_per_hour

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, cast
 
 from langchain_core.runnables import Runnable
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -37,7 +37,7 @@ from meclear_guard.memory import calls as memory_calls
 from meclear_guard.records import MemoryRecord, Moment, Role, check_choice
 from meclear_guard.repair import by_hand
 from meclear_guard.repair import calls as repair_calls
-from meclear_guard.repair.calls import id_of
+from meclear_guard.repair.calls import Named, id_of
 from meclear_guard.repair.repairer import Complaint, Repairer
 from meclear_guard.repair.results import Action, Repair
 from meclear_guard.repair.trial import Limits
@@ -391,17 +391,17 @@ class MemoryGuard(Operations):
         complaint = Complaint(correction, reference, action, answerer, limits, signal_id)
         return await arun(self._repairer.repair(id_of(answer_id), scope, complaint))
 
-    def undo(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
+    def undo(self, repair_id: str | Named, *, scope: str) -> Named:
         """Lift a correction's or a repair's holds, and no others. Returns the one that was named.
 
         Its facts are no longer served, and are cut from what was extracted from its message.
         What it cut is put back into a value that was rewritten or committed since.
         """
-        return run(repair_calls.undo(self._core, repair_id, scope))
+        return cast("Named", run(repair_calls.undo(self._core, repair_id, scope)))
 
-    async def aundo(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
+    async def aundo(self, repair_id: str | Named, *, scope: str) -> Named:
         """`undo`, for async code."""
-        return await arun(repair_calls.undo(self._core, repair_id, scope))
+        return cast("Named", await arun(repair_calls.undo(self._core, repair_id, scope)))
 
     def quarantine(self, ids: Iterable[str], *, scope: str) -> frozenset[str]:
         """Take memories out of use, with all that was derived from them. Returns those ids.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from langchain_core.language_models import BaseChatModel
 
@@ -33,7 +33,7 @@ from meclear_guard.records import MemoryRecord, Moment
 from meclear_guard.repair import by_hand, jobs
 from meclear_guard.repair import calls as repair_calls
 from meclear_guard.repair import listing as repair_listing
-from meclear_guard.repair.calls import WritePolicy, id_of
+from meclear_guard.repair.calls import Named, WritePolicy, id_of
 from meclear_guard.repair.listing import Stats
 from meclear_guard.repair.repairer import Complaint, Repairer
 from meclear_guard.repair.results import Action, Repair, Status
@@ -175,13 +175,13 @@ class Operations:
 
     def approve(
         self,
-        repair_id: str | Repair | Correction,
+        repair_id: str | Named,
         *,
         scope: str,
         quarantine: Iterable[str] | None = None,
         suppress: Iterable[str] | None = None,
         answerer: Answerer | None = None,
-    ) -> Any:
+    ) -> Named:
         """Apply a proposed repair and answer again, or apply a proposed correction.
 
         A list of ids replaces the proposal's own. Returns the `Repair` or the `Correction`.
@@ -189,31 +189,41 @@ class Operations:
         Raises:
             ConflictError: The repair was rejected or undone.
         """
-        return run(
-            repair_calls.approve(self._repairer, repair_id, scope, quarantine, suppress, answerer)
+        return cast(
+            "Named",
+            run(
+                repair_calls.approve(
+                    self._repairer, repair_id, scope, quarantine, suppress, answerer
+                )
+            ),
         )
 
     async def aapprove(
         self,
-        repair_id: str | Repair | Correction,
+        repair_id: str | Named,
         *,
         scope: str,
         quarantine: Iterable[str] | None = None,
         suppress: Iterable[str] | None = None,
         answerer: Answerer | None = None,
-    ) -> Any:
+    ) -> Named:
         """`approve`, for async code."""
-        return await arun(
-            repair_calls.approve(self._repairer, repair_id, scope, quarantine, suppress, answerer)
+        return cast(
+            "Named",
+            await arun(
+                repair_calls.approve(
+                    self._repairer, repair_id, scope, quarantine, suppress, answerer
+                )
+            ),
         )
 
-    def reject(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
+    def reject(self, repair_id: str | Named, *, scope: str) -> Named:
         """Close a proposed repair or correction without applying it, and return it."""
-        return run(repair_calls.reject(self._core, repair_id, scope))
+        return cast("Named", run(repair_calls.reject(self._core, repair_id, scope)))
 
-    async def areject(self, repair_id: str | Repair | Correction, *, scope: str) -> Any:
+    async def areject(self, repair_id: str | Named, *, scope: str) -> Named:
         """`reject`, for async code."""
-        return await arun(repair_calls.reject(self._core, repair_id, scope))
+        return cast("Named", await arun(repair_calls.reject(self._core, repair_id, scope)))
 
     def reanswer(
         self, repair_id: str | Repair, *, scope: str, answerer: Answerer | None = None

@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, Literal
 
+from typing_extensions import TypeVar
+
 from meclear_guard.answers import recorded
 from meclear_guard.answers.recorded import Answer
 from meclear_guard.attribution import Answerer
@@ -27,6 +29,8 @@ from meclear_guard.repair.results import Entry, Repair
 from meclear_guard.steps import Steps
 from meclear_guard.tracing import quiet
 
+# What `undo`, `approve` and `reject` are given is what they give back. An id may name either.
+Named = TypeVar("Named", bound=Repair | Correction, default=Repair | Correction)
 WritePolicy = Literal["repair", "propose", "shadow", "off"]
 
 _PATIENCE = 60.0

@@ -173,7 +173,8 @@ def approve(
     """Apply a proposed correction or repair."""
     with opened(settings, scope, as_json, with_models=True, model=model) as s:
         if (id := s.change_id(repair_id)).startswith(CORRECTION):
-            return _print_correction(s, s.guard.approve(id, scope=s.scope))
+            correction = s.guard.get_correction(id, scope=s.scope)
+            return _print_correction(s, s.guard.approve(correction, scope=s.scope))
         with working("Applying the repair"):
             result = s.service.approve(id, s.scope)
         if not s.printed(result):
@@ -197,11 +198,13 @@ def undo(
     """Take back a correction or a repair."""
 
     def take_back(s: Session) -> None:
+        from meclear_guard import Correction
+
         result = s.guard.undo(s.change_id(repair_id), scope=s.scope)
         if s.printed(result):
             return
         say(short(result.id), "  ", tinted(result.status))
-        if result.id.startswith(CORRECTION):
+        if isinstance(result, Correction):
             _print_states(s, frozenset(cut.memory_id for cut in result.cuts))
         else:
             _print_states(s, result.quarantined | result.cut | result.suppressed)
