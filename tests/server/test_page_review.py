@@ -241,9 +241,8 @@ def test_a_forgotten_memory_has_its_erase_button(page, url, guard):
     remember(guard, TRUE)
     guard.correct("Forget my salary.", scope="ana")
     page.goto(f"{url}/ui/")
-    press(page, "a correction", "link")
     expect(page.get_by_role("link", name="Erase…")).to_be_visible()
-    page.go_back()
+    press(page, "a correction", "link")
     press(page, "Erase…", "link")
     press(page, "Erase for good")
     assert state(guard, id) == "erased"
