@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.runnables.config import var_child_runnable_config
@@ -21,6 +22,8 @@ from meclear_guard.core import Core
 from meclear_guard.erasure import parting
 from meclear_guard.erasure.calls import note_write
 from meclear_guard.errors import GuardWarning, ScopeError
+from meclear_guard.lineage import speakers
+from meclear_guard.lineage.setting import observe
 from meclear_guard.memory import reads, writes
 from meclear_guard.records import MemoryRecord, stored_of, utc_now
 from meclear_guard.steps import Steps, arun, run
@@ -247,7 +250,11 @@ class GuardedStore(BaseStore):
                 yield from writes.note_delete(self._core, [self._read(item, scope)], scope)
         for op in ops:
             if isinstance(op, PutOp) and op.value is not None and (scope := self._scope(op)):
-                yield from note_write(self._core, [self._memory(op, scope)], scope, (), ())
+                memory, user = self._memory(op, scope), _running_user()
+                # In a shared scope, an "I" with no author would be everybody's to correct.
+                if user not in (None, scope) and speakers.is_of_the_speaker(memory, observe()):
+                    memory = replace(memory, author=memory.author or user)
+                yield from note_write(self._core, [memory], scope, (), ())
 
     def _memory(self, op: PutOp, scope: str) -> MemoryRecord:
         return read_anyway(self._id(op, scope), dict(op.value or {}), utc_now(), self._layout.text)

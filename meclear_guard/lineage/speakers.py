@@ -36,6 +36,14 @@ def as_first_said(memory: MemoryRecord, before: MemoryRecord, setting: Setting) 
     )
 
 
+def is_of_the_speaker(memory: MemoryRecord, setting: Setting) -> bool:
+    """Whether all of it is what the user has just said of themselves."""
+    source = _source(memory, replace(setting, lately=()))
+    return bool(source and source.role == "user") and all(
+        Signs(one.text).personal for one in sentences(memory.text)
+    )
+
+
 def passage_from_a_tool(memory: MemoryRecord, setting: Setting) -> str:
     """What a tool's result says where the memory came from, which may be an order reworded."""
     source = _source(memory, setting)

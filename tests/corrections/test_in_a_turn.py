@@ -259,3 +259,17 @@ def test_a_replay_that_stops_at_the_cap_warns_of_nothing(store, ledger, model, m
     say(agent, "That's wrong.")
     (repair,) = guard.list_repairs(scope="ana")
     assert repair.diagnosis.reason == "The turn has used up its calls."
+
+
+@pytest.mark.parametrize("text", ["I live in Rome", "User lives in Rome"])
+def test_what_a_tool_saves_in_a_shared_scope_is_its_speakers_own(guard, model, store, text):
+    def save():
+        """Save a memory."""
+        guard.wrap_store(store).put(("memories", "team"), "home", {"content": text})
+
+    replies = iter([AIMessage("", tool_calls=[{"name": "save", "args": {}, "id": "c"}]), "Saved."])
+    saving = build(guard, FakeModel(respond=lambda _: next(replies)), [save], scope="team")
+    say(saving, "I live in Rome", "t1", "lena")
+    agent = build(guard, model, scope="team")
+    say(agent, f"mine {text} -> I live in Oslo", "t2", "tom")
+    assert say(agent, QUESTION, "t3", "lena").text == "You live in Rome."
