@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from meclear_guard.agent.preparing import Draft
 from meclear_guard.answers.exchanges import Exchange
 from meclear_guard.answers.recorded import exchange_key
-from meclear_guard.answers.transcript import is_user
+from meclear_guard.answers.transcript import is_user, last_user
 from meclear_guard.corrections.results import Said
 from meclear_guard.judges.reading import Line
 from meclear_guard.ledger import Transaction, answers
@@ -25,7 +25,7 @@ def said_in(tx: Transaction, draft: Draft, past: Sequence[Exchange]) -> Said | N
     """`past` are the thread's last answers. It is `None` if the message was answered already."""
     rows = answers.latest(tx, thread=draft.thread, limit=_ANSWERS_SEARCHED if past else 1)
     rows = [row for row in rows if row.state == "kept"]
-    lines = _lines(draft.messages[:-1])
+    lines = _lines(draft.messages[: last_user(draft.messages)])
     if past:  # A client that sends the history itself has no ids.
         texts = {one.text.strip() for one in past}
         rows = [row for row in rows if row.body["text"].strip() in texts][:TURNS_HEARD]

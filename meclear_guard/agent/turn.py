@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
+from langchain_core.messages import SystemMessage
 from langgraph.config import get_stream_writer
 from langgraph.errors import GraphBubbleUp
 
@@ -13,7 +15,7 @@ from meclear_guard.agent.hearing import TURNS_HEARD, said_in
 from meclear_guard.agent.options import Options
 from meclear_guard.agent.preparing import Draft, prepare
 from meclear_guard.answers.exchanges import Exchange, exchanges
-from meclear_guard.answers.transcript import is_user
+from meclear_guard.answers.transcript import is_user, last_user
 from meclear_guard.attribution import Answerer
 from meclear_guard.corrections import results as dockets
 from meclear_guard.corrections.results import Docket, Said
@@ -77,7 +79,8 @@ class Turn:
     def hear(self) -> Steps[bool]:
         """Whether that has changed what the model is to be shown."""
         draft = self.draft
-        if not (draft.messages and is_user(draft.messages[-1]) and draft.asked.strip()):
+        spoken = [one for one in draft.messages if not isinstance(one, SystemMessage)]
+        if not (spoken and is_user(spoken[-1]) and draft.asked.strip()):
             return False
         self._core.recent.note_heard(self._scope, draft.asked)
         changed = False
@@ -171,13 +174,13 @@ class Turn:
                 get_stream_writer()(event)
 
     def _hear_unanswered(self) -> Steps[bool]:
-        """A turn that was cancelled early has left its message in the thread, and nowhere else."""
-        *before, _ = self._given.messages
-        if not (self.draft.thread and before and is_user(before[-1]) and before[-1].id):
+        """Messages that came in a burst, or whose turns were cancelled early, are read as one."""
+        before = self._given.messages[: last_user(self._given.messages)]
+        burst = [*takewhile(lambda one: is_user(one) and one.id, reversed(before))][::-1]
+        text = "\n".join(str(one.text) for one in burst if one.text != self.draft.asked)
+        if not (self.draft.thread and text.strip()):
             return False
-        text = str(before[-1].text)
-        if not text.strip() or text == self.draft.asked:
-            return False
+        before = before[: len(before) - len(burst) + 1]
         left = replace(self._given, messages=before, asked=text, question=text)
         earlier = Turn(self.repairer, self.options, left, answerer=self.answerer, told=self.told)
         return (yield from earlier._hear()) | (yield from earlier.close())

@@ -273,3 +273,11 @@ def test_what_a_tool_saves_in_a_shared_scope_is_its_speakers_own(guard, model, s
     agent = build(guard, model, scope="team")
     say(agent, f"mine {text} -> I live in Oslo", "t2", "tom")
     assert say(agent, QUESTION, "t3", "lena").text == "You live in Rome."
+
+
+@pytest.mark.parametrize(
+    "messages", [[f"{BLUNT} | ", "Anyway", "What now?"], [BLUNT, ("system", "Be brief.")]]
+)
+def test_a_correction_need_not_be_the_turns_last_message(guard, model, messages):
+    build(guard, model).invoke({"messages": messages}, config())
+    assert served(guard) == ["User lives in Oslo.", "User is allergic to shellfish."]
