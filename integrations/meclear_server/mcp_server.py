@@ -22,6 +22,7 @@ from meclear_guard import (
     ErasurePlan,
     GuardError,
     InvalidInputError,
+    MemoryGuard,
     MemoryRecord,
     MemoryStatus,
     Page,
@@ -38,6 +39,7 @@ from meclear_server.limits import Count, Name, Names, Offset, Text
 from meclear_server.logs import log_crash
 from meclear_server.service import Service
 from meclear_server.settings import DEFAULT_SCOPE
+from meclear_server.tenants import guard_for
 
 P = ParamSpec("P")
 
@@ -135,7 +137,7 @@ class Tools:
 
     def restore(self, ctx: Context, ids: Names) -> views.Changed:
         """Put quarantined or flagged memories back in use. Only do it if the user says so."""
-        return views.Changed(self._service.guard.restore(ids, scope=self._scope(ctx)))
+        return views.Changed(self._guard(ctx).restore(ids, scope=self._scope(ctx)))
 
     def audit_sweep(self, ctx: Context, limit: Count = 100) -> Sweep:
         """Audit memories that were never audited. Call it again until it is complete."""
@@ -207,16 +209,22 @@ class Tools:
     def erase(self, ctx: Context, ids: Names, confirm: bool = False) -> Erasing:
         """Erase memories, and what grew from them, for good. Without confirm it only gives the
         plan: show that to the user, and confirm only if they agree."""
-        guard, scope = self._service.guard, self._scope(ctx)
+        guard, scope = self._guard(ctx), self._scope(ctx)
         if confirm:
             return Erasing(receipt=guard.erase(ids, scope=scope))
         return Erasing(plan=guard.plan_erasure(ids, scope=scope))
 
+    def _guard(self, ctx: Context) -> MemoryGuard:
+        return guard_for(self._access(ctx), self._service.guard)
+
     def _scope(self, ctx: Context) -> str:
+        return self._access(ctx).scope()
+
+    def _access(self, ctx: Context) -> access.Access:
         settings = self._service.settings
         if ctx.headers is None:  # stdio
-            return settings.scope or DEFAULT_SCOPE
-        return access.by_header(settings, ctx.headers.get("authorization")).scope()
+            return access.Access(None, settings.scope or DEFAULT_SCOPE)
+        return access.by_header(settings, ctx.headers.get("authorization"))
 
 
 def create_server(service: Service, *, allow_erase: bool = False) -> MCPServer:

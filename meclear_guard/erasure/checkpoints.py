@@ -21,6 +21,7 @@ from meclear_guard.records import utc_now
 from meclear_guard.steps import Steps, call, pause
 
 NAME = "checkpoints"
+OTHERS = "other threads"  # Theirs is a surface of its own, which the server keeps from tenants.
 
 # A run that has saved nothing for this long has crashed, or stopped at a breakpoint.
 _SILENCE = timedelta(minutes=5)
@@ -138,14 +139,14 @@ def inspect(core: Core, scope: str, work: Work, traces: Traces) -> Steps[list[Su
             "Wrap the one that does, or call delete_thread on the wrapped one if they are gone."
         )
         found = Surface(NAME, "unchecked", f"No checkpointer has {_some(missing)}. {advice}")
-    elif unclaimed:
+    notes = files.beyond(core.places.savers.values())
+    if unclaimed:
         advice = "Erase each that is this user's, and restore the others."
         detail = f"Threads with no known user may hold it: {_some(set(unclaimed))}. {advice}"
-        found = Surface(NAME, "unchecked", detail)
-    notes = files.beyond(core.places.savers.values())
-    if nobodys and traces.everything:
+        notes.append(Surface(OTHERS, "unchecked", detail))
+    elif nobodys and traces.everything:
         detail = f"No user is recorded for {len(nobodys)}. Delete any that is this one's."
-        notes.append(Surface("other threads", "out_of_reach", detail))
+        notes.append(Surface(OTHERS, "out_of_reach", detail))
     return [found, *notes]
 
 

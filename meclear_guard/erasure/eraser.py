@@ -145,9 +145,11 @@ def _clean(core: Core, model: BaseChatModel | None, task: Task) -> Steps[None]:
         rebuilt = yield from rebuilding.rebuild(core, model, scope, work.summaries)
         task.receipt, work.summaries = replace(task.receipt, rebuilt=rebuilt), []
     found = yield from _inspect(core, task)
-    if not core.places.savers:  # Another process may have done that part.
+    if not core.places.savers and not work.missing:  # Another process may have done that part.
         found += [
-            s for s in earlier.surfaces if s.name == checkpoints.NAME and s.status == "erased"
+            s
+            for s in earlier.surfaces
+            if s.name == checkpoints.OTHERS or (s.name, s.status) == (checkpoints.NAME, "erased")
         ]
     found += yield from caches.clear(core, scope, earlier.surfaces, again=work.retry)
     compacted = yield from _attempt(files.NAME, _compact(core))

@@ -10,6 +10,7 @@ from meclear_guard import MemoryGuard, ScopeError
 from meclear_server import access
 from meclear_server.limits import Count, Name, Offset
 from meclear_server.service import Service
+from meclear_server.tenants import guard_for
 
 
 class Body(BaseModel):
@@ -55,8 +56,8 @@ def _scope(allowed: Access, named: NamedScope = None) -> str:
     return allowed.scope(named)
 
 
-def _guard(service: Served) -> MemoryGuard:
-    return service.guard
+def _guard(service: Served, allowed: Access) -> MemoryGuard:
+    return guard_for(allowed, service.guard)
 
 
 def _paging(limit: Count = 50, offset: Offset = 0) -> _Paging:

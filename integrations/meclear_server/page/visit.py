@@ -18,6 +18,7 @@ from meclear_server.limits import MAX_TEXT_LENGTH, Name
 from meclear_server.page import notices
 from meclear_server.service import Service
 from meclear_server.settings import DEFAULT_SCOPE
+from meclear_server.tenants import guard_for
 
 ROOT = "/ui"
 START = f"{ROOT}/activity"
@@ -67,7 +68,7 @@ class Visit:
 
     @property
     def guard(self) -> MemoryGuard:
-        return self.service.guard
+        return guard_for(self.access, self.service.guard)
 
     def link(self, screen: str, **query: object) -> str:
         """Ids go in the query, where a slash or a dot in one means nothing."""
