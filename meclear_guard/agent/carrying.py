@@ -49,7 +49,7 @@ def still_shown(
         else:
             shown[slot.key] = memory
     if doubtful:
-        gated, stands = yield from reads.look(core, scope, doubtful, questions)
+        gated, stands = yield from reads.look(core, scope, doubtful, questions, near="")
         facts = {k: one for k, one in gated.passed.items() if one.shown.id.startswith(PREFIX)}
         others = replace(gated, passed={k: v for k, v in gated.passed.items() if k not in facts})
         kept = yield from sift(core, scope, questions[0], others, len(doubtful), purpose=purpose)

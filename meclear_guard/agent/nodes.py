@@ -32,7 +32,6 @@ from meclear_guard.attribution import Answerer
 from meclear_guard.backends.values import as_records
 from meclear_guard.core import Core
 from meclear_guard.corrections import results as dockets
-from meclear_guard.corrections import standing
 from meclear_guard.errors import (
     BackendError,
     ConflictError,
@@ -203,10 +202,18 @@ class Nodes:
         question, speaker = self._question(state), author_of(scope, ensure_config())
 
         def find() -> Steps[list[MemoryRecord]]:
-            gated, stands = yield from reads.look(self._core, scope, given, [question])
+            gated, stands = yield from reads.look(
+                self._core, scope, given, [question], near=question
+            )
             kept = yield from sift(self._core, scope, question, gated, len(given), purpose=purpose)
-            facts = standing.facts_near(
-                stands, question, self._options.k, purpose=purpose, speaker=speaker
+            facts = yield from reads.facts_near(
+                self._core,
+                scope,
+                stands,
+                question,
+                self._options.k,
+                purpose=purpose,
+                speaker=speaker,
             )
             return list({memory.id: memory for memory in (*facts, *kept)}.values())
 

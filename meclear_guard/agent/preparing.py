@@ -259,7 +259,8 @@ def _fetch(
     if found or not recalled:
         memories = [slot.memory for slot in found]
         questions = [draft.question, draft.asked]
-        gated, stands = yield from reads.look(core, scope, memories, questions, also=also)
+        near = "" if recalled else draft.question
+        gated, stands = yield from reads.look(core, scope, memories, questions, (), also, near)
         free = yield from sift(core, scope, draft.question, gated, len(found), purpose=purpose)
         # A row that was fetched before its cut goes whole, since its other fields may repeat it.
         whole = {(m.id, m.text) for m in memories if not isinstance(m, Trimmed)} - {
@@ -271,8 +272,8 @@ def _fetch(
             if (m.id, stored_of(m).text) not in whole
         ]
         if not recalled:
-            offered = standing.facts_near(
-                stands, draft.question, _FACTS, purpose=purpose, speaker=draft.author
+            offered = yield from reads.facts_near(
+                core, scope, stands, draft.question, _FACTS, purpose=purpose, speaker=draft.author
             )
             was_searched = draft.read and draft.read.query and not draft.read.spent
             draft = replace(

@@ -207,9 +207,13 @@ def row_of(amendment: Amendment) -> AmendmentRow:
     )
 
 
+def amendment_of(body: Any) -> Amendment:
+    return _AMENDMENT.validate_python(body)
+
+
 def amendments_of(rows: Iterable[AmendmentRow]) -> dict[str, Amendment]:
     """By id, those that are not taken back."""
-    return {row.id: _AMENDMENT.validate_python(row.body) for row in rows if not row.taken_back_by}
+    return {row.id: amendment_of(row.body) for row in rows if not row.taken_back_by}
 
 
 def correction_of(amendment_id: str) -> str:

@@ -40,14 +40,12 @@ def recheck(
     A read does this only for a claim that is near, since a user waits. A write does it for `every`.
     `source` is the unread message that they were made from.
     """
-    if not any(
-        _may_return(one, a, every)
-        for one in fetched.passed.values()
-        for a in stands.amendments.values()
-    ):
+    if not _unread(fetched, stands, every, fetched.overview.audits):
         return False
-    waiting = yield from core.ledger.glance(scope, _unread, fetched, stands, every)
-    if not waiting:
+    if stands.whole:
+        stands = yield from core.ledger.glance(scope, stands.whole)
+    done = yield from core.ledger.glance(scope, findings.audits_of, fetched.passed)
+    if not (waiting := _unread(fetched, stands, every, done)):
         return False
     page = list({one.key: one for own in waiting.values() for one in own}.values())
     ids = [
@@ -220,10 +218,9 @@ def _may_return(one: Passed, amendment: Amendment, just_written: bool) -> bool:
 
 
 def _unread(
-    tx: Transaction, fetched: Gated, stands: Standing, every: bool
+    fetched: Gated, stands: Standing, every: bool, done: set[tuple[str, str]]
 ) -> dict[str, list[Passed]]:
     """By amendment, the versions that have yet to be read for its claim."""
-    done = findings.audits_of(tx, fetched.passed)
     waiting: dict[str, list[Passed]] = {}
     for id, amendment in stands.amendments.items():
         _, *later = stands.successors([id])

@@ -1,13 +1,15 @@
 """Serves what corrections say: beside the memories, or in the rows whose claims they cut."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
+from typing import Any
 
 from meclear_guard.corrections import results
 from meclear_guard.corrections.results import PREFIX, Amendment
 from meclear_guard.gate import Gated, edits_of, gate
-from meclear_guard.ledger import Transaction, corrections
+from meclear_guard.ledger import Transaction, corrections, versions
 from meclear_guard.ledger.holds import Hold
 from meclear_guard.records import MemoryRecord, stored_of, trimmed
 from meclear_guard.text.cuts import cut
@@ -16,6 +18,7 @@ from meclear_guard.text.words import content_words
 
 # An older amendment is found through the memories that it cut, and no longer by its words.
 _LATEST = 200
+NEAREST = 10
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,15 @@ class Standing:
         amendments: By id, the newest first.
         facts: The gate's word on their facts.
         anchored: Ids of those that cut or explain a fetched memory, in the memories' order.
+        nearest: Ids of those that were loaded for their nearness to a text.
+        whole: Loads them all, if these are only some.
     """
 
     amendments: Mapping[str, Amendment]
     facts: Gated
     anchored: Sequence[str]
+    nearest: Sequence[str] = ()
+    whole: Callable[[Transaction], "Standing"] | None = None
 
     def fact(self, id: str) -> MemoryRecord | None:
         passed = self.facts.passed.get(self.amendments[id].fact or "")
@@ -61,14 +68,27 @@ class Standing:
 
 
 def load(
-    tx: Transaction, fetched: Gated, questions: Sequence[str] = (), exclude: Collection[str] = ()
+    tx: Transaction,
+    fetched: Gated,
+    questions: Sequence[str] = (),
+    exclude: Collection[str] = (),
+    near: str | None = None,
 ) -> Standing:
-    """`questions` and `exclude` are the gate's."""
+    """`questions` and `exclude` are the gate's.
+
+    With `near`, it has only those that concern a fetched memory, and those nearest to that text.
+    """
     if not fetched.overview.any_amendment:
         return Standing({}, Gated(), ())
-    found = results.amendments_of(corrections.amendments_taken_back_by(tx, None, _LATEST))
+    own = {memory.id for memory in fetched.stored.values() if memory.id.startswith(PREFIX)}
+    only_facts = near == "" and len(own) == len(fetched.stored)
+    latest = {} if only_facts else corrections.standing_amendments(tx, _LATEST)
+    nearest = _nearest(tx, latest, near) if near else []
+    chosen = latest.keys() if near is None else {*nearest, *_concerning(latest, fetched)}
+    is_whole = not only_facts and len(chosen) == len(latest)
+    found = {id: results.amendment_of(body) for id, body in latest.items() if id in chosen}
     cutting = {key: _origins(held) for key, held in fetched.holds.items()}
-    wanted = {id for ids in cutting.values() for id in ids} - found.keys()
+    wanted = own.union(*cutting.values()) - found.keys()
     while True:
         found |= results.amendments_of(corrections.amendments_by_id(tx, wanted))
         facts = gate(tx, (one.fact for one in found.values() if one.fact), questions, exclude)
@@ -80,7 +100,35 @@ def load(
             cutting.setdefault(key, []).append(one.id)
     standing = Standing(found, facts, ())
     anchored = standing.successors(id for key in fetched.stored for id in cutting.get(key, ()))
-    return Standing(found, facts, list(dict.fromkeys(anchored)))
+    whole = (
+        None if is_whole else partial(load, fetched=fetched, questions=questions, exclude=exclude)
+    )
+    return Standing(found, facts, list(dict.fromkeys(anchored)), nearest, whole)
+
+
+def _concerning(bodies: Mapping[str, Any], fetched: Gated) -> set[str]:
+    """Chosen by their stored JSON, since to parse and gate an amendment costs many times more."""
+    ids = {memory.id for memory in fetched.stored.values()}
+    words = set[str]().union(*(content_words(memory.text) for memory in fetched.shown)) - {"user"}
+    return {
+        id
+        for id, body in bodies.items()
+        if id in ids
+        or not ids.isdisjoint(body["ids"])
+        or not fetched.stored.keys().isdisjoint(body["about"])
+        or not words.isdisjoint(content_words(body["denied"]))
+    }
+
+
+def _nearest(tx: Transaction, bodies: Mapping[str, Any], near: str) -> list[str]:
+    facts = versions.texts(tx, (body["fact"] for body in bodies.values() if body["fact"]))
+    asked = content_words(near)
+
+    def shared(id: str) -> int:
+        body = bodies[id]
+        return len(asked & content_words(f"{body['denied']} {facts.get(body['fact'], '')}"))
+
+    return sorted(bodies, key=shared, reverse=True)[:NEAREST]
 
 
 def facts_near(

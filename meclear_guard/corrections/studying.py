@@ -7,7 +7,7 @@ from typing import NamedTuple
 from meclear_guard.core import Core
 from meclear_guard.corrections import repeats, standing
 from meclear_guard.corrections.locating import Hunt, excerpt, locate, note_of
-from meclear_guard.corrections.results import Amendment, Docket, amendments_of, correction_of
+from meclear_guard.corrections.results import Amendment, Docket, Said, amendments_of, correction_of
 from meclear_guard.corrections.standing import Standing
 from meclear_guard.errors import ModelError
 from meclear_guard.gate import Passed, gate
@@ -21,7 +21,6 @@ from meclear_guard.text.words import carries, content_words, tokens
 # One reads the message, and each other a page of echoes.
 MOST_CALLS = 5
 _NEAREST = 10
-_MOST_AMENDMENTS = 10
 # Every message is read, so this call is kept small. `locate` reads a long memory whole.
 _LONGEST_NOTE = 1500
 _LONGEST_LINE = 1000
@@ -87,12 +86,12 @@ def read(
 ) -> Steps[tuple[Hunt, tuple[str, ...], bool]]:
     """The one call that reads a message. Gives its hunt, what it takes back, and `unexplained`."""
     said = docket.said
-    about = " ".join([*(line.text for line in said.conversation[-2:]), said.text])
+    about = _about(said)
     facts = {one.fact for one in stands.amendments.values()}
     seen = [one for key, one in passed.items() if key not in facts]
     notes = [note_of(one, about, _LONGEST_NOTE, shown=one.key in shown) for one in seen]
     earlier = {}
-    for id in stands.ranked(about)[:_MOST_AMENDMENTS]:
+    for id in stands.ranked(about)[: standing.NEAREST]:
         one = stands.amendments[id]
         # A message that is read late knows nothing of what was said after it.
         if one.created_at > docket.created_at:
@@ -188,7 +187,12 @@ def _context(tx: Transaction, docket: Docket, near: Sequence[MemoryRecord]) -> _
     gated = gate(tx, [*shown, *near])
     # Of two texts of one id, the backend has the one that was fetched just now.
     passed = {one.stored.id: one for one in gated.passed.values()}.values()
-    return _Context({one.key: one for one in passed}, set(shown), standing.load(tx, gated))
+    stands = standing.load(tx, gated, near=_about(docket.said))
+    return _Context({one.key: one for one in passed}, set(shown), stands)
+
+
+def _about(said: Said) -> str:
+    return " ".join([*(line.text for line in said.conversation[-2:]), said.text])
 
 
 def _spare(hunt: Hunt, taken_back: Amendment) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 
 from meclear_guard.errors import UnknownIdError
 from meclear_guard.ledger import repairs
@@ -15,6 +15,12 @@ from meclear_guard.ledger.transaction import Transaction
 
 _BY_SIGNAL = Lookup(corrections.c.signal)
 _AMENDMENTS = Lookup(amendments.c.id)
+_STANDING = (
+    select(amendments.c.id, amendments.c.body)
+    .filter_by(scope=bindparam("scope"), taken_back_by=None)
+    .order_by(amendments.c.created_at.desc(), amendments.c.id)
+    .limit(bindparam("limit"))
+)
 CLOSED = ("unchanged", "rejected", "undone", "shadow", "expired")
 _LISTED = corrections.c.status != "unchanged"
 
@@ -106,15 +112,17 @@ def amendments_by_id(tx: Transaction, ids: Iterable[str]) -> list[AmendmentRow]:
     return [AmendmentRow(*row[1:]) for row in tx.among(_AMENDMENTS, ids)]
 
 
-def amendments_taken_back_by(
-    tx: Transaction, correction: str | None, limit: int | None = None
-) -> list[AmendmentRow]:
+def amendments_taken_back_by(tx: Transaction, correction: str | None) -> list[AmendmentRow]:
     """The newest first. With `None`, those that stand."""
     query = select(amendments).filter_by(scope=tx.scope, taken_back_by=correction)
-    rows = tx.db.execute(
-        query.order_by(amendments.c.created_at.desc(), amendments.c.id).limit(limit)
-    )
+    rows = tx.db.execute(query.order_by(amendments.c.created_at.desc(), amendments.c.id))
     return [AmendmentRow(*row[1:]) for row in rows]
+
+
+def standing_amendments(tx: Transaction, limit: int) -> dict[str, Any]:
+    """The bodies of the newest, by id and the newest first."""
+    rows = tx.db.execute(_STANDING, {"scope": tx.scope, "limit": limit}).all()
+    return {row.id: row.body for row in rows}
 
 
 def mark_taken_back(tx: Transaction, id: str, by: str | None, lifted: Any) -> None:

@@ -14,6 +14,7 @@ from meclear_guard.records import MemoryRecord, extra_fields, stored_of, utc_now
 
 _ALL = select(versions).where(versions.c.scope == bindparam("scope"))
 _BY_KEY = Lookup(versions.c.key)
+_TEXTS = Lookup(versions.c.key, versions.c.key, versions.c.text)
 _BY_ID = _ALL.where(versions.c.id.in_(bindparam("among"))).order_by(versions.c.noted_at)
 
 
@@ -54,6 +55,10 @@ def note(
 
 def by_key(tx: Transaction, keys: Iterable[str]) -> dict[str, Version]:
     return {row.key: _version(row) for row in tx.among(_BY_KEY, keys)}
+
+
+def texts(tx: Transaction, keys: Iterable[str]) -> dict[str, str]:
+    return {key: text for key, text in tx.among(_TEXTS, keys) if text}
 
 
 def by_id(tx: Transaction, ids: Iterable[str]) -> list[Version]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from meclear_guard.core import Core
 from meclear_guard.corrections import returns, standing
@@ -44,7 +44,7 @@ def recall(
     query, limit = "\n".join(questions), 2 * k
     while True:
         found = yield from core.storage.search(query, scope, limit)
-        gated, stands = yield from look(core, scope, found, questions, exclude, also)
+        gated, stands = yield from look(core, scope, found, questions, exclude, also, near=query)
         kept = yield from sift(
             core,
             scope,
@@ -59,12 +59,23 @@ def recall(
             sparing=len(questions) > 1 or limit > 2 * k,
         )
         if len(kept) >= k or len(found) < limit:
-            facts = standing.facts_near(
-                stands, query, k, purpose=purpose, speaker=speaker, as_of=as_utc(as_of)
+            facts = yield from facts_near(
+                core, scope, stands, query, k, purpose=purpose, speaker=speaker, as_of=as_utc(as_of)
             )
             yield from core.storage.renew((memory.id for memory in kept), scope)
             return Recalled([*facts, *(one for one in kept if one.text)], gated)
         limit *= 4
+
+
+def facts_near(
+    core: Core, scope: str, stands: Standing, question: str, k: int, **limits: Any
+) -> Steps[list[MemoryRecord]]:
+    """`standing.facts_near`, among all the amendments if the nearest have too few to give."""
+    facts = standing.facts_near(stands, question, k, **limits)
+    if stands.whole and (len(facts) < k or facts[-1].id not in (*stands.anchored, *stands.nearest)):
+        stands = yield from core.ledger.glance(scope, stands.whole)
+        facts = standing.facts_near(stands, question, k, **limits)
+    return facts
 
 
 def sieve(
@@ -82,7 +93,7 @@ def sieve(
     """
     try:
         with core.ledger.waited("read", scope):
-            gated, stands = yield from look(core, scope, memories, [question or ""])
+            gated, stands = yield from look(core, scope, memories, [question or ""], near="")
             kept = yield from sift(
                 core, scope, question, gated, k or len(memories), purpose=purpose
             )
@@ -98,7 +109,7 @@ def as_got(
     """`sieve` for a read by id. A row that corrections have emptied is there, with no text."""
     try:
         with core.ledger.waited("read", scope):
-            gated, stands = yield from look(core, scope, memories, [])
+            gated, stands = yield from look(core, scope, memories, [], near="")
     except LedgerError as error:
         core.degrade("reading no memories", error)
         return []
@@ -119,12 +130,16 @@ def look(
     questions: Sequence[str],
     exclude: Collection[str] = (),
     also: Collection[str] = (),
+    near: str | None = None,
 ) -> Steps[tuple[Gated, Standing]]:
-    """Pass the gate, once each memory that is newer than a correction is read for its claim."""
+    """Pass the gate, once each memory that is newer than a correction is read for its claim.
+
+    `near` is what facts will be wanted for, or `""` if none are.
+    """
 
     def query(tx: Transaction) -> tuple[Gated, Standing]:
         gated = gate(tx, memories, questions, exclude, also)
-        return gated, standing.load(tx, gated, questions, exclude)
+        return gated, standing.load(tx, gated, questions, exclude, near)
 
     found = yield from core.ledger.glance(scope, query)
     if core.live:

@@ -7,6 +7,7 @@ import pytest
 from langchain.agents import create_agent
 
 from meclear_guard import GuardWarning, InvalidInputError, MemoryGuard
+from meclear_guard.corrections import standing
 from meclear_guard.ledger import retention
 from meclear_guard.memory import transfer
 from meclear_guard.records import utc_now
@@ -39,6 +40,16 @@ def prune(guard, monkeypatch):
 
 def carried(guard):
     return json.loads(json.dumps(guard.export_memories(scope="ana")))
+
+
+def test_an_old_fact_is_found_by_its_words_among_many(guard, store):
+    names = [f"locker{n}" for n in range(2 * standing.NEAREST)]
+    for name in names:
+        id = guard.remember(f"The {name} is red", scope="ana").id
+        guard.correct(f"cut The {name} is red -> The {name} is blue", scope="ana")
+        store.delete(HOME, id)
+    assert guard.recall("locker0", scope="ana", k=1)[0].text == "The locker0 is blue"
+    assert len(guard.recall("locker0", scope="ana", k=len(names))) == len(names)
 
 
 def test_another_ledger_serves_the_same(guard, other):
