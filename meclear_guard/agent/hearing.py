@@ -13,6 +13,7 @@ from meclear_guard.answers.transcript import is_user, last_user
 from meclear_guard.corrections.results import Said
 from meclear_guard.judges.reading import Line
 from meclear_guard.ledger import Transaction, answers
+from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.records import utc_now
 
 # With no thread to read, a message is about no answer older than this.
@@ -23,14 +24,12 @@ TURNS_HEARD = 4
 
 def said_in(tx: Transaction, draft: Draft, past: Sequence[Exchange]) -> Said | None:
     """`past` are the thread's last answers. It is `None` if the message was answered already."""
-    rows = answers.latest(tx, thread=draft.thread, limit=_ANSWERS_SEARCHED if past else 1)
-    rows = [row for row in rows if row.state == "kept"]
     lines = _lines(draft.messages[: last_user(draft.messages)])
-    if past:  # A client that sends the history itself has no ids.
-        texts = {one.text.strip() for one in past}
-        rows = [row for row in rows if row.body["text"].strip() in texts][:TURNS_HEARD]
+    if past:
+        rows = _records_of(tx, draft.thread, past)
     elif (
-        rows
+        (rows := answers.latest(tx, thread=draft.thread))
+        and rows[0].state == "kept"
         and rows[0].created_at > utc_now() - _MEMORY_OF_AN_ANSWER
         and (draft.thread or not draft.author)
     ):
@@ -42,6 +41,17 @@ def said_in(tx: Transaction, draft: Draft, past: Sequence[Exchange]) -> Said | N
         rows = []
     ids = tuple(row.id for row in rows)
     return Said(draft.asked, tuple(lines), ids, draft.author, draft.thread, draft.purpose)
+
+
+def _records_of(tx: Transaction, thread: str | None, past: Sequence[Exchange]) -> list[AnswerRow]:
+    """Found by their texts, since a client that sends the history itself has no ids."""
+    texts = {one.text.strip() for one in past}
+    for limit in (TURNS_HEARD, _ANSWERS_SEARCHED):
+        rows = answers.latest(tx, thread=thread, limit=limit)
+        own = [row for row in rows if row.state == "kept" and row.body["text"].strip() in texts]
+        if len(rows) < limit or len(own) == limit:
+            break
+    return own[:TURNS_HEARD]
 
 
 def _lines(messages: Sequence[BaseMessage]) -> list[Line]:

@@ -101,7 +101,8 @@ def locate(core: Core, scope: str, hunt: Hunt, pages: int, again: Iterable[Passe
         if not (yield from hunt.look_in(core, list(page.values()))) or hunt.failed:
             break
         page = {}
-    yield from core.ledger.read(scope, _take_what_rests_on_nothing, hunt)
+    if hunt.keys:
+        yield from core.ledger.read(scope, _take_what_rests_on_nothing, hunt)
 
 
 def note_of(one: Passed, about: str, longest: int, *, shown: bool = False) -> Note:

@@ -249,6 +249,8 @@ def _echoes(
 
 def _blamed_answer(tx: Transaction, docket: Docket, hunt: Hunt, wrong: set[str]) -> str | None:
     """The latest answer that repeats what is cut, or else the last one if it was shown that."""
+    if not hunt.keys:
+        return None
     earlier = docket.said.answers
     was_shown = any(edge.parent in hunt.keys for edge in edges.entering(tx, earlier[:1], "shown"))
     return next((id for id in earlier if id in wrong), earlier[0] if was_shown else None)

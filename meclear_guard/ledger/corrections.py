@@ -21,6 +21,7 @@ _STANDING = (
     .order_by(amendments.c.created_at.desc(), amendments.c.id)
     .limit(bindparam("limit"))
 )
+_REMOVE = delete(corrections).filter_by(scope=bindparam("scope"), id=bindparam("id"))
 CLOSED = ("unchanged", "rejected", "undone", "shadow", "expired")
 _LISTED = corrections.c.status != "unchanged"
 
@@ -55,7 +56,7 @@ def save(tx: Transaction, row: CorrectionRow) -> None:
 
 
 def remove(tx: Transaction, id: str) -> None:
-    tx.db.execute(delete(corrections).filter_by(scope=tx.scope, id=id))
+    tx.db.execute(_REMOVE, {"scope": tx.scope, "id": id})
 
 
 def remove_whole(tx: Transaction, id: str, repair_id: str | None) -> None:
