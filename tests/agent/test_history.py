@@ -36,6 +36,20 @@ def only_grows(requests):
     return len(sent) > 1 and all(new[: len(old)] == old for old, new in pairwise(sent))
 
 
+def test_the_first_block_that_has_a_memory_says_what_the_notes_are(guard, model):
+    kayak = guard.remember("User owns a kayak", scope="ana")
+    guard.remember("User owns a violin", scope="ana")
+    agent = build(guard, model)
+    say(agent, "Tell me about the kayak.")
+    say(agent, "Tell me about the violin.")
+    assert model.last_prompt.count("These notes are") == model.last_prompt.count("More notes") == 1
+
+    guard.quarantine(kayak.id, scope="ana")
+    say(agent, "Tell me more about the violin.")
+    assert "These notes are" in model.last_prompt
+    assert "More notes" not in model.last_prompt
+
+
 @pytest.mark.parametrize("way", ["one process", "a process a turn", "the client's own history"])
 def test_twenty_healthy_turns_only_grow_and_repeat_no_memory(guard, store, ledger, model, way):
     for thing in THINGS:
