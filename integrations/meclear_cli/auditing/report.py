@@ -61,7 +61,7 @@ GROUPS = (
 _GROUP_OF = {kind: group for group in GROUPS for kind in group.kinds}
 _RANK = list(_GROUP_OF)
 _ADVICE = {
-    "words": "This judge sees only plain English wording. --judge local, or a chat model, "
+    "words": "This judge sees only plain English wording. A chat model, or the slow --judge local, "
     "also finds implied changes and subtler orders.",
     "local": "A chat model as the judge also looks for subtle orders in rows that have no role.",
 }
