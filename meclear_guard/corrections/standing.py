@@ -14,11 +14,12 @@ from meclear_guard.ledger.holds import Hold
 from meclear_guard.records import MemoryRecord, stored_of, trimmed
 from meclear_guard.text.cuts import cut
 from meclear_guard.text.fields import fields
-from meclear_guard.text.words import content_words
+from meclear_guard.text.words import content_words, tokens
 
 # An older amendment is found through the memories that it cut, and no longer by its words.
 _LATEST = 200
 NEAREST = 10
+_FIRST_PERSON = frozenset(tokens("I my we our"))
 
 
 @dataclass(frozen=True)
@@ -178,7 +179,7 @@ def in_rows(
             ids = [id for id in standing.successors([hold.origin]) if id not in told]
             facts = [fact for fact in map(standing.fact, ids) if fact and fact.serves(purpose)]
             first, *rest = edits_of(hold, stored)
-            edits += [first._replace(fact=" ".join(fact.text for fact in facts)), *rest]
+            edits += [first._replace(fact=_worded(facts, stored, held)), *rest]
             dates += [fact.created_at for fact in facts if fact.created_at]
             told.update(ids)
         if dates and place is not None:
@@ -190,20 +191,32 @@ def in_rows(
 
 def written_out(standing: Standing, stored: MemoryRecord, held: Iterable[Hold]) -> str:
     """The text with these holds' cuts made and their facts in place."""
-    edits, told = [], set[str]()
+    edits, told, held = [], set[str](), list(held)
     for hold in held:
         ids = [id for id in standing.successors([hold.origin]) if id not in told]
         told.update(ids)
         # Whoever may read the row must be allowed the fact.
         facts = [
-            fact.text
+            fact
             for fact in map(standing.fact, ids)
             if fact and all(map(fact.serves, stored.purposes or [None]))
         ]
         first, *rest = edits_of(hold, stored)
         is_whole_json = not hold.detail and fields(stored.text)
-        edits += [first._replace(fact="" if is_whole_json else " ".join(facts)), *rest]
+        edits += [first._replace(fact="" if is_whole_json else _worded(facts, stored, held)), *rest]
     return cut(stored.text, edits)
+
+
+def _worded(facts: Iterable[MemoryRecord], row: MemoryRecord, held: Sequence[Hold]) -> str:
+    """Among sentences about the user, the user's own "I" and "last month" need their source."""
+    rest = cut(row.text, [edit for hold in held for edit in edits_of(hold, row)])
+    is_about = rest and _FIRST_PERSON.isdisjoint(tokens(rest))
+    return " ".join(
+        f"On {fact.created_at:%Y-%m-%d} {fact.author or 'the user'} said: {fact.text}"
+        if is_about and _FIRST_PERSON.intersection(tokens(fact.text))
+        else fact.text
+        for fact in facts
+    )
 
 
 def _is_version(row: MemoryRecord, stored: MemoryRecord) -> bool:

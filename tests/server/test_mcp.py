@@ -108,7 +108,7 @@ async def test_correct_list_and_undo(open_service):
         done = await use(client, "correct", message=CORRECTION)
         assert await recalled(client) == {f"{TEA}.", "I moved to Oslo."}
         now = (await use(client, "current", topic=QUESTION))["current"]
-        assert now["memory"]["text"] == f"I moved to Oslo. {TEA}."
+        assert now["memory"]["text"].endswith(f"the user said: I moved to Oslo. {TEA}.")
         assert (await use(client, "list_corrections"))["items"] == [done]
         refused = await client.call_tool("correct", {"message": "I hate tea now."})
         assert "within an hour" in refused.content[0].text

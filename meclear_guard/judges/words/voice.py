@@ -20,7 +20,8 @@ _SUBJECTLESS = re.compile(rf"({_ADVERB})({VERB})\b(?!')", re.I)
 # "Parents are", "Marcus plays" and "Jules took" start with a noun that looks like a verb.
 _NOUN_FIRST = re.compile(rf"\w+s (?:is|are|was|were|has|have|can|will|go|{_PAST})\b", re.I)
 _AUXILIARY = re.compile(r"(?:is|has|was|does)\b", re.I)
-_STORED_REPLY = re.compile(r'^(?:Asked ".*?", )?the user said: ', re.I)  # As a repair stores it.
+# As a repair stores it, or a correction writes it into a row.
+_STORED_REPLY = re.compile(r'^(?:Asked ".*?", |On [\d-]{10} )?the user said: ', re.I)
 _KIN = re.compile(
     r"(?:her |his |their )?((?:wife|husband|partner|sister|brother|mother|father|mum|mom|dad|son"
     r"|daughter|friend|colleague|roommate|neighbou?r|manager|boss|parents|favou?rite)\b.*)",

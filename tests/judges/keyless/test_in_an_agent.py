@@ -164,3 +164,16 @@ def test_a_correction_can_be_taken_back(chat):
 
     shown = chat.later(WHERE[0])
     assert ("Paris" in shown, "Oslo" in shown) == (True, False)
+
+
+def test_the_users_words_are_dated_in_a_note_and_can_be_corrected_there(chat):
+    guard, home = chat.guard, ("memories", "ana")
+    chat.knows(f"User lives in Paris. {ALLERGY}")
+    moved = guard.correct("I moved to Oslo last month.", scope="ana")
+    guard.commit(moved, scope="ana")
+    said = f"On {moved.created_at:%Y-%m-%d} the user said: I moved to Oslo last month."
+    assert chat.store.get(home, "memory").value == {"content": f"{said} {ALLERGY}"}
+
+    guard.correct("I don't live in Oslo, I moved to Rome.", scope="ana")
+    text = guard.wrap_store(chat.store).get(home, "memory").value["content"]
+    assert text == f"{said.replace('Oslo last month', 'Rome')} {ALLERGY}"
