@@ -19,6 +19,7 @@ from meclear_guard.answers.transcript import is_user, last_user
 from meclear_guard.attribution import Answerer
 from meclear_guard.corrections import results as dockets
 from meclear_guard.corrections.results import Docket, Said
+from meclear_guard.corrections.studying import MOST_CALLS
 from meclear_guard.errors import GuardError
 from meclear_guard.log import carry_on
 from meclear_guard.records import utc_now
@@ -183,6 +184,7 @@ class Turn:
         before = before[: len(before) - len(burst) + 1]
         left = replace(self._given, messages=before, asked=text, question=text)
         earlier = Turn(self.repairer, self.options, left, answerer=self.answerer, told=self.told)
+        earlier._calls = self._calls = MOST_CALLS  # Each leaves the other a reading's calls.
         return (yield from earlier._hear()) | (yield from earlier.close())
 
     def _hear(self, said: Said | None = None) -> Steps[bool]:
@@ -243,7 +245,7 @@ class Turn:
         )
 
     def _finish_earlier(self, said: Said | None, past: list[Exchange]) -> Steps[bool]:
-        if self.draft.overview and not self.draft.overview.unfinished:
+        if self._calls or (self.draft.overview and not self.draft.overview.unfinished):
             return False
         # This very message may be one of them, and is dealt with in its turn.
         said = said or (yield from self._said(past))

@@ -19,7 +19,7 @@ from meclear_guard.text.cuts import Edit, parts
 from meclear_guard.text.words import carries, content_words, tokens
 
 # One reads the message, and each other a page of echoes.
-MOST_CALLS = 5
+MOST_CALLS = 4
 _NEAREST = 10
 # Every message is read, so this call is kept small. `locate` reads a long memory whole.
 _LONGEST_NOTE = 1500

@@ -1,5 +1,6 @@
 """Values with several facts, which an app reads, changes and writes back."""
 
+import json
 from enum import Enum
 from typing import Literal
 from unittest import mock
@@ -192,7 +193,9 @@ def test_a_field_that_was_corrected_twice_gets_its_first_value_back(guard, store
         {"content": "User lives in Paris. User keeps bees.", "role": "user", "city": "Paris"},
     ],
 )
-def test_a_value_that_is_written_back_as_served_costs_no_model_call(store, ledger, judge, stored):
+def test_a_value_that_is_written_back_as_served_is_not_read_for_the_claim(
+    store, ledger, judge, stored
+):
     guard = MemoryGuard(store, ledger=ledger, judge=judge)
     guard.remember("User works in a clinic near where she lives.", scope="ana")
     store.put(ANA, "k", stored)
@@ -200,7 +203,8 @@ def test_a_value_that_is_written_back_as_served_costs_no_model_call(store, ledge
     served, calls = value(guard.wrap_store(store)), len(judge.requests)
     guard.wrap_store(store).put(ANA, "k", served)
     assert value(guard.wrap_store(store)) == served
-    assert len(judge.requests) == calls
+    # Screening reads it once, as it does any new version.
+    assert ["new" in json.loads(one[-1].text) for one in judge.requests[calls:]] == [True]
     assert guard.get_memory("k", scope="ana").state == "active"
     guard.close()
 
