@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from meclear_guard.attribution import Diagnosis, Replay, adiagnose, diagnose
+from meclear_guard.attribution import Diagnosis, Replay, Step, adiagnose, diagnose
 from meclear_guard.errors import (
     BackendError,
     BudgetError,
@@ -33,6 +33,7 @@ from meclear_guard.judges.questions import (
     Refutes,
     Repeats,
     Restates,
+    SameArgument,
     Supports,
 )
 from meclear_guard.records import MemoryRecord
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
     from meclear_guard.memory.review import Finding
     from meclear_guard.memory.states import MemoryStatus
     from meclear_guard.memory.transfer import Imported
+    from meclear_guard.repair.impact import Use
     from meclear_guard.repair.listing import Stats
     from meclear_guard.repair.results import Repair
     from meclear_guard.screening import Flag, Screening, ascreen, screen
@@ -70,6 +72,7 @@ _LAZY = {
     "GuardState": ".agent.nodes",
     "Commit": ".corrections.rewriting",
     "Correction": ".corrections.results",
+    "Use": ".repair.impact",
     "Cut": ".corrections.results",
     "MemoryGuard": ".guard",
     "LocalChatModel": ".local.chat_model",
@@ -163,16 +166,19 @@ __all__ = [
     "Replay",
     "Restates",
     "Ruling",
+    "SameArgument",
     "ScopeError",
     "Screening",
     "Source",
     "Stats",
+    "Step",
     "Supports",
     "Surface",
     "Sweep",
     "Traces",
     "Trust",
     "UnknownIdError",
+    "Use",
     "adiagnose",
     "ascreen",
     "diagnose",

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from eval.attribution import tables
+from eval.attribution import tables, tools
 from eval.attribution.games import load_games
 from eval.attribution.live import Reader, load_repairs
 from meclear_guard.errors import GuardError
 
-_DEFAULT = ("targets", "methods", "growth")
+_DEFAULT = ("targets", "methods", "growth", "tools")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,6 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "targets": lambda: tables.targets(load_games(options.data), local=local),
         "methods": lambda: tables.methods(load_games(options.data)),
         "growth": tables.growth,
+        "tools": tools.table,
         "live": lambda: tables.live(load_games(options.data), reader(), options.games),
         "repairs": lambda: tables.repairs(load_repairs(options.data), reader(), local=local),
     }

@@ -41,7 +41,7 @@ def _add(panel: str, *commands: Callable[..., None]) -> None:
 
 _add("Try it", demo.demo, audit.audit, diagnose.diagnose, steering.remember, steering.ask)
 _add("Look", looking.list_, looking.search, looking.show, looking.answers, looking.repairs)
-_add("Look", looking.stats, looking.scopes, checkup.doctor)
+_add("Look", looking.impact, looking.stats, looking.scopes, checkup.doctor)
 _add("Correct", steering.correct, steering.edit, steering.commit, looking.corrections)
 _add("Correct", steering.repair, steering.approve, steering.reject, steering.undo)
 _add("Review", looking.review, steering.quarantine, steering.restore, steering.sweep)

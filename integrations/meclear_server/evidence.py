@@ -170,6 +170,10 @@ def verdict(diagnosis: Diagnosis) -> tuple[str, str]:
     """Its name, and what it means."""
     if diagnosis.method == "reading":
         return "denied", "the user denied what the blamed memories say, so no replay was needed"
+    if step := diagnosis.step:
+        what = f"the call of {step.tool}" if step.tool else "a sub-agent's answer"
+        what = f"the argument {step.argument} in {what}" if step.argument else what
+        return diagnosis.verdict, f"at step {step.number} the blamed memories decide {what}"
     if (diagnosis.reason or "").startswith("The answerer raised"):
         return (
             diagnosis.verdict,

@@ -128,6 +128,7 @@ class GuardMiddleware(AgentMiddleware[Any, Any, Any]):
             draft = replace(draft, files=files)
         turn = Turn(self._repairer, options, draft)
         yield from turn.open()
+        yield from turn.hear_review(request.state)
         return turn
 
     def _guarded(self, request: ModelRequest[Any], send: _Send) -> Steps[_Result]:

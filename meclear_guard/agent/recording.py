@@ -16,7 +16,7 @@ from meclear_guard.answers.recorded import Record
 from meclear_guard.answers.replaying import call_settings
 from meclear_guard.answers.slots import Slot
 from meclear_guard.answers.spans import occurs
-from meclear_guard.answers.transcript import last_user, last_user_text
+from meclear_guard.answers.transcript import last_user, last_user_text, plain
 from meclear_guard.core import Core
 from meclear_guard.errors import GuardWarning
 from meclear_guard.ledger import Transaction
@@ -76,6 +76,8 @@ def _record(
     asked = last_user_text(messages)
     is_reworded = draft.asked not in asked
     text = answer_text(reply, answer_tools)
+    turn = draft.messages[last_user(draft.messages) or 0 :]
+    calls = [plain(call) for call in reply.tool_calls if call["name"] not in answer_tools]
     return Record(
         question=asked if is_reworded else draft.question,
         text=text,
@@ -93,6 +95,9 @@ def _record(
         redacted=is_reworded
         or [(s.line, s.place) for s in slots] != [(s.line, s.place) for s in draft.slots],
         trace=current_trace(),
+        calls=calls,
+        turn=hasher.digest("turn", *(message.id or draft.asked for message in turn[:1])),
+        after=hasher.digest("after", turn[-1].id or str(len(turn))) if turn[1:] else None,
         trail=draft.trail,
     )
 

@@ -14,6 +14,7 @@ from meclear_guard.agent.approval import ask_approval
 from meclear_guard.agent.hearing import TURNS_HEARD, said_in
 from meclear_guard.agent.options import Options
 from meclear_guard.agent.preparing import Draft, prepare
+from meclear_guard.agent.reviews import objection
 from meclear_guard.answers.exchanges import Exchange, exchanges
 from meclear_guard.answers.transcript import is_user, last_user
 from meclear_guard.attribution import Answerer
@@ -23,7 +24,7 @@ from meclear_guard.corrections.studying import MOST_CALLS
 from meclear_guard.errors import GuardError
 from meclear_guard.log import carry_on
 from meclear_guard.records import utc_now
-from meclear_guard.repair import heeding
+from meclear_guard.repair import heeding, impact
 from meclear_guard.repair.heeding import GOALS, Terms
 from meclear_guard.repair.metering import OUT_OF_CALLS
 from meclear_guard.repair.repairer import Complaint, Repairer
@@ -96,6 +97,18 @@ class Turn:
                 changed = yield from self._hear_unanswered()
                 changed |= yield from self._hear()
         return changed
+
+    def hear_review(self, state: Any) -> Steps[None]:
+        """Trace a tool call that a person has just edited or rejected."""
+        found = objection(self._given.messages, state)
+        if not found or self.options.policy == "off" or self.draft.has_no_memory:
+            return
+        how = {"remark": True, "calls": _MOST_CALLS}
+        with quiet(), surviving("a reviewer's decision was not traced"):
+            if self._core.live:
+                self.aside(lambda turn: turn.complain(*found, **how))
+            elif (yield from self.complain(*found, **how)).status == "applied":
+                yield from self.prepare()
 
     def aside(self, work: Callable[["Turn"], Steps[object]]) -> None:
         """In shadow: do the work, with nobody waiting, on a turn that has the live core."""
@@ -274,6 +287,7 @@ class Turn:
     def _tell(self, docket: Docket) -> Steps[bool]:
         if docket.status in ("applied", "proposed"):
             told = yield from self._core.ledger.read(self._scope, dockets.told, docket)
+            told["impact"] = yield from self._core.ledger.read(self._scope, impact.notice, docket)
             self.told.append(told)
             self._stream({"type": "meclear.correction", **told})
         return docket.status == "applied"

@@ -55,6 +55,9 @@ class Record:
         answer_tools: Tools whose arguments are the answer, as with structured output.
         redacted: Whether other middleware changed the block or the question.
         trace: Where LangSmith has the run.
+        calls: The tool calls that the model asked for.
+        turn: A keyed hash that the calls after one user's message share.
+        after: Names the message that it follows, unless that is the user's.
         trail: For the next call. It is saved, and read by `trails` alone.
     """
 
@@ -73,6 +76,9 @@ class Record:
     answer_tools: Sequence[str] = ()
     redacted: bool = False
     trace: dict[str, Any] | None = None
+    calls: Sequence[Mapping[str, Any]] = ()
+    turn: str | None = None
+    after: str | None = None
     trail: Trail | None = None
     id: str = field(default_factory=lambda: new_id("ans"))
     created_at: datetime = field(default_factory=utc_now)
@@ -93,7 +99,19 @@ class Record:
         )
 
 
-_IN_BODY = ("question", "text", "model", "k", "purpose", "answer_tools", "redacted", "trace")
+_IN_BODY = (
+    "question",
+    "text",
+    "model",
+    "k",
+    "purpose",
+    "answer_tools",
+    "redacted",
+    "trace",
+    "calls",
+    "turn",
+    "after",
+)
 
 
 def reported(

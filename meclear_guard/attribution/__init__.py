@@ -2,6 +2,15 @@
 
 from meclear_guard.attribution.diagnosis import Method, adiagnose, diagnose, diagnosing
 from meclear_guard.attribution.replays import Answerer
-from meclear_guard.attribution.report import Diagnosis, Replay
+from meclear_guard.attribution.report import Diagnosis, Replay, Step
 
-__all__ = ["Answerer", "Diagnosis", "Method", "Replay", "adiagnose", "diagnose", "diagnosing"]
+__all__ = [
+    "Answerer",
+    "Diagnosis",
+    "Method",
+    "Replay",
+    "Step",
+    "adiagnose",
+    "diagnose",
+    "diagnosing",
+]

@@ -11,7 +11,7 @@ from meclear_guard.attribution.case import Case, Subset
 from meclear_guard.attribution.report import Outcome, Replay
 from meclear_guard.errors import GuardWarning, InvalidInputError
 from meclear_guard.judges import Judge, Question, ask
-from meclear_guard.judges.questions import Refutes, Repeats
+from meclear_guard.judges.questions import Refutes, Repeats, SameArgument
 from meclear_guard.judges.rate_limits import retry_after, wait_out
 from meclear_guard.records import MemoryRecord, utc_now
 from meclear_guard.steps import Call, Steps, gather
@@ -53,6 +53,7 @@ class Replays:
         self._judge = judge
         self._deadline = deadline
         self._recalled = recalled
+        self._affirmed: dict[Question, bool] = {}
         self._message_ids: set[str] = set()
         # No judge is needed for the rejected answer, nor for a model that only asked for a tool.
         self._outcomes: dict[str, Outcome] = {"": "other", _plain(case.wrong_answer): "wrong"}
@@ -93,6 +94,14 @@ class Replays:
         }
         affirmed = yield from self._ask(questions.values())
         return frozenset(p for p, question in questions.items() if question in affirmed)
+
+    def affirms(self, question: Question) -> Steps[bool]:
+        if question not in self._affirmed:
+            self._affirmed[question] = bool((yield from self._ask([question])))
+        return self._affirmed[question]
+
+    def grade(self, answer: str, outcome: Outcome) -> None:
+        self._outcomes[_plain(answer)] = outcome
 
     def _round(self, subsets: Sequence[Subset]) -> Steps[list[tuple[Subset, Exception]]]:
         if not subsets:
@@ -174,7 +183,7 @@ class Replays:
             if ruling.answer == "failed":
                 raise self._failure("The judge failed, or its reply was unreadable.")
             # A judge that cannot tell falsehood refutes nothing, which is safe.
-            if ruling.answer == "unsupported" and not isinstance(question, Refutes):
+            if ruling.answer == "unsupported" and not isinstance(question, Refutes | SameArgument):
                 raise Inconclusive(f"The judge does not support {type(question).__name__}.")
         return {q for q, ruling in zip(distinct, rulings, strict=True) if ruling.answer == "yes"}
 

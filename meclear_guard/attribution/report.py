@@ -28,6 +28,23 @@ class Replay:
 
 
 @dataclass(frozen=True)
+class Step:
+    """The model call of a turn at which memories acted.
+
+    Attributes:
+        number: Its place among the turn's recorded calls, from 1.
+        answer_id: Its record.
+        tool: `None` if it is a sub-agent's answer.
+        argument: `None` if the memories decided whether the tool was called at all.
+    """
+
+    number: int
+    answer_id: str
+    tool: str | None
+    argument: str | None
+
+
+@dataclass(frozen=True)
 class Diagnosis:
     """Which memories made an answer wrong, with the evidence and its cost.
 
@@ -48,6 +65,7 @@ class Diagnosis:
         tokens: Tokens that the answerer and the judge reported.
         rounds: Batches of replays, each of which waited for the one before.
         reason: Why the verdict is `"inconclusive"`.
+        step: Where the blamed memories acted, if that was in a tool call or a sub-agent.
     """
 
     verdict: Verdict
@@ -67,3 +85,4 @@ class Diagnosis:
     seed: int = 0
     reason: str | None = None
     parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    step: Step | None = None

@@ -34,6 +34,7 @@ from meclear_guard.repair import by_hand, jobs
 from meclear_guard.repair import calls as repair_calls
 from meclear_guard.repair import listing as repair_listing
 from meclear_guard.repair.calls import Named, WritePolicy, id_of
+from meclear_guard.repair.impact import Use, impact
 from meclear_guard.repair.listing import Stats
 from meclear_guard.repair.repairer import Complaint, Repairer
 from meclear_guard.repair.results import Action, Repair, Status
@@ -320,6 +321,17 @@ class Operations:
     ) -> Page[Correction]:
         """`list_corrections`, for async code."""
         return await arun(repair_listing.corrections(self._core, scope, status, limit, offset))
+
+    def impact(self, id: str, *, scope: str, limit: int = 50, offset: int = 0) -> Page[Use]:
+        """The answers and tool calls that were shown a memory, or what a correction cut.
+
+        Those that used it come first. No model is called, and nothing is reversed.
+        """
+        return run(impact(self._core, id, scope, limit, offset))
+
+    async def aimpact(self, id: str, *, scope: str, limit: int = 50, offset: int = 0) -> Page[Use]:
+        """`impact`, for async code."""
+        return await arun(impact(self._core, id, scope, limit, offset))
 
     def note_messages(
         self,

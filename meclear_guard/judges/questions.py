@@ -37,6 +37,17 @@ class Repeats(Question):
 
 
 @dataclass(frozen=True)
+class SameArgument(Question):
+    """Would `tool` do the same with `value` and with `other` as its `argument`?"""
+
+    question: str
+    tool: str
+    argument: str
+    value: str
+    other: str
+
+
+@dataclass(frozen=True)
 class Refutes(Question):
     """Does the reference or the correction show that `memory` is false?
 

@@ -23,10 +23,16 @@ class Meter:
     def __init__(self, calls: int, judge: Judge, answerer: Answerer) -> None:
         self.name, self.abilities = judge_name(judge), abilities_of(judge)
         self._left, self._judge, self._answerer = calls, judge, answerer
-        self.ran_out = False
+        self.ran_out, self._purse = False, self
         self._lock = threading.Lock()
         if twin := getattr(answerer, "acall", None):
             self.acall = lambda question, memories: self._spend(1) or twin(question, memories)
+
+    def beside(self, answerer: Answerer) -> "Meter":
+        """For another answerer, on the same budget."""
+        other = Meter(0, self._judge, answerer)
+        other._purse = self._purse
+        return other
 
     def __call__(self, question: str, memories: list[MemoryRecord]) -> Any:
         self._spend(1)
@@ -41,11 +47,12 @@ class Meter:
         return await arun(ask(self._judge, questions))
 
     def _spend(self, calls: int) -> Any:
-        with self._lock:
-            if calls > self._left:
-                self.ran_out = True
+        purse = self._purse
+        with purse._lock:
+            if calls > purse._left:
+                purse.ran_out = True
                 raise BudgetError(OUT_OF_CALLS)
-            self._left -= calls
+            purse._left -= calls
 
 
 def check_budget(tx: Transaction, per_hour: int | None) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from meclear_guard.attribution import Answerer, Diagnosis
+from meclear_guard.attribution import Answerer, Diagnosis, Replay
 from meclear_guard.judges.keyless import claims_in
 from meclear_guard.records import MemoryRecord, trimmed
 from meclear_guard.text.cuts import Edit, cut
@@ -17,6 +17,7 @@ class Players:
         self._memories, self._answerer = memories, answerer
         self._spans: dict[str, dict[str, Edit]] = {}
         self._owner: dict[str, str] = {}
+        self._others: list[MemoryRecord] = []
         self.records: list[MemoryRecord] = []
         for memory in memories:
             claims = claims_in(memory.text)
@@ -49,7 +50,7 @@ class Players:
             memory.id: tuple(
                 memory.text[span.start : span.end] for id, span in own.items() if id in guilty
             )
-            for memory in self._memories
+            for memory in (*self._memories, *self._others)
             if (own := self._spans[memory.id]).keys() & guilty and own.keys() - guilty
         }
         return replace(
@@ -59,11 +60,19 @@ class Players:
             refuted=frozenset(refuted),
             parts=parts,
             scores=scores,
-            evidence=tuple(replace(one, shown=self._owners(one.shown)) for one in found.evidence),
+            evidence=self.told(found.evidence),
         )
 
+    def told(self, evidence: Iterable[Replay]) -> tuple[Replay, ...]:
+        return tuple(replace(one, shown=self._owners(one.shown)) for one in evidence)
+
+    def take_in(self, other: "Players") -> None:
+        """Know the players of another call too, so that `of_memories` can tell of them."""
+        self._others += [one for one in other._memories if one.id not in self._spans]
+        self._spans, self._owner = other._spans | self._spans, other._owner | self._owner
+
     def _owners(self, ids: Iterable[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self._owner[id] for id in ids))
+        return tuple(dict.fromkeys(self._owner.get(id, id) for id in ids))
 
     def _joined(self, players: Sequence[MemoryRecord]) -> list[MemoryRecord]:
         there = {player.id for player in players}

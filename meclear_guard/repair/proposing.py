@@ -32,7 +32,7 @@ def plan_repair(
     cut = set(read.cuts if read else ())
     diagnoses = [(yield from trial.diagnose())]
     first = replace(diagnoses[0], blamed=frozenset()) if cut else diagnoses[0]
-    plan = yield from ledger.read(trial.scope, _extended, Plan(), first, trial.record.slots, action)
+    plan = yield from ledger.read(trial.scope, _extended, Plan(), first, trial.slots, action)
     met: list[Slot] = []
     taken: dict[str, str] = {}
     judged_roots: list[str] = []
@@ -42,6 +42,8 @@ def plan_repair(
             judged = yield from cascade.judge_onlookers(trial.core, trial.scope, roots)
             plan, judged_roots = replace(plan, repeats=judged.repeats), roots
         taken = yield from ledger.read(trial.scope, _reach, plan, met)
+        if diagnoses[0].step:  # The last call would only repeat what the tool returned.
+            break
         fresh = yield from trial.recall(
             {*cut, *taken, *plan.keys_of(plan.suppress | plan.quarantine)}
         )
@@ -58,7 +60,7 @@ def plan_repair(
         plan = yield from ledger.read(
             trial.scope, _extended, plan, diagnoses[-1], fresh.slots, action
         )
-    if remark and plan.quarantine:
+    if (remark and plan.quarantine) or (read and in_doubt(diagnoses[0], action)):
         plan = replace(plan, suppress=frozenset())
     repair = Repair(
         trial.record.id,
@@ -76,6 +78,11 @@ def plan_repair(
     )
     recorded = {slot.key for slot in trial.record.slots}
     return repair, plan, [slot.memory for slot in met if slot.key not in recorded]
+
+
+def in_doubt(diagnosis: Diagnosis, action: Action) -> bool:
+    """Of memories that steered different calls some are probably true, so a person decides."""
+    return bool(diagnosis.step) and diagnosis.structure == "mixed" and action == "auto"
 
 
 def _extended(

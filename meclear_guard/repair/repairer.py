@@ -22,9 +22,10 @@ from meclear_guard.log import carry_on, logger
 from meclear_guard.memory import rebuilding
 from meclear_guard.records import MemoryRecord, check_choice, check_text, utc_now
 from meclear_guard.repair import applying, results
+from meclear_guard.repair.acts import CallReplayer
 from meclear_guard.repair.feedback import send_verdict
 from meclear_guard.repair.metering import check_budget
-from meclear_guard.repair.proposing import plan_repair
+from meclear_guard.repair.proposing import in_doubt, plan_repair
 from meclear_guard.repair.results import Action, Entry, Plan, Repair
 from meclear_guard.repair.trial import Limits, Trial
 from meclear_guard.steps import Steps, within
@@ -253,7 +254,8 @@ class Repairer:
         self, entry: Entry, record: Record, scope: str, trial: Trial | None
     ) -> Steps[Entry]:
         ledger, id = self.core.ledger, entry.repair.id
-        if trial is None:
+        # After a wrong tool call, a new answer would need the tool to run again.
+        if trial is None or entry.repair.diagnosis.step or record.calls:
             return entry
         before = trial.replays
         fresh = yield from trial.recall()
@@ -277,22 +279,32 @@ class Repairer:
         return self._trial(record, scope, complaint)
 
     def _trial(self, record: Record, scope: str, complaint: Complaint) -> Trial:
+        def replayer(one: Record) -> Answerer:
+            # A sub-agent may have a model of its own.
+            live = complaint.in_turn or one.model != record.model
+            model = self.models.find(one.model or "", live=live)
+            return (CallReplayer if one.calls else Replayer)(one, model)
+
         answerer = complaint.answerer
         if answerer is None:
             if record.model is None or not record.messages:
                 raise ModelError(
                     "The app made this answer's model call itself, so a replay needs answerer=."
                 )
-            answerer = Replayer(record, self.models.find(record.model, live=complaint.in_turn))
+            answerer = replayer(record)
         correction, reference = complaint.correction, complaint.reference
         core = self.core.within(complaint.limits.timeout)
-        return Trial(core, scope, record, answerer, correction, reference, complaint.limits)
+        others = None if complaint.answerer else replayer
+        return Trial(core, scope, record, answerer, correction, reference, complaint.limits, others)
 
 
 def _has_work_left(entry: Entry, remark: bool = False) -> bool:
     if entry.repair.status == "applied":
         return entry.repair.answer is None
-    return entry.repair.status == "proposed" and not (remark and entry.plan.suppress)
+    waits = (
+        remark or in_doubt(entry.repair.diagnosis, entry.repair.action)
+    ) and entry.plan.suppress
+    return entry.repair.status == "proposed" and not waits
 
 
 def _summary(repair: Repair) -> dict[str, object]:

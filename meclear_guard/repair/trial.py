@@ -1,7 +1,7 @@
 """The replays of one repair, under one budget. Nothing here changes anything."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from meclear_guard.answers import block
@@ -10,16 +10,20 @@ from meclear_guard.answers.slots import Slot, can_carry, render, retells
 from meclear_guard.answers.spans import swap
 from meclear_guard.answers.transcript import texts
 from meclear_guard.attribution import Answerer, Diagnosis, Method, Replay, diagnosing
+from meclear_guard.attribution.actions import Decision, Tracer, spelled
 from meclear_guard.attribution.case import Case
 from meclear_guard.attribution.check import checking
+from meclear_guard.attribution.hints import Hints
+from meclear_guard.attribution.replays import Inconclusive
 from meclear_guard.core import Core
 from meclear_guard.corrections.results import Correction
-from meclear_guard.errors import BackendError
+from meclear_guard.errors import BackendError, ModelError
 from meclear_guard.gate import gate
 from meclear_guard.ledger.transaction import new_id
 from meclear_guard.log import carry_on
 from meclear_guard.memory import reads
 from meclear_guard.records import MemoryRecord, stored_of, utc_now
+from meclear_guard.repair.acts import results_of, steps_to
 from meclear_guard.repair.metering import OUT_OF_CALLS, Meter
 from meclear_guard.repair.players import Players
 from meclear_guard.steps import Steps
@@ -62,14 +66,19 @@ class Trial:
         correction: str | None,
         reference: str | None,
         limits: Limits,
+        replayer: Callable[[Record], Answerer] | None = None,
     ) -> None:
+        """`replayer` makes the answerers of the turn's other calls, which are else left alone."""
         if limits.calls is not None:
             answerer = meter = Meter(limits.calls, core.judge, answerer)
             core = replace(core, judge=meter)
         self.core, self.scope, self.record = core, scope, record
+        wrong = spelled(record.calls) if record.calls else record.text
         self.case = Case(
-            record.question or _NO_QUESTION, record.memories, record.text, correction, reference
+            record.question or _NO_QUESTION, record.memories, wrong, correction, reference
         )
+        self.slots = list(record.slots)
+        self._replayer = replayer
         self.replays = 0
         self._answerer = answerer
         self._limits = limits
@@ -79,8 +88,78 @@ class Trial:
 
     def diagnose(self, fresh: Fresh | None = None) -> Steps[Diagnosis]:
         """Diagnose the recorded answer, or the same answer given again from fresh memories."""
+        steps: list[Record] = []
+        if self._replayer and not fresh:
+            steps = yield from self.core.ledger.read(self.scope, steps_to, self.record)
+        if self.record.calls or any(step.memories for step in steps):
+            diagnosis = yield from self._diagnose_turn(steps)
+        else:
+            diagnosis = yield from self._diagnose_answer(fresh)
+        ran_out = isinstance(self._answerer, Meter) and self._answerer.ran_out
+        if ran_out and diagnosis.verdict == "inconclusive":
+            return replace(diagnosis, reason=OUT_OF_CALLS)
+        slots = [*self.record.slots, *(slot for step in steps for slot in step.slots)]
+        lost = dict.fromkeys(slot.memory.id for slot in slots if slot.place == "missing")
+        if lost and diagnosis.verdict == "not_memory":
+            # A memory that was reworded on its way into the prompt was in every replay.
+            reason = f"These memories could not be found in the request: {', '.join(lost)}."
+            return replace(diagnosis, verdict="inconclusive", confidence=0.0, reason=reason)
+        return diagnosis
+
+    def _diagnose_turn(self, steps: Sequence[Record]) -> Steps[Diagnosis]:
+        """Tools' results are frozen in the last call, so the calls behind them are tried too."""
+        timeout, last = self._limits.timeout, Diagnosis("not_memory")
+        tracer = Tracer(
+            self.case, self.core.judge, self._left(), timeout and self._started + timeout
+        )
+        players, before = Players(self.case.memories, self._answerer), self.replays
+        try:
+            if not self.record.calls and self.case.memories:
+                is_frozen = yield from tracer.needs_no_memory(self._answerer)
+                self.replays += tracer.spent
+                if not is_frozen or Hints(self.case).witnesses:
+                    last = yield from self._diagnose_answer(None)
+                    tracer.spend(last.replays)
+            found = last
+            # With no answer, the removal has only made the model ask for a tool.
+            if last.verdict == "not_memory" or (last.blamed and not last.answer):
+                traced = yield from tracer.trace([*self._decisions(steps, players)])
+                found = players.of_memories(traced) if traced.step or not last.replays else last
+        except (Inconclusive, ModelError) as stop:
+            found = last if last.blamed else Diagnosis("inconclusive", reason=str(stop))
+        if found.step:
+            self.slots += (slot for one in steps for slot in one.slots if slot not in self.slots)
+        costs = ("evidence", "judge_calls", "tokens", "rounds")
+        found = tracer.with_cost(replace(found, **{name: getattr(last, name) for name in costs}))
+        self.replays = before + found.replays
+        return replace(found, evidence=players.told(found.evidence))
+
+    def _decisions(self, steps: Sequence[Record], known: Players) -> Iterator[Decision]:
+        for number, step in enumerate(steps, 1):
+            said = spelled(step.calls) if step.calls else step.text
+            if self._replayer and step.memories and said.strip():
+                answerer = self._replayer(step)
+                if isinstance(self._answerer, Meter):
+                    answerer = self._answerer.beside(answerer)
+                known.take_in(players := Players(step.memories, answerer))
+                question, results = (
+                    step.question or _NO_QUESTION,
+                    results_of(step, [*steps, self.record]),
+                )
+                yield Decision(
+                    step.id,
+                    number,
+                    question,
+                    tuple(players.records),
+                    said,
+                    bool(step.calls),
+                    players,
+                    results,
+                )
+
+    def _diagnose_answer(self, fresh: Fresh | None) -> Steps[Diagnosis]:
         case, timeout = self.case, self._limits.timeout
-        if fresh and timeout:
+        if self.replays and timeout:
             timeout = max(0.001, timeout - (time.monotonic() - self._started))
         players = Players(fresh.memories if fresh else case.memories, self._answerer)
         diagnosis = yield from diagnosing(
@@ -97,14 +176,6 @@ class Trial:
         )
         diagnosis = players.of_memories(diagnosis)
         self.replays += diagnosis.replays
-        ran_out = isinstance(self._answerer, Meter) and self._answerer.ran_out
-        if ran_out and diagnosis.verdict == "inconclusive":
-            return replace(diagnosis, reason=OUT_OF_CALLS)
-        lost = [slot.memory.id for slot in self.record.slots if slot.place == "missing"]
-        if lost and diagnosis.verdict == "not_memory":
-            # A memory that was reworded on its way into the prompt was in every replay.
-            reason = f"These memories could not be found in the request: {', '.join(lost)}."
-            return replace(diagnosis, verdict="inconclusive", confidence=0.0, reason=reason)
         return diagnosis
 
     def recall(self, exclude: Collection[str] = ()) -> Steps[Fresh]:
@@ -179,6 +250,7 @@ class Trial:
         return replace(
             old,
             text=text,
+            calls=(),
             exchange=exchange_key(self.core.ledger.hasher(self.scope), old.question, text),
             slots=fresh.slots,
             messages=messages,

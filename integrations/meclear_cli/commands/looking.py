@@ -113,6 +113,35 @@ def answers(
         s.note_rest(page, offset, "answers")
 
 
+def impact(
+    id: Annotated[str, typer.Argument(help="A memory or a correction.")],
+    limit: Limit = 20,
+    offset: Offset = 0,
+    scope: Scope = None,
+    as_json: Json = False,
+    settings: SettingsFile = None,
+) -> None:
+    """List the answers and tool calls that were shown a claim."""
+    with opened(settings, scope, as_json) as s:
+        page = s.guard.impact(s.whole_ids([id])[0], scope=s.scope, limit=limit, offset=offset)
+    if s.printed(page):
+        return
+    if not page.total:
+        note("No recorded answer or tool call was shown it.")
+        return
+    rows = (
+        (
+            one.answer_id,
+            day(one.created_at),
+            "used it" if one.used else "only saw it",
+            clipped(f"{one.tool}({one.arguments})" if one.tool else one.text),
+        )
+        for one in page
+    )
+    table(("answer", "when", "claim", "said or done"), rows)
+    s.note_rest(page, offset, "answers and tool calls")
+
+
 def corrections(
     id: Annotated[str | None, typer.Argument(help='One to show in full, or "last".')] = None,
     limit: Limit = 20,

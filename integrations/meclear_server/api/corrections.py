@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from meclear_guard import Commit, Correction, Page
+from meclear_guard import Commit, Correction, Page, Use
 from meclear_guard.integration import CorrectionStatus
 from meclear_server.api.asking import Body, Guard, InScope, Paging, Served
 from meclear_server.limits import Name, Text
@@ -41,6 +41,12 @@ def list_corrections(
 @router.get("/{id}")
 def get_correction(id: Name, scope: InScope, guard: Guard) -> Shown[Correction]:
     return guard.get_correction(id, scope=scope)
+
+
+@router.get("/{id}/impact")
+def correction_impact(id: Name, scope: InScope, guard: Guard, paging: Paging) -> Shown[Page[Use]]:
+    """The answers and tool calls that were shown what it cut."""
+    return guard.impact(id, scope=scope, **paging)
 
 
 @router.post("/{id}/approve")

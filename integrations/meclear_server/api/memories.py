@@ -14,6 +14,7 @@ from meclear_guard import (
     Stats,
     Sweep,
     Trust,
+    Use,
 )
 from meclear_guard.integration import State
 from meclear_server import views
@@ -64,6 +65,12 @@ def edit_memory(id: Name, body: EditRequest, scope: InScope, guard: Guard) -> Sh
 def get_lineage(id: Name, scope: InScope, guard: Guard) -> Shown[Lineage]:
     """What it came from, and what came from it."""
     return guard.lineage(id, scope=scope)
+
+
+@router.get("/memories/{id}/impact")
+def get_impact(id: Name, scope: InScope, guard: Guard, paging: Paging) -> Shown[Page[Use]]:
+    """The answers and tool calls that were shown it."""
+    return guard.impact(id, scope=scope, **paging)
 
 
 @router.get("/memories/{id}/trust")

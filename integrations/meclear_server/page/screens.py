@@ -84,6 +84,7 @@ def show_memory(v: Visit, id: str, draft: str | None = None, problem: str = "") 
         "memory",
         status=status,
         trust=trust,
+        impact=v.guard.impact(id, scope=v.scope),
         known=lineage.known,
         sources=sources,
         offspring=offspring,
@@ -124,7 +125,8 @@ def corrections(v: Visiting, offset: Offset = 0) -> Response:
 
 @router.get("/correction")
 def correction(v: Visiting, id: Text) -> Response:
-    return v.show("correction", correction=v.guard.get_correction(id, scope=v.scope))
+    found = v.guard.get_correction(id, scope=v.scope)
+    return v.show("correction", correction=found, impact=v.guard.impact(id, scope=v.scope))
 
 
 @router.get("/commit")

@@ -18,6 +18,7 @@ from meclear_guard.judges.words import (
 _RULES: dict[type[Question], Callable[[Any], Verdict | bool]] = {
     kinds.Agrees: agreement.agrees,
     kinds.Repeats: agreement.repeats,
+    kinds.SameArgument: agreement.same_argument,
     kinds.Refutes: falsehood.refutes,
     kinds.Corrects: correcting.corrects,
     kinds.Restates: lambda q: restating.restates_plainly(q.fact, q.text),

@@ -2,7 +2,7 @@
 
 import re
 
-from meclear_guard.judges.questions import Agrees, Repeats
+from meclear_guard.judges.questions import Agrees, Repeats, SameArgument
 from meclear_guard.judges.words.claims import (
     CHATTER,
     Words,
@@ -17,7 +17,7 @@ from meclear_guard.judges.words.claims import (
     terms,
 )
 from meclear_guard.judges.words.complaints import denied, disputed, told
-from meclear_guard.text.words import tokens
+from meclear_guard.text.words import content_words, tokens
 
 _MOST = 0.7
 _OWNER = re.compile(r"\b(\w+)['’]s\b")
@@ -70,6 +70,12 @@ def repeats(q: Repeats) -> bool:
         return True
     # A shorter way to say it, such as "Civic" for "a Honda Civic".
     return bool(core & kept) and (gist(text, q.question) <= old or _same_names(text, old))
+
+
+def same_argument(q: SameArgument) -> bool:
+    """A value with no space is a name, which has only one spelling."""
+    words = content_words(q.value)
+    return " " in q.value and bool(words) and words == content_words(q.other)
 
 
 def _same_names(text: str, old: Words) -> bool:
