@@ -103,7 +103,7 @@ class Turn:
         found = objection(self._given.messages, state)
         if not found or self.options.policy == "off" or self.draft.has_no_memory:
             return
-        how = {"remark": True, "calls": _MOST_CALLS}
+        how: dict[str, Any] = {"remark": True, "calls": _MOST_CALLS}
         with quiet(), surviving("a reviewer's decision was not traced"):
             if self._core.live:
                 self.aside(lambda turn: turn.complain(*found, **how))

@@ -1,9 +1,9 @@
 """What was said and done while a claim was in front of the model. It calls no model."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeAlias
 
 from meclear_guard.attribution.actions import as_text
 from meclear_guard.core import Core
@@ -17,6 +17,7 @@ from meclear_guard.steps import Steps
 from meclear_guard.text.words import carries
 
 _MOST_TOLD = 20
+_Filter: TypeAlias = Callable[[AnswerRow], bool]
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,14 @@ def impact(core: Core, id: str, scope: str, limit: int, offset: int) -> Steps[Pa
 
 
 def notice(tx: Transaction, docket: Docket) -> list[dict[str, Any]]:
-    """As JSON, for the turn's result. Where people share a scope, other threads are not told."""
+    """As JSON, for the turn's result. It has nothing of another purpose or another person."""
     said = docket.said
-    uses = _of_correction(tx, docket)
+    uses = _of_correction(tx, docket, lambda row: row.body.get("purpose") == said.purpose)
     own = [one for one in uses if not said.author or (said.thread and one.thread == said.thread)]
     return [asdict(one) | {"created_at": one.created_at.isoformat()} for one in own[:_MOST_TOLD]]
 
 
-def _of_correction(tx: Transaction, docket: Docket) -> list[Use]:
+def _of_correction(tx: Transaction, docket: Docket, keep: _Filter = bool) -> list[Use]:
     cuts, said = docket.cuts, docket.said
     claims = {
         key: [one.memory.text[edit.start : edit.end] for edit in cuts[key]]
@@ -72,21 +73,22 @@ def _of_correction(tx: Transaction, docket: Docket) -> list[Use]:
         if not one.erased
     }
     # The calls that the correcting turn first asked for were dropped before any ran.
-    uses = _uses(tx, claims)
+    uses = _uses(tx, claims, keep)
     return [u for u in uses if not (u.tool and (u.question, u.thread) == (said.text, said.thread))]
 
 
-def _uses(tx: Transaction, claims: Mapping[str, Sequence[str]]) -> list[Use]:
+def _uses(tx: Transaction, claims: Mapping[str, Sequence[str]], keep: _Filter = bool) -> list[Use]:
     """Those that used a claim first, and among them the newest."""
     uses: list[Use] = []
     for row in answers.by_id(tx, {edge.child for edge in edges.leaving(tx, claims, "shown")}):
+        # After a cut, the model has seen only what was left.
         shown = [
-            slot.get("seen", claim) if len(claim) > len(slot.get("seen", claim)) else claim
+            min(claim, slot.get("seen", claim), key=len)
             for slot in (row.body["slots"] if row.body else ())
             for claim in claims.get(slot["key"], ())
             if "seen" not in slot or claim in slot["seen"] or slot["seen"] in claim
         ]
-        uses += _of_row(row, shown) if shown else ()
+        uses += _of_row(row, shown) if shown and keep(row) else ()
     return sorted(uses, key=lambda one: (one.used, one.created_at), reverse=True)
 
 

@@ -67,3 +67,13 @@ def test_edit_needs_no_model(cli, monkeypatch):
     assert "by hand" in cli("edit", id[:8], f"User lives in Rome. {TEA}.")
     cli("edit", id, f"User lives in Rome. {TEA}.", code=1)
     assert cli("list", "--json")["items"][0]["corrected"] == f"User lives in Rome. {TEA}."
+
+
+def test_impact_lists_the_answers_given_on_a_claim(cli):
+    id = cli("remember", NOTE, "--json")["memory"]["id"]
+    assert cli("impact", id, "--json")["total"] == 0
+    cli("ask", QUESTION)
+    done = cli("correct", CORRECTION, "--json")
+    for one in (id, done["id"]):
+        assert "Paris" in cli("impact", one)
+    cli("impact", id, "--scope", "bo", code=3)

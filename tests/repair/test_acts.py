@@ -202,6 +202,16 @@ def test_impact_lists_what_was_done_and_calls_no_model(guard, build, model):
     assert len(model.requests) == calls
 
 
+def test_a_notice_tells_nothing_of_another_purpose(guard, build):
+    guard.remember("User lives in Paris", scope="ana")
+    say(build(ships, purpose="shipping"), "Send a parcel")
+    agent = build(name_a_city)
+    say(agent, "Where do I live?", thread="t2")
+    state = agent.invoke({"messages": ["No, I moved to Oslo."]}, config("t2"))
+    (told,) = state["memory_corrections"]
+    assert [one["text"] for one in told["impact"]] == ["You live in Paris."]
+
+
 def test_a_turn_of_fifty_tool_calls_stores_each_message_once(guard, build, ledger):
     def respond(messages):
         done = len(messages) // 2

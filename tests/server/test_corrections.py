@@ -125,3 +125,13 @@ def test_put_edits_a_memory(client, service):
     assert (edit["by_hand"], edit["facts"]) == (True, ["User rows"])
     assert client.get(f"/memories/{id}").json()["corrected"] == "User rows"
     assert client.put("/memories/none", json={"text": "User rows"}).status_code == 404
+
+
+def test_impact_is_served_and_on_the_page(client, service):
+    id = service.guard.remember(NOTE, scope="ana").id
+    answer = service.answer(QUESTION, "ana")
+    done = directly(client)["id"]
+    for route, screen, one in (("memories", "memory", id), ("corrections", "correction", done)):
+        (use,) = client.get(f"/{route}/{one}/impact").json()["items"]
+        assert (use["answer_id"], use["used"]) == (answer.id, True)
+        assert "used it" in client.get(f"/ui/{screen}", params={"id": one, "scope": "ana"}).text
