@@ -181,6 +181,11 @@ CREATE TABLE meclear_findings (
 	PRIMARY KEY (scope, subject, kind, rival)
 );
 INSERT INTO "meclear_findings" VALUES('cy','e64f3119f1b0ed05c5f8e6cda9bcd0a0','superseded','b9a187ba69e94ef577e88a14d5580d52','2026-12-30 08:35:31.572099',NULL);
+CREATE TABLE meclear_hold_marks (
+	scope TEXT NOT NULL, 
+	mark TEXT NOT NULL, 
+	PRIMARY KEY (scope)
+);
 CREATE TABLE meclear_holds (
 	scope TEXT NOT NULL, 
 	subject TEXT NOT NULL, 
@@ -343,5 +348,6 @@ CREATE INDEX meclear_corrections_by_time ON meclear_corrections (scope, created_
 CREATE INDEX meclear_corrections_by_due ON meclear_corrections (scope, due_at);
 CREATE INDEX meclear_corrections_by_expiry ON meclear_corrections (expires_at);
 CREATE INDEX meclear_amendments_by_time ON meclear_amendments (scope, created_at);
+CREATE INDEX meclear_holds_by_time ON meclear_holds (scope, created_at);
 CREATE INDEX meclear_events_by_kind ON meclear_events (kind, created_at);
 COMMIT;
