@@ -73,7 +73,7 @@ class TestTheManualsBackend(AdapterTests):
     def memory(self):
         page = (Path(__file__).parents[2] / "docs" / "backends.md").read_text()
         names = {}
-        exec(page.split("```python")[1].split("with MemoryGuard")[0], names)
+        exec(page.split("```python")[1].split("```")[0], names)
         return names["DictBackend"]()
 
 
