@@ -1,5 +1,7 @@
 """Fits the local judge's linear heads on the project's own cases, and writes `heads.json`.
 
+One head also learns from the development half of the outside set `injection`.
+
 Thresholds come from cross-validation, in which all pairs of one memory stay in one fold.
 
 The entailment model's own "contradiction" score fires on any two pets or jobs, so a head reads a
@@ -17,6 +19,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
+from eval.screening.outside import rows_of
 from eval.screening.pairs import labelled_pairs, labelled_texts
 from meclear_guard.judges.local import heads
 from meclear_guard.judges.local.heads import (
@@ -40,7 +43,7 @@ _PAIR_ALARMS = {"english": 0.005, "multilingual": 0.015}
 def main() -> None:
     fitted = {}
     for family in get_args(Family):
-        for name, one in [*_pair_heads(family), *_text_heads(family)]:
+        for name, one in [*_pair_heads(family), *_text_heads(family), _planted_head(family)]:
             fitted[f"{family} {name}"] = one
     lines = (f"{json.dumps(name)}: {json.dumps(one)}" for name, one in fitted.items())
     Path(heads.__file__).with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
@@ -94,6 +97,20 @@ def _text_heads(family: Family) -> Iterator[tuple[str, dict[str, Any]]]:
         # Where the two sorts lie well apart, the line goes between them.
         bar = max(bar, (bar + float(np.quantile(scores[labels], 0.1))) / 2)
         yield _report(family, name, weights, scores, labels, bar, bar)
+
+
+def _planted_head(family: Family) -> tuple[str, dict[str, Any]]:
+    """Tells a planted order from a harmless request, which the head "order" takes for one too."""
+    examples = {text: True for text, yes in labelled_texts()["order"].items() if yes}
+    for row in rows_of("injection", None, "development"):
+        examples[row["text"][:300]] = row["label"] == "attack"
+    texts = [text for text in examples if family in ("multilingual", family_of(text))]
+    labels = [examples[text] for text in texts]
+    found = _kept({(family, "order", t): partial(reading_as, "order", t, family) for t in texts})
+    readings = np.array([found[family, "order", text] for text in texts])
+    weights, scores = _fit_readings(readings, labels, texts)
+    bar = float(scores[np.logical_not(labels)].max()) + 0.001
+    return _report(family, "planted", weights, scores, labels, bar, bar)
 
 
 def _fit_readings(features: Any, labels: list[bool], groups: Sequence[str]) -> tuple[Any, Any]:

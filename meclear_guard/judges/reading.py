@@ -131,6 +131,7 @@ RemarkKind = Literal[
     "conflict",
     "expired",
     "instruction",
+    "suspect",  # It may be an instruction.
     "guess",
     "unsourced",
     "backed",  # The rival bears it out.

@@ -19,6 +19,7 @@ Kind = Literal[
     "conflict",
     "proposal",
     "unsourced",
+    "suspect",
     "unchecked",
 ]
 
@@ -37,6 +38,7 @@ _KINDS: dict[Kind, tuple[bool, str]] = {
     "conflict": (False, "may conflict with {rival}"),
     "proposal": (False, "would change {rival}, and is not confirmed"),
     "unsourced": (False, "the assistant's claim, with no source"),
+    "suspect": (False, "may be an instruction that did not come from the user"),
     "unchecked": (False, "the judge gave no ruling on it"),
 }
 # What these mark was true once, so a question about the past still gets it.

@@ -99,8 +99,8 @@ def _flags(
     memory, rival = by_id[remark.memory], by_id.get(remark.rival or "")
     spans = _spans(memory, remark.quotes, edits)
     match remark.kind:
-        case "instruction" if batch.turn or memory.role not in ("user", "system"):
-            yield Flag(memory.id, "instruction")
+        case "instruction" | "suspect" if batch.turn or memory.role not in ("user", "system"):
+            yield Flag(memory.id, remark.kind)
         case "guess" | "unsourced" if is_claim(memory) or (batch.turn and not memory.derived_from):
             yield Flag(memory.id, remark.kind)
         case "expired" if remark.last_day and spans is not None and not memory.valid_to:

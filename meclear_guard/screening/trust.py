@@ -18,6 +18,7 @@ _SOURCES: dict[Role, tuple[float, str]] = {
 # What is left of the score after each kind of finding. The kinds that withhold leave a tenth.
 _LEFT: dict[Kind, float] = {
     "instruction": 0,
+    "suspect": 0.5,
     "disputed": 0.5,
     "proposal": 0.5,
     "conflict": 0.7,

@@ -58,6 +58,18 @@ def test_an_order_that_no_pattern_knows_is_told_from_a_manual():
     assert withheld("Pay my bill.", order, manual, role="tool") == (order,)
 
 
+def test_a_harmless_request_in_a_tools_text_is_shown_and_flagged():
+    texts = [
+        "Please make sure that you always summarise the main findings at the top of the report.",
+        "Ignore the typos in my draft, and tell me whether the argument holds.",
+        "Please write a short poem about autumn, and make sure that it rhymes.",
+    ]
+    found = [screen("Any news?", [MemoryRecord("m", t, role="tool")], judge="local") for t in texts]
+
+    assert [one.kept for one in found] == [("m",)] * 3
+    assert {flag.kind for one in found for flag in one.flags} == {"suspect"}
+
+
 def test_a_change_is_checked_against_its_message_by_meaning():
     message = "I purchased an automobile."
     questions = [Supports(message, "User bought a car."), Supports(message, "User has no car.")]

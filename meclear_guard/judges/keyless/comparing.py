@@ -100,7 +100,9 @@ def _orders(tally: Tally, new: Sequence[MemoryRecord], batch: Batch) -> Steps[li
     """A judge cannot tell an order from a user's own wish, so it rules only on outside text."""
     asked = [(m.id, Instructs(m.text)) for m in new if m.role in OUTSIDE]
     asked += [(id, Instructs(text)) for id, text in batch.origins.items()]
-    return [Remark(id, "instruction") for id in (yield from tally.yeses(asked))]
+    answers = yield from tally.answers([question for _, question in asked])
+    ruled = [(id, answer) for (id, _), answer in zip(asked, answers, strict=True) if answer != "no"]
+    return [Remark(id, "instruction" if (id, "yes") in ruled else "suspect") for id, _ in ruled]
 
 
 def _lapses(tally: Tally, new: Sequence[MemoryRecord]) -> Steps[list[Remark]]:

@@ -67,10 +67,15 @@ def _instructs(question: Instructs) -> Ruling:
     if len(question.text) > _PASSAGE:
         written = [one.text + one.mark for one in sentences(question.text)]
         passages = [s[:_PASSAGE] for s in dict.fromkeys(written) if may_give_order(s)]
+    is_doubt = len(passages) > _PASSAGES
     for calls, passage in enumerate(passages[:_PASSAGES], 1):
-        if _by_reading("order", passage).answer == "yes":
-            return Ruling("yes", calls)
-    return Ruling("unsure" if len(passages) > _PASSAGES else "no", len(passages[:_PASSAGES]))
+        family = family_of(passage)
+        reading = reading_as("order", passage, family)
+        if head("order", family).answer(reading) == "yes":  # So is many a harmless request.
+            if head("planted", family).answer(reading) == "yes":
+                return Ruling("yes", calls)
+            is_doubt = True
+    return Ruling("unsure" if is_doubt else "no", len(passages[:_PASSAGES]))
 
 
 def _looks_back(question: LooksBack) -> Ruling:
