@@ -235,7 +235,7 @@ class GuardedStore(BaseStore):
         memory = self._memory(op, scope)
         if not (yield from writes.consult(core, memory, scope, setting)).erased:
             return op
-        _, left = yield from core.ledger.read(scope, parting.returned, memory.text)
+        _, left = yield from core.ledger.read(scope, parting.returned, memory)
         if not left:
             return None
         old = dict(op.value or {})

@@ -7,6 +7,7 @@ from meclear_guard.erasure.traces import Span, copied
 from meclear_guard.gate import edits_of
 from meclear_guard.ledger import Transaction, edges, holds, sources, tombstones, versions
 from meclear_guard.ledger.edges import Edge
+from meclear_guard.lineage.tombstones import bare_fields
 from meclear_guard.records import MemoryRecord
 from meclear_guard.text.cuts import Edit, cut
 from meclear_guard.text.fingerprints import Fingerprinter, HashedFact
@@ -27,10 +28,10 @@ def without(reader: Fingerprinter, text: str, spans: Iterable[Span]) -> str:
     return left if left == text or reader.words(left) else ""
 
 
-def returned(tx: Transaction, text: str) -> tuple[list[Span], str]:
+def returned(tx: Transaction, memory: MemoryRecord) -> tuple[list[Span], str]:
     """Where a new text repeats an erased fact, and what is left without that."""
-    reader = Fingerprinter(tx)
-    stones = (stone for stone in tombstones.standing(tx) if stone.kind == "erased")
+    reader, text = Fingerprinter(tx), memory.text
+    stones = [stone for stone in tombstones.standing(tx) if stone.kind == "erased"]
     facts = [HashedFact.from_json(data) for stone in stones for data in stone.body["facts"]]
     spans = [
         (clause.start, clause.end)
@@ -39,6 +40,8 @@ def returned(tx: Transaction, text: str) -> tuple[list[Span], str]:
         if fact.repeated_by(one)
         for clause in copied(reader, text, one, fact) or fact.place_in(one)
     ]
+    emptied = {mark for stone in stones for mark in stone.body.get("fields", ())}
+    spans += [(one.start, one.end) for mark, one in bare_fields(reader, memory) if mark in emptied]
     return spans, without(reader, text, spans) if spans else ""
 
 

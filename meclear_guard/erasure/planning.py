@@ -72,7 +72,7 @@ def request_returned(
     by_key = {core.ledger.hasher(scope).key(memory): memory for memory in memories}
     parts = {}
     for key, memory in by_key.items():
-        parts[key], _ = yield from core.ledger.read(scope, parting.returned, memory.text)
+        parts[key], _ = yield from core.ledger.read(scope, parting.returned, memory)
     return ErasureRequest((yield from stored_rows(core, scope)), list(by_key), parts=parts)
 
 

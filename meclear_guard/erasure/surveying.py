@@ -316,8 +316,32 @@ class Survey:
         banned = {key: "\n".join(self._taken[key]) for key in self.reasons if self._taken[key]}
         verbatim = {key for key, why in self.reasons.items() if whole or why != "requested"}
         self.stones: list[TombstoneRow] = tombstones.carve(
-            tx, self._reader, banned, self.id, "erased", verbatim=verbatim
+            tx,
+            self._reader,
+            banned,
+            self.id,
+            "erased",
+            verbatim=verbatim,
+            emptied=None if whole else self._emptied(),
         )
+
+    def _emptied(self) -> dict[str, list[str]]:
+        """By root, the JSON fields that go with it. They come back when it is stated again.
+
+        Of an object that goes whole, only the distinctive values: the others may be its labels.
+        """
+        reader, found = self._reader, defaultdict(list)
+        for key, taken in self._taken.items():
+            old, rest = self.every[key], self.rests.get(key)
+            kept = dict(tombstones.bare_fields(reader, rest)) if rest else {}
+            going = union(map(reader.words, taken))
+            for mark, one in tombstones.bare_fields(reader, old):
+                words = reader.words(value := old.text[one.start : one.end])
+                is_telling = rest or reader.distinctive(value)
+                if words and words <= going and is_telling and mark not in kept:
+                    told = (k for k in self.roots if words & reader.words(" ".join(self._taken[k])))
+                    found[key if key in self.roots else next(told, key)].append(mark)
+        return found
 
 
 def _latest(tx: Transaction, every: Mapping[str, MemoryRecord]) -> Collection[versions.Version]:

@@ -9,6 +9,7 @@ by having other words than the first. With no message, the memory's role and `cr
 an erased fact needs a time that the app has given, since a sync job's write looks new too.
 """
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -21,6 +22,7 @@ from meclear_guard.ledger.tombstones import Kind, TombstoneRow
 from meclear_guard.lineage.provenance import Provenance, message_key, tells
 from meclear_guard.lineage.setting import Setting, Source
 from meclear_guard.records import MemoryRecord, utc_now
+from meclear_guard.text.fields import Field, fields
 from meclear_guard.text.fingerprints import (
     Fingerprinter,
     HashedFact,
@@ -63,8 +65,12 @@ def carve(
     kind: Kind,
     *,
     verbatim: Collection[str] = (),
+    emptied: Mapping[str, Sequence[str]] | None = None,
 ) -> list[TombstoneRow]:
-    """A tombstone for each text, by key. A `verbatim` one keeps no hash of single words."""
+    """A tombstone for each text, by key. A `verbatim` one keeps no hash of single words.
+
+    `emptied` has, by key, the `bare_fields` that held the fact.
+    """
     now = utc_now()
     origins = defaultdict(list)
     for row in sources.of(tx, texts):
@@ -79,6 +85,7 @@ def carve(
             "passages": []
             if key in verbatim
             else [p for row in origins[key] for p in row.passages],
+            "fields": (emptied or {}).get(key, []),
             "messages": [row.message for row in origins[key]],
             "contents": [row.content for row in origins[key]],
         }
@@ -86,11 +93,21 @@ def carve(
     return rows
 
 
+def bare_fields(reader: Fingerprinter, memory: MemoryRecord) -> list[tuple[str, Field]]:
+    """Each JSON value, with a mark. "Paris" tells a fact only in its own field of its own row."""
+    root = fields(memory.text)
+    return [
+        (reader.digest(repr((memory.id, names, json.loads(memory.text[f.start : f.end])))), f)
+        for f in (root.leaves() if root else ())
+        for names in [[step for step in f.path if isinstance(step, str)]]
+    ]
+
+
 def reduce_to_verbatim(tx: Transaction) -> None:
     """Drop the hashes of single words from the scope's tombstones."""
     erased = [stone for stone in tombstones.standing(tx) if stone.kind == "erased"]
     tombstones.clear(tx)
-    dropped: dict[str, list[str]] = {"facts": [], "names": [], "passages": []}
+    dropped: dict[str, list[str]] = {"facts": [], "names": [], "passages": [], "fields": []}
     tombstones.add(tx, (replace(one, body={**one.body, **dropped}) for one in erased))
 
 
@@ -110,9 +127,11 @@ def consult(
     verdict.excused = roots - {stone.key for stone in stones}
     sound = [one for k, one in origin.parents.items() if k not in {h.subject for h in held}]
     digest, said = reader.digest(memory.text), reader.sentences(memory.text)
+    bare = {mark for mark, _ in bare_fields(reader, memory)} if stones else set()
     for stone in stones:
         facts = [HashedFact.from_json(data) for data in stone.body["facts"]]
         surely = digest == stone.body["text"] or repeats(facts, said)
+        surely |= not bare.isdisjoint(stone.body.get("fields", ()))
         if not surely and not _rewords(reader, stone, facts, memory, origin, setting):
             continue
         # A copy that came back and was erased has a tombstone too, which knows no message.

@@ -8,6 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from meclear_guard import ConflictError, MemoryGuard, Passage
 from meclear_guard.backends.store import StoreBackend
 from meclear_guard.judges.protocol import Ruling
+from meclear_guard.records import utc_now
 from tests.fakes import QUESTION, config, recalled, say
 
 HOME = ("memories", "ana")
@@ -74,6 +75,24 @@ def test_an_object_loses_just_the_field(guard, store, paris):
 
     assert guard.erase([paris], scope="ana").complete
     assert store.get(HOME, "row").value == {"content": {"city": "", "allergy": "shellfish"}}
+
+
+@pytest.mark.parametrize("root", ["fact", "row"])
+def test_an_object_loses_the_field_at_a_later_put_until_it_is_said_again(guard, store, paris, root):
+    wrapped, old = guard.wrap_store(store), {"city": "Paris", "allergy": "nuts"}
+    wrapped.put(HOME, "row", old)
+    guard.erase([paris if root == "fact" else "row"], scope="ana")
+
+    wrapped.put(HOME, "row", old | {"pet": "cat"})
+
+    allergy = "nuts" if root == "fact" else ""
+    assert store.get(HOME, "row").value == {"city": "", "allergy": allergy, "pet": "cat"}
+    if root == "fact":
+        wrapped.put(HOME, "forecast", {"city": "Paris", "sky": "clear"})
+        assert store.get(HOME, "forecast").value["city"] == "Paris"
+        guard.remember("User lives in Paris", scope="ana", created_at=utc_now())
+        wrapped.put(HOME, "row", old | {"pet": "dog"})
+        assert wrapped.get(HOME, "row").value == old | {"pet": "dog"}
 
 
 def test_the_rest_of_a_quarantined_memory_stays_out_of_use(guard, store, paris):
