@@ -105,14 +105,20 @@ def spread(
     kind: HoldKind = "quarantined",
     *,
     judged: Mapping[str, str] | None = None,
-    spared: Collection[str] = (),
 ) -> set[str]:
     """Hold the roots as `kind`, and quarantine what follows them. Returns the keys of both."""
-    found = reach(tx, roots, judged, spared)
-    for root, keys in found.keys.items():
-        holds.add(tx, (Hold(k, cause, root, kind if k == root else "quarantined") for k in keys))
-        holds.add(tx, (Hold(row.exchange, cause, root, "withdrawn") for row in echoes(tx, keys)))
+    found = reach(tx, roots, judged)
+    holds.add(tx, holds_for(tx, found, cause, kind))
     return found.all
+
+
+def holds_for(tx: Transaction, found: Reach, cause: str, kind: HoldKind) -> list[Hold]:
+    """What `spread` adds. It only reads."""
+    made = []
+    for root, keys in found.keys.items():
+        made += [Hold(k, cause, root, kind if k == root else "quarantined") for k in keys]
+        made += [Hold(row.exchange, cause, root, "withdrawn") for row in echoes(tx, keys)]
+    return made
 
 
 def inherit(tx: Transaction, key: str, parents: Collection[str], *, declared: bool = True) -> None:

@@ -119,8 +119,10 @@ def note_delete(core: Core, memories: Sequence[MemoryRecord], scope: str) -> Ste
         return
     turn = observe().turn
 
-    def change(tx: Transaction) -> None:
-        versions.note(tx, memories)
+    def below(tx: Transaction, keys: set[str]) -> object:
+        return set(edges.leaving(tx, keys, "derived", "carried", "seen", "shown"))
+
+    def look(tx: Transaction) -> tuple[list[Hold], set[str], object]:
         texts = {tx.key(memory): memory.text for memory in memories}
         children = {edge.child for edge in edges.leaving(tx, texts, "carried", "seen")}
         # An app that renames a key may write the new row first.
@@ -128,10 +130,20 @@ def note_delete(core: Core, memories: Sequence[MemoryRecord], scope: str) -> Ste
         renamed = {k for k, one in versions.by_key(tx, children).items() if one.memory.text in same}
         # An agent that merges two memories writes the new one and deletes the old in one turn.
         merged = {row.key for row in sources.of(tx, children) if turn and row.id == turn}
-        cascade.spread(tx, texts, _DELETION, "deleted", spared=merged | renamed)
-        events.add(tx, "deleted", memories=[memory.id for memory in memories])
+        found = cascade.reach(tx, texts, spared=merged | renamed)
+        return cascade.holds_for(tx, found, _DELETION, "deleted"), found.all, below(tx, found.all)
 
-    yield from core.ledger.write(scope, change)
+    def change(tx: Transaction, held: list[Hold], keys: set[str], basis: object) -> bool:
+        if basis != below(tx, keys):  # Something grew from them since the look.
+            return False
+        versions.note(tx, memories)
+        holds.add(tx, held)
+        events.add(tx, "deleted", memories=[memory.id for memory in memories])
+        return True
+
+    ledger = core.ledger
+    while not (yield from ledger.write(scope, change, *(yield from ledger.read(scope, look)))):
+        pass
 
 
 def _consult(tx: Transaction, write: _Write) -> Verdict:

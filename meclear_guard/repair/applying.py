@@ -106,25 +106,41 @@ def follow(tx: Transaction, docket: Docket, step: Callable[[Transaction, str], o
             step(tx, docket.repair_id)
 
 
+def adopt(tx: Transaction, id: str) -> Entry:
+    """The repair, with a correction of its own if it is a proposal of revision 0004."""
+    entry = results.load(tx, id)
+    repair, plan = entry.repair, entry.plan
+    is_bare = plan.store_correction and repair.correction and not repair.correction_id
+    if is_bare and repair.status in ("proposed", "shadow"):
+        record = outline(tx, answers.find(tx, repair.answer_id))
+        results.save(tx, entry := _with_correction(tx, entry, _as_said(tx, repair, record, plan)))
+    return entry
+
+
+def survey(tx: Transaction, entry: Entry, stored: Mapping[str, MemoryRecord]) -> Survey | None:
+    """What a repair that deletes would erase. `stored` holds the backend's rows by key."""
+    plan = entry.plan
+    roots = plan.keys_of(plan.quarantine.difference(plan.spans))
+    request = ErasureRequest(stored, roots, cascade.Judged({**plan.repeats}))
+    return Survey(tx, request, Fingerprinter(tx)) if roots else None
+
+
 def apply(
     tx: Transaction,
     id: str,
     suppress_for: timedelta,
     quarantine: Iterable[str] | None = None,
     suppress: Iterable[str] | None = None,
-    stored: Mapping[str, MemoryRecord] | None = None,
+    going: Survey | None = None,
 ) -> Entry:
-    """`stored` holds the backend's rows by key, for a repair that deletes. An edit deletes none."""
-    entry = results.load(tx, id)
+    """`going` is the `survey` of a repair that deletes."""
+    entry = adopt(tx, id)
     edited = quarantine is not None or suppress is not None
     if entry.repair.status in ("applied", "unchanged") and not edited:
         return entry
     _require(entry, "approved", "proposed", "shadow")
     record = outline(tx, answers.find(tx, entry.repair.answer_id))
     plan = _edited(entry.plan, quarantine, suppress) if edited else entry.plan
-
-    if plan.store_correction and entry.repair.correction and not entry.repair.correction_id:
-        entry = _with_correction(tx, entry, _as_said(tx, entry.repair, record, plan))
 
     read = None
     if correction_id := entry.repair.correction_id:
@@ -141,9 +157,8 @@ def apply(
         )
         plan = replace(plan, quarantine=plan.quarantine.difference(cutting))
     roots = plan.keys_of(plan.quarantine.difference(plan.spans))
-    if stored is not None and roots and not edited:
-        request = ErasureRequest(stored, roots, cascade.Judged({**plan.repeats}))
-        erasure = erasing.begin(tx, Survey(tx, request, Fingerprinter(tx)))
+    if going and roots:
+        erasure = erasing.begin(tx, going)
         holds.add(tx, [Hold(record.exchange, erasure, record.id, "withdrawn")])
         deleted = tasks.load(tx, erasure).receipt.erased
         repair = replace(entry.repair, deleted=deleted, receipt=erasure)

@@ -227,11 +227,15 @@ class Repairer:
         quarantine: Iterable[str] | None = None,
         suppress: Iterable[str] | None = None,
     ) -> Steps[Entry]:
-        deletes, id = entry.repair.action == "delete", entry.repair.id
-        stored = (yield from stored_rows(core, scope)) if deletes else None
+        ledger, id, going = self.core.ledger, entry.repair.id, None
+        # An edited approval deletes nothing.
+        if entry.repair.action == "delete" and quarantine is None and suppress is None:
+            stored = yield from stored_rows(core, scope)
+            entry = yield from ledger.write(scope, applying.adopt, id)
+            going = yield from ledger.read(scope, applying.survey, entry, stored)
         return (
-            yield from self.core.ledger.write(
-                scope, applying.apply, id, self.suppress_for, quarantine, suppress, stored
+            yield from ledger.write(
+                scope, applying.apply, id, self.suppress_for, quarantine, suppress, going
             )
         )
 
