@@ -74,6 +74,10 @@ def _costs(folder: Path, options: argparse.Namespace) -> None:
         for name, size, small, large in costs.run(folder)
     )
     _table("An erasure's CPU time", ["Size", "At that size", "At ten times"], rows)
+    names = "Bytes stored", "Texts read", "The guard's CPU, s", "The serializer's CPU, s"
+    sizes = zip(names, costs.thread(folder, 10), costs.thread(folder, 100), strict=True)
+    rows = ([name, f"{small:.3g}", f"{large / small:.1f}x"] for name, small, large in sizes)
+    _table("A thread that is rewritten", ["", "10 turns", "100 turns"], rows)
     row = [f"{1000 * seconds:.0f} ms" for seconds in costs.waits(folder)]
     _table("Another user's turn during erase_scope", ["Usual median", "Median", "Worst"], [row])
 

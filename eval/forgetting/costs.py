@@ -9,13 +9,16 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from langchain.agents import create_agent
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.store.memory import InMemoryStore
 
 from eval.forgetting.histories import USER, Script
 from meclear_guard import MemoryGuard
+from meclear_guard.erasure.traces import Traces
 
 Erase = Callable[[], object]
 
@@ -81,6 +84,39 @@ def run(folder: Path, scale: float = 1) -> Iterator[tuple[str, int, float, float
         yield name, size, times[0], times[1]
 
 
+def thread(folder: Path, turns: int) -> tuple[int, int, float, float]:
+    """Erases a fact of a thread's first message, so that every checkpoint is rewritten.
+
+    Returns the bytes stored, the texts read, and the CPU seconds of the guard and the serializer.
+    """
+    with _guard(folder / f"rewritten{turns}.db") as (guard, _):
+        guard.erase([guard.remember("User likes tea", scope="bo").id], scope="bo")
+        agent = _agent(guard, serde := _Metered())
+        for text in ("I live in Paris.", *(_prose(250, turn) for turn in range(1, turns))):
+            agent.invoke({"messages": [text]}, _config(USER, "long"))
+        id, stored = guard.remember("User lives in Paris", scope=USER).id, serde.size
+        with patch.object(Traces, "_spans", autospec=True, side_effect=Traces._spans) as read:
+            serde.seconds, start = 0, time.process_time()
+            guard.erase([id], scope=USER)
+            own = time.process_time() - start - serde.seconds
+    return stored, read.call_count, own, serde.seconds
+
+
+class _Metered(JsonPlusSerializer):
+    size, seconds = 0, 0.0
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        start, packed = time.process_time(), super().dumps_typed(obj)
+        self.seconds += time.process_time() - start
+        self.size += len(packed[1])
+        return packed
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        start, value = time.process_time(), super().loads_typed(data)
+        self.seconds += time.process_time() - start
+        return value
+
+
 def waits(folder: Path, size: int = 10_000) -> tuple[float, float, float]:
     """Another user's turn, in seconds: its usual median, and its median and worst meanwhile."""
     with _guard(folder / "waits.db") as (guard, store):
@@ -107,8 +143,8 @@ def _guard(path: Path) -> Iterator[tuple[MemoryGuard, InMemoryStore]]:
         yield guard, store
 
 
-def _agent(guard: MemoryGuard) -> Any:
-    saver = guard.wrap_checkpointer(InMemorySaver())
+def _agent(guard: MemoryGuard, serde: JsonPlusSerializer | None = None) -> Any:
+    saver = guard.wrap_checkpointer(InMemorySaver(serde=serde))
     return create_agent(
         Script(lines=["Done."]), middleware=[guard.middleware()], checkpointer=saver
     )

@@ -49,6 +49,8 @@ class Walk:
         return result
 
     def _value(self, value: Any, typed: bool) -> Any:
+        if isinstance(value, BaseMessage):  # First, since a long thread is little else.
+            return self._message(value)
         if isinstance(value, Enum | PurePath) or type(value) is int:
             # No other value would be of its type, so it is only looked at.
             text = str(value.value if isinstance(value, Enum) else value)
@@ -73,8 +75,6 @@ class Walk:
             if len(items) == len(value) and all(a is b for a, b in zip(items, value, strict=True)):
                 return value
             return getattr(type(value), "_make", type(value))(items)
-        if isinstance(value, BaseMessage):
-            return self._message(value)
         return self._object(value, typed)
 
     def _message(self, message: BaseMessage) -> Any:

@@ -43,3 +43,9 @@ def test_the_facts_own_message_is_cut_and_no_bystander(tmp_path):
 
 def test_each_cost_is_measured_at_two_sizes(tmp_path):
     assert [name for name, *_ in costs.run(tmp_path, 0.006)] == list(costs.CASES)
+
+
+def test_a_threads_messages_are_read_once_however_many_checkpoints_have_them(tmp_path):
+    (stored, read, *_), (more_stored, more_read, *_) = (costs.thread(tmp_path, n) for n in (3, 12))
+
+    assert 1 < more_read / read <= 4 < more_stored / stored
