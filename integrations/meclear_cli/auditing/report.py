@@ -56,6 +56,7 @@ GROUPS = (
             "proposal": "An unconfirmed change to",
         },
     ),
+    Group("suspects", "Possible orders", {"suspect": "An order, or a harmless request."}),
     Group("duplicates", "Duplicates", {"duplicate": "Stored again as"}),
 )
 _GROUP_OF = {kind: group for group in GROUPS for kind in group.kinds}
