@@ -1,4 +1,7 @@
-"""Splits Markdown, or a pasted list, into memories."""
+"""Splits Markdown, or a pasted list, into memories.
+
+A heading that tells sections apart goes before the text: "Dislikes: coffee".
+"""
 
 import re
 from textwrap import dedent

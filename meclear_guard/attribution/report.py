@@ -57,8 +57,9 @@ class Diagnosis:
             diagnosis of a recorded answer looks inside memories.
         answer: The answer without `cleared`, if a replay gave one.
         structure: How the blamed memories work together.
-        scores: A score for every memory. Higher is guiltier.
-        confidence: From 0 to 1, how well the deciding replays support the verdict.
+        scores: A score for every memory: above 2 for `cleared`, above 1 for the rest of `blamed`.
+        confidence: From 0 to 1, how well the deciding replays support the verdict, if the judge
+            made no error.
         evidence: Every replay, in order.
         replays: Calls of the answerer, failed and repeated ones included.
         judge_calls: Model calls of the judge.

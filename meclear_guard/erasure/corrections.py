@@ -1,6 +1,9 @@
 """The erased text that corrections hold: in messages, denied claims, facts and JSON values.
 
-A cut always stays, so that an erasure never brings a false claim back.
+A cut always stays, so that an erasure never brings a false claim back. Erasing the false memory
+takes the message and the denied claim. The new fact loses a clause that only denies an erased name,
+and is a mention if it has the name elsewhere. Erasing the fact takes the message, the fact and the
+values that it gave to JSON fields. A pending message is still read, without the erased words.
 """
 
 from collections import defaultdict
