@@ -64,7 +64,7 @@ def test_subgraphs_writes_and_a_pending_interrupt_are_rewritten_and_go_on(guard,
         return {"notes": ["User lives in Paris"], "last": "User lives in Paris"}
 
     def ask(state):
-        return {"notes": [interrupt("Do you live in Paris? Go on?")]}
+        return {"notes": [interrupt("You live in Paris. Go on?")]}
 
     inner = StateGraph(State).add_sequence([read, ask]).add_edge(START, "read").compile()
     outer = StateGraph(State).add_node("inner", inner).add_edge(START, "inner")
@@ -77,7 +77,7 @@ def test_subgraphs_writes_and_a_pending_interrupt_are_rewritten_and_go_on(guard,
     assert "Paris" not in everything(saver)
     after = [(one.config, one.parent_config, len(one.pending_writes)) for one in saver.list(None)]
     assert sorted(map(repr, after)) == sorted(map(repr, shape))
-    assert [one.value for one in graph.get_state(config()).interrupts] == ["[erased]? Go on?"]
+    assert [one.value for one in graph.get_state(config()).interrupts] == ["[erased]. Go on?"]
     assert graph.invoke(Command(resume="yes"), config())["notes"][-2:] == ["[erased]", "yes"]
 
 
