@@ -5,15 +5,11 @@ from collections.abc import Iterable
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from langchain_core import exceptions
-
 from meclear_guard.steps import Steps, pause
 
 _RETRIES = 3
 _LONGEST_WAIT = 60.0
 _BUSY = (429, 503, 529)
-# Older versions of LangChain have no such class, and its Bedrock client raises botocore's own.
-_RATE_LIMIT = getattr(exceptions, "ModelRateLimitError", ())
 
 
 def wait_out(
@@ -38,6 +34,10 @@ def wait_out(
 
 def retry_after(error: Exception, attempt: int) -> float | None:
     """Seconds to wait after a rate limit or an overload, or `None` for any other error."""
+    from langchain_core import exceptions  # `diagnose` alone is not to load LangChain.
+
+    # Older versions of LangChain have no such class, and its Bedrock client raises botocore's own.
+    rate_limit = getattr(exceptions, "ModelRateLimitError", ())
     if getattr(error, "code", None) == "insufficient_quota":  # A 429 that no waiting ends.
         return None
     # LangChain raises its errors for Google from those of the SDK.
@@ -49,7 +49,7 @@ def retry_after(error: Exception, attempt: int) -> float | None:
                 return max(0.0, read(asked))
             except (TypeError, ValueError):
                 continue
-    return 2.0**attempt if isinstance(error, _RATE_LIMIT) or status in _BUSY else None
+    return 2.0**attempt if isinstance(error, rate_limit) or status in _BUSY else None
 
 
 def _response(error: BaseException | None) -> tuple[Any, dict[str, str]] | None:
