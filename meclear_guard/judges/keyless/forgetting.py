@@ -2,10 +2,11 @@
 
 import re
 
+from meclear_guard.judges.keyless.parts import subject_of
 from meclear_guard.judges.keyless.rulings import Measures, nearness
 from meclear_guard.judges.keyless.scene import Part
 from meclear_guard.judges.protocol import Judge
-from meclear_guard.judges.words.claims import is_exact, read, terms
+from meclear_guard.judges.words.claims import Words, is_exact, read, terms
 from meclear_guard.judges.words.voice import plainly
 from meclear_guard.steps import Steps
 from meclear_guard.text import distance
@@ -36,11 +37,20 @@ def named_by(
         <= part.words | terms(f"{plainly(part.voiced)} {part.claim.statement}")
     ]
     if found or not isinstance(judge, Measures):
-        return found
+        return [part for part in found if whole or not _only_qualifies(words, part)] or found
     parts = [part for part in parts if exact <= terms(part.claim.statement)]
     scores = yield from nearness(judge, topic, [part.claim.statement for part in parts])
     least = max(_NEAR / (1 + bool(exact)), max(scores, default=0) - _MARGIN)
     return [part for part, score in zip(parts, scores, strict=True) if score >= least]
+
+
+def _only_qualifies(words: Words, part: Part) -> bool:
+    """As "salary" does in "User's salary review is on 3 May", which is about a review.
+
+    "Email address" has the same form, so such a part is still taken where no other is named.
+    """
+    *before, head = map(terms, subject_of(part.claim.statement).split() or [""])
+    return bool(before and before[-1] & words and head and not head & words)
 
 
 def _may_be_meant(topic: str, part: Part) -> bool:

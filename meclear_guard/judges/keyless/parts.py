@@ -48,7 +48,7 @@ _ROLE_AND_MORE = re.compile(
 _ADJECTIVE = re.compile(r"[a-z]+(?:ic|[ae]nt|ive|ing|fraid|fond) (?:to|in|of|at) ")
 _RELATIVE = re.compile(r", (?:who|which|where) (?P<said>[^,]+)(?:, |$)")
 _ANTECEDENT = re.compile(r"(?:[A-Z][\w-]* ?)+$|[\w-]+$")
-_COMPANY = re.compile(r" with (?=(?:my|our|his|her|their|an?|two|three) )")
+_COMPANY = re.compile(r" with (?=(?:my|our|his|her|their|an?|two|three) |[A-Z][a-z])")
 _HEAD = re.compile(rf".*(?:\b(?:{_PREPOSITION}|is|are)|:) (?=\S)")
 _VERB_AFTER = re.compile(rf" ?{_ADVERBS}\S+ ")
 _LIST = re.compile(r",? and |, ")

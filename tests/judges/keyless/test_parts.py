@@ -27,6 +27,10 @@ CASES = {
         "User lives in Paris": "User lives with her husband Tom.",
         "User lives with her husband Tom": "User lives in Paris.",
     },
+    "User lives in Paris with Emil.": {
+        "User lives in Paris": "User lives with Emil.",
+        "User lives with Emil": "User lives in Paris.",
+    },
     "User, who is allergic to nuts, lives in Paris.": {
         "User is allergic to nuts": "User lives in Paris.",
         "User lives in Paris": "User, who is allergic to nuts.",

@@ -197,6 +197,28 @@ def test_only_the_part_that_is_named_is_forgotten(reader):
     assert [(change.forget, change.fact) for change in reading.changes] == [(True, "")]
 
 
+def test_a_topic_spares_a_thing_that_is_only_called_after_it(reader):
+    rests = {
+        "User's salary is 61,000 euros.": "",
+        "User's salary at Acme was 50,000 euros.": "",
+        "User's salary review is on 3 May.": "User's salary review is on 3 May.",
+    }
+
+    reading = read(reader, rests, (), "Please delete what you know about my salary")
+
+    assert {text: left(text, reading) for text in rests} == rests
+
+
+@pytest.mark.parametrize("talk", [(), WHERE])
+@pytest.mark.parametrize("company", ["her son Emil", "Emil"])
+def test_a_move_leaves_the_company(reader, talk, company):
+    memory = f"User lives in Paris with {company}."
+
+    reading = read(reader, [memory], talk, "No, I moved to Oslo.")
+
+    assert left(memory, reading) == f"User lives with {company}."
+
+
 def test_echoes_are_located_and_look_alikes_are_not(reader):
     echoes = {"Lives in Paris and keeps bees": "keeps bees", '{"city": "Paris"}': '{"city": ""}'}
     others = ["User's sister lives in Paris.", "User loves Paris.", "User used to live in Paris."]
