@@ -44,6 +44,18 @@ class Standing:
         passed = self.facts.passed.get(self.amendments[id].fact or "")
         return passed.shown if passed else None
 
+    def untold(self, ids: Iterable[str], told: Collection[str]) -> list[str]:
+        """Without those whose fact is told already. Two threads may make one correction at once."""
+
+        def saying(id: str) -> object:
+            fact = self.fact(id) if id in self.amendments else None
+            return (fact.text, fact.author, tuple(fact.purposes)) if fact else id
+
+        first: dict[object, str] = {}
+        for id in (*told, *ids):
+            first.setdefault(saying(id), id)
+        return [id for id in first.values() if id not in told]
+
     def ranked(self, text: str) -> list[str]:
         """Every id: the anchored, then by the words shared with the text, then the newest."""
         words = content_words(text)
@@ -152,7 +164,7 @@ def facts_near(
         if is_anothers and not content_words(one.author) & content_words(question):
             continue
         if fact and fact.serves(purpose) and not (as_of and as_of < one.created_at):
-            chosen.append(fact)
+            chosen += [fact] if standing.untold([id], [other.id for other in chosen]) else []
     return chosen
 
 
@@ -176,7 +188,7 @@ def in_rows(
             continue
         edits, dates = [], []
         for hold in held:
-            ids = [id for id in standing.successors([hold.origin]) if id not in told]
+            ids = standing.untold(standing.successors([hold.origin]), told)
             facts = [fact for fact in map(standing.fact, ids) if fact and fact.serves(purpose)]
             first, *rest = edits_of(hold, stored)
             edits += [first._replace(fact=_worded(facts, stored, held)), *rest]
@@ -193,7 +205,7 @@ def written_out(standing: Standing, stored: MemoryRecord, held: Iterable[Hold]) 
     """The text with these holds' cuts made and their facts in place."""
     edits, told, held = [], set[str](), list(held)
     for hold in held:
-        ids = [id for id in standing.successors([hold.origin]) if id not in told]
+        ids = standing.untold(standing.successors([hold.origin]), told)
         told.update(ids)
         # Whoever may read the row must be allowed the fact.
         facts = [

@@ -13,6 +13,7 @@ from meclear_guard.errors import ModelError
 from meclear_guard.gate import Passed, gate
 from meclear_guard.judges.reading import Change, Hearing, Line, Note
 from meclear_guard.ledger import Transaction, answers, corrections, edges
+from meclear_guard.log import carry_on
 from meclear_guard.records import MemoryRecord
 from meclear_guard.steps import Steps
 from meclear_guard.text.cuts import Edit, parts
@@ -73,6 +74,15 @@ def study(
         yield from locate(core, scope, hunt, most_calls - 1, again)
     if hunt.failed:
         raise ModelError("The judge failed to read it.")
+    # With no cut and no fact to show, nothing would be left of such a change.
+    if any(
+        missed and not cuts and not change.fact
+        for change, cuts, missed in zip(hunt.changes, hunt.cuts, hunt.missed, strict=True)
+    ):
+        error = ModelError("The judge quoted words that are not in the memory.")
+        if not (hunt.keys or taken_back or any(change.fact for change in hunt.changes)):
+            raise error
+        carry_on(f"a part of the correction {docket.id!r} was not made", error)
     docket = replace(docket, taken_back=taken_back, unexplained=unexplained)
     return (yield from core.ledger.read(scope, concluded, docket, hunt))
 

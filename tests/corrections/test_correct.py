@@ -50,6 +50,40 @@ async def test_it_runs_async_on_either_database(store, any_ledger, judge):
         assert served(guard) == [NOTE]
 
 
+def test_a_request_to_forget_that_is_misquoted_twice_stays_pending(store, ledger):
+    quote = {"memory": 1, "words": "resides in Paris"}
+    change = {"denied": "Lives in Paris", "forget": True, "cut": [quote]}
+    judge = reader(
+        lambda case: {"said": case["message"], "changes": [change]}, lambda case: {"cut": [quote]}
+    )
+    store.put(HOME, "notes", {"content": NOTE})
+    with MemoryGuard(store, ledger=ledger, judge=judge, screening=False) as guard:
+        with pytest.warns(GuardWarning, match="to be read later"):
+            assert guard.correct("Forget where I live.", scope="ana").status == "pending"
+        quote["words"] = "Lives in Paris"
+        assert guard.correct("Forget where I live.", scope="ana").status == "applied"
+        assert served(guard) == [LEFT]
+
+
+def test_one_correction_that_is_made_twice_at_once_is_shown_once(store, ledger):
+    messages, made = [f"{MOVED} | "], []
+
+    def overtaken(case):
+        if messages:
+            made.append(guard.correct(messages.pop(), scope="ana"))
+        return scripted.read(case)
+
+    store.put(HOME, "notes", {"content": NOTE})
+    with MemoryGuard(store, ledger=ledger, judge=reader(overtaken), screening=False) as guard:
+        assert guard.correct(MOVED, scope="ana").status == made[0].status == "applied"
+
+        assert served(guard) == ["Lives in Oslo", LEFT]
+        row = guard.wrap_store(store).get(HOME, "notes").value
+        assert row == {"content": NOTE.replace("Paris", "Oslo")}
+        guard.undo(made[0].id, scope="ana")
+        assert served(guard) == ["Lives in Oslo", LEFT]
+
+
 def test_every_echo_is_cut_and_the_fact_is_shown_once_beside_k_memories(guard, store):
     for number in range(45):
         store.put(HOME, f"echo{number}", {"content": "Lives in Paris"})
