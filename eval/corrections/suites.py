@@ -12,8 +12,8 @@ from eval.once.stories import HEALTHY, read_stories
 from meclear_guard.errors import ModelError
 from meclear_guard.judges import reader_of, resolve_judge
 from meclear_guard.judges.chat_reader import ChatReader
-from meclear_guard.judges.local.premises import statement
 from meclear_guard.judges.reading import Hearing, Line, Note, Reading
+from meclear_guard.judges.words.premises import statement
 from meclear_guard.local.chat_model import LocalChatModel
 from meclear_guard.local.language import is_english
 from meclear_guard.records import utc_now

@@ -9,13 +9,13 @@ from meclear_guard.judges.keyless.message import Message
 from meclear_guard.judges.keyless.rulings import nearness, yeses
 from meclear_guard.judges.keyless.scene import Exchange, Part, voiced, wordings
 from meclear_guard.judges.keyless.wording import in_full, is_denial, stands_alone, swapped, value_in
-from meclear_guard.judges.local.premises import spans_of
 from meclear_guard.judges.protocol import Judge
 from meclear_guard.judges.questions import Overrides, Refutes, Restates
 from meclear_guard.judges.words.claims import CHATTER, read, terms
 from meclear_guard.judges.words.correcting import TRIMMINGS
 from meclear_guard.judges.words.facts import about_others, read_fact
 from meclear_guard.judges.words.falsehood import ADDS_OR_REDIRECTS
+from meclear_guard.judges.words.premises import spans_of
 from meclear_guard.local.language import is_english
 from meclear_guard.steps import Steps
 

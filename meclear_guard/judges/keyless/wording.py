@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from meclear_guard.judges.keyless.parts import subject_of
-from meclear_guard.judges.local.premises import statement
 from meclear_guard.judges.words import cues
 from meclear_guard.judges.words.claims import CHATTER, MONTHS, read, terms
 from meclear_guard.judges.words.facts import read_fact
+from meclear_guard.judges.words.premises import statement
 from meclear_guard.judges.words.voice import written_out
 from meclear_guard.local.language import is_english
 

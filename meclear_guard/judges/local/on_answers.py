@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from meclear_guard.judges.local.inference import Infer, with_inference
-from meclear_guard.judges.local.premises import part_with, spans_of, statement
 from meclear_guard.judges.protocol import Question, Ruling, Verdict
 from meclear_guard.judges.questions import Agrees, Refutes, Repeats
 from meclear_guard.judges.words import by_words
 from meclear_guard.judges.words.claims import claim, gist, is_exact, options, read, terms
 from meclear_guard.judges.words.complaints import denied, told
+from meclear_guard.judges.words.premises import part_with, spans_of, statement
 from meclear_guard.judges.words.restating import qualifies, tells_of_the_past
 from meclear_guard.judges.words.voice import first_person
 from meclear_guard.local.language import is_english

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from meclear_guard.judges.local.inference import Infer, with_inference
-from meclear_guard.judges.local.premises import as_the_user, part_with, parts, statement
 from meclear_guard.judges.protocol import Question, Ruling, Verdict
 from meclear_guard.judges.questions import Corrects, Restates
 from meclear_guard.judges.words import by_words, cues
 from meclear_guard.judges.words.claims import CHATTER, is_exact, read, terms
 from meclear_guard.judges.words.correcting import TRIMMINGS, asserted, own_clauses, statements
+from meclear_guard.judges.words.premises import as_the_user, part_with, parts, statement
 from meclear_guard.judges.words.restating import disowns, qualifies, tells_of_the_past
 from meclear_guard.judges.words.voice import first_person
 from meclear_guard.local.language import is_english

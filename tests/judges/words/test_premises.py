@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meclear_guard.judges.local.premises import part_with, spans_of, statement
 from meclear_guard.judges.words.claims import terms
+from meclear_guard.judges.words.premises import part_with, spans_of, statement
 
 
 @pytest.mark.parametrize(
