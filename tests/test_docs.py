@@ -29,7 +29,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8")
     namespace = {"__name__": "__main__"}
-    if page.name != "README.md":  # That one runs exactly as written.
+    if page.name not in ("README.md", "tutorial.md"):  # These run exactly as written.
         namespace |= {"model": FakeModel(respond=first_memory), "tools": []}
     for block in BLOCK.finditer(text):
         padding = "\n" * text.count("\n", 0, block.start(1))  # A failure then names its own line.
