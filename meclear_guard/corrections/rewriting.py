@@ -91,7 +91,13 @@ def lifting(
     held = yield from core.ledger.read(scope, _memories, keys)
     try:
         stored = yield from _stored(core, scope, held)
-    except NoStoreError as error:
+    except BackendError as error:
+        # An agent may have the backend to itself. Only a known rewrite is worth refusing for.
+        known = yield from core.ledger.read(scope, versions.by_id, [one.id for one in held])
+        latest = {one.memory.id: one.memory.text for one in known}
+        is_rewritten = any(latest[one.id] != one.text for one in held)
+        if is_rewritten and not isinstance(error, NoStoreError):
+            raise
         carry_on("nothing was put back into rewritten values", error)
         stored = []
     current = {(one.id, one.text) for one in stored}
