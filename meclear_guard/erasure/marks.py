@@ -9,24 +9,22 @@ from meclear_guard.erasure.traces import PASSAGE, field_mark, span_of
 from meclear_guard.ledger import Transaction, edges, sources, versions
 from meclear_guard.ledger.answers import AnswerRow
 from meclear_guard.ledger.sources import SourceRow
+from meclear_guard.lineage.tombstones import has_values, stands_alone
 from meclear_guard.text.fields import fields
 from meclear_guard.text.fingerprints import Fingerprinter, HashedClause, HashedFact, union
-
-_FEWEST_WORDS = 3
 
 
 def of_claims(reader: Fingerprinter, claims: Sequence[str]) -> dict[str, Any]:
     """The marks for `Traces` that follow from the erased texts alone."""
     roots, copies, named, verbatim = [], [], set(), set()
     for text in claims:
-        facts, is_json = reader.facts(text), bool(fields(text))
+        facts, is_bare = reader.facts(text), has_values(reader, text)
         roots += facts
-        # A JSON value such as "New York" says nothing without its field.
-        copies += [f for f in facts if not is_json or f.personal or len(f.words) >= _FEWEST_WORDS]
+        copies += [f for f in facts if not is_bare or stands_alone(f)]
         if not facts:  # A question, or symbols alone, is found word for word.
             spans = map(span_of, reader.sentences(text))
             named |= {PASSAGE + reader.digest(text[start:end]) for start, end in spans}
-        if text.strip() and not is_json:
+        if text.strip() and not is_bare:
             verbatim.add(reader.digest(text))
     return {
         "roots": [fact.to_json() for fact in roots],

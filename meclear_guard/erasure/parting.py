@@ -7,10 +7,10 @@ from meclear_guard.erasure.traces import Span, copied
 from meclear_guard.gate import edits_of
 from meclear_guard.ledger import Transaction, edges, holds, sources, tombstones, versions
 from meclear_guard.ledger.edges import Edge
-from meclear_guard.lineage.tombstones import bare_fields
+from meclear_guard.lineage.tombstones import bare_fields, certain_facts
 from meclear_guard.records import MemoryRecord
 from meclear_guard.text.cuts import Edit, cut
-from meclear_guard.text.fingerprints import Fingerprinter, HashedFact
+from meclear_guard.text.fingerprints import Fingerprinter
 from meclear_guard.text.sentences import clauses
 
 
@@ -32,7 +32,7 @@ def returned(tx: Transaction, memory: MemoryRecord) -> tuple[list[Span], str]:
     """Where a new text repeats an erased fact, and what is left without that."""
     reader, text = Fingerprinter(tx), memory.text
     stones = [stone for stone in tombstones.standing(tx) if stone.kind == "erased"]
-    facts = [HashedFact.from_json(data) for stone in stones for data in stone.body["facts"]]
+    facts = [fact for stone in stones for fact in certain_facts(reader, stone, memory)]
     spans = [
         (clause.start, clause.end)
         for one in reader.sentences(text)

@@ -1,5 +1,6 @@
 """Works out from the ledger what an erasure takes. It only reads."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -323,6 +324,11 @@ class Survey:
             "erased",
             verbatim=verbatim,
             emptied=None if whole else self._emptied(),
+            homes={
+                key: one.id
+                for key, one in self.texts.items()
+                if tombstones.has_values(self._reader, one.text)
+            },
         )
 
     def _emptied(self) -> dict[str, list[str]]:
@@ -330,7 +336,7 @@ class Survey:
 
         Of an object that goes whole, only the distinctive values: the others may be its labels.
         """
-        reader, found = self._reader, defaultdict(list)
+        reader, found = self._reader, defaultdict[str, list[str]](list)
         for key, taken in self._taken.items():
             old, rest = self.every[key], self.rests.get(key)
             kept = dict(tombstones.bare_fields(reader, rest)) if rest else {}
@@ -340,7 +346,10 @@ class Survey:
                 is_telling = rest or reader.distinctive(value)
                 if words and words <= going and is_telling and mark not in kept:
                     told = (k for k in self.roots if words & reader.words(" ".join(self._taken[k])))
-                    found[key if key in self.roots else next(told, key)].append(mark)
+                    sole = (
+                        [] if rest else [tombstones.sole_field(reader, old.id, json.loads(value))]
+                    )
+                    found[key if key in self.roots else next(told, key)] += [mark, *sole]
         return found
 
 

@@ -33,6 +33,7 @@ from meclear_guard.text.fingerprints import (
 )
 
 _RETRACTS = re.compile(r"\b(?:forget|delete|erase|remove)\b(?<!n't forget)(?<!not forget)", re.I)
+_FEWEST_WORDS = 3
 
 
 @dataclass
@@ -66,10 +67,12 @@ def carve(
     *,
     verbatim: Collection[str] = (),
     emptied: Mapping[str, Sequence[str]] | None = None,
+    homes: Mapping[str, str] | None = None,
 ) -> list[TombstoneRow]:
     """A tombstone for each text, by key. A `verbatim` one keeps no hash of single words.
 
-    `emptied` has, by key, the `bare_fields` that held the fact.
+    `emptied` has, by key, the `bare_fields` that held the fact. `homes` has the id of each row
+    that `has_values`.
     """
     now = utc_now()
     origins = defaultdict(list)
@@ -86,11 +89,40 @@ def carve(
             if key in verbatim
             else [p for row in origins[key] for p in row.passages],
             "fields": (emptied or {}).get(key, []),
+            "home": reader.digest(homes[key]) if homes and key in homes else None,
             "messages": [row.message for row in origins[key]],
             "contents": [row.content for row in origins[key]],
         }
         rows.append(TombstoneRow(key, cause, kind, body, now))
     return rows
+
+
+def stands_alone(fact: HashedFact) -> bool:
+    """Of a fact in JSON. A value such as "New York" says nothing without its field."""
+    return fact.personal or len(fact.words) >= _FEWEST_WORDS
+
+
+def is_a_name(reader: Fingerprinter, text: str) -> bool:
+    """A row with one string is read as that string, which may be no more than "Paris"."""
+    is_named = text.istitle() and bool(reader.distinctive(text)) and not reader.codes(text)
+    return is_named and not any(map(stands_alone, reader.facts(text)))
+
+
+def has_values(reader: Fingerprinter, text: str) -> bool:
+    return bool(fields(text)) or is_a_name(reader, text)
+
+
+def certain_facts(
+    reader: Fingerprinter, stone: TombstoneRow, memory: MemoryRecord
+) -> list[HashedFact]:
+    """Those that would be the same fact in this memory."""
+    facts = map(HashedFact.from_json, stone.body["facts"])
+    is_home = _is_home(reader, stone, memory)
+    return [fact for fact in facts if is_home or stands_alone(fact)]
+
+
+def _is_home(reader: Fingerprinter, stone: TombstoneRow, memory: MemoryRecord) -> bool:
+    return not (home := stone.body.get("home")) or home == reader.digest(memory.id)
 
 
 def bare_fields(reader: Fingerprinter, memory: MemoryRecord) -> list[tuple[str, Field]]:
@@ -101,6 +133,11 @@ def bare_fields(reader: Fingerprinter, memory: MemoryRecord) -> list[tuple[str, 
         for f in (root.leaves() if root else ())
         for names in [[step for step in f.path if isinstance(step, str)]]
     ]
+
+
+def sole_field(reader: Fingerprinter, id: str, value: object) -> str:
+    """The mark of a row that has only this value, and so is read without the field's name."""
+    return reader.digest(repr((id, value)))
 
 
 def reduce_to_verbatim(tx: Transaction) -> None:
@@ -128,9 +165,13 @@ def consult(
     sound = [one for k, one in origin.parents.items() if k not in {h.subject for h in held}]
     digest, said = reader.digest(memory.text), reader.sentences(memory.text)
     bare = {mark for mark, _ in bare_fields(reader, memory)} if stones else set()
+    bare.add(sole_field(reader, memory.id, memory.text))
     for stone in stones:
         facts = [HashedFact.from_json(data) for data in stone.body["facts"]]
-        surely = digest == stone.body["text"] or repeats(facts, said)
+        surely = digest == stone.body["text"] and (
+            _is_home(reader, stone, memory) or not is_a_name(reader, memory.text)
+        )
+        surely |= repeats(certain_facts(reader, stone, memory), said)
         surely |= not bare.isdisjoint(stone.body.get("fields", ()))
         if not surely and not _rewords(reader, stone, facts, memory, origin, setting):
             continue

@@ -11,6 +11,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from pydantic import BaseModel, HttpUrl
 
+from meclear_guard import GuardWarning
 from tests.erasure.test_traces import traces
 from tests.fakes import config
 
@@ -83,3 +84,23 @@ def test_a_row_that_is_put_again_does_not_become_the_newest(guard, store):
 
     assert store.get(NAMESPACE, "old").value["at"] == "[erased]"
     assert guard.recall("favourite colour", scope="ana") == [before]
+
+
+@pytest.mark.parametrize("value", ["Paris", "New York", "Paris, France"])
+@pytest.mark.parametrize("more", [{}, {"name": "Ana Berg", "note": "User keeps bees"}])
+def test_a_value_of_an_erased_row_is_stopped_in_that_row_alone(guard, store, value, more):
+    wrapped, trip = guard.wrap_store(store), {"trip": {"to": value}}
+    graph = StateGraph(dict).add_node("n", lambda state: state).add_edge(START, "n")
+    agent = graph.compile(guard.wrap_checkpointer(InMemorySaver()))
+    agent.invoke(trip, config())
+    wrapped.put(NAMESPACE, "profile", {"about": value, **more})
+
+    guard.erase(["profile"], scope="ana")
+    wrapped.put(NAMESPACE, "trip", trip)
+    with pytest.warns(GuardWarning, match="repeats an erased one"):
+        wrapped.put(NAMESPACE, "profile", {"about": value})
+    wrapped.put(NAMESPACE, "profile", {"about": value, "music": "jazz"})
+
+    assert wrapped.get(NAMESPACE, "trip").value == trip
+    assert agent.get_state(config()).values == trip
+    assert store.get(NAMESPACE, "profile").value == {"about": "", "music": "jazz"}
