@@ -52,9 +52,9 @@ class Core:
                 raise
             note_failure("going on unguarded", error)
 
-    def within(self, seconds: float | None) -> "Core":
+    def within(self, seconds: float | None, *, own: bool = False) -> "Core":
         """The same, but it waits no longer for the backend."""
-        return replace(self, storage=self.storage.within(seconds)) if seconds else self
+        return replace(self, storage=self.storage.within(seconds, own=own)) if seconds else self
 
     def degrade(self, what: str, error: Exception) -> None:
         """For a failed read in an agent's turn, which goes on unless told not to."""

@@ -33,8 +33,8 @@ from meclear_guard.repair.trial import Limits
 from meclear_guard.steps import Steps, start
 from meclear_guard.tracing import quiet
 
-# Of a turn's twelve calls, two are kept for new memories that its recalls have to check.
 STORE_SECONDS = 30
+# Of a turn's twelve calls, two are kept for new memories that its recalls have to check.
 _MOST_CALLS = 10
 
 
@@ -69,7 +69,8 @@ class Turn:
             yield from self.prepare()
 
     def prepare(self) -> Steps[None]:
-        self._core = self.repairer.core.within(STORE_SECONDS)  # for the reading that follows too
+        # The limit is for the reading that follows too.
+        self._core = self.repairer.core.within(STORE_SECONDS, own=True)
         with quiet(), self._waited("prepare"):
             self.draft = yield from prepare(self._core, self._given)
 

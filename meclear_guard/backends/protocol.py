@@ -64,11 +64,16 @@ class Storage:
         self.can_update = "update" in self.capabilities or isinstance(backend, StoreBackend)
         self.text = backend.text if isinstance(backend, StoreBackend) else None
         self._deadline: float | None = None
+        self._unused = 0.0
 
-    def within(self, seconds: float) -> "Storage":
-        """A view whose calls fail if they are still under way so long from now."""
+    def within(self, seconds: float, *, own: bool = False) -> "Storage":
+        """A view whose calls fail if they are still under way so long from now.
+
+        With `own` they must also have taken so long themselves, which a slow model does not affect.
+        """
         hurried = copy(self)
         hurried._deadline = time.monotonic() + seconds
+        hurried._unused = seconds if own else 0.0
         return hurried
 
     def search(self, query: str, scope: str, limit: int) -> Steps[list[MemoryRecord]]:
@@ -135,8 +140,9 @@ class Storage:
         return self._named(name, call(run, twin and (lambda: twin(*args, **kwargs))))
 
     def _named(self, name: str, steps: Steps[T]) -> Steps[T]:
+        start = time.monotonic()
         if self._deadline is not None:
-            steps = by(max(self._deadline, time.monotonic() + _LEAST_WAIT), steps)
+            steps = by(max(self._deadline, start + max(self._unused, _LEAST_WAIT)), steps)
         try:
             return (yield from steps)
         except GuardError:
@@ -146,6 +152,8 @@ class Storage:
             raise BackendError(
                 f"The memory backend's {name} raised {type(error).__name__}."
             ) from error
+        finally:
+            self._unused -= time.monotonic() - start
 
 
 def _capabilities(backend: Backend) -> frozenset[str]:

@@ -1,4 +1,5 @@
 import json
+import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
@@ -136,15 +137,19 @@ def test_calls_are_those_that_the_endpoint_got(run, endpoint, tmp_path):
 
 
 def test_a_rerun_asks_nothing_and_a_replay_asks_the_same(run, endpoint, tmp_path):
+    def requests():
+        """But for the time of day, which a correction's line shows."""
+        return sorted(re.sub(r"\d\dh\d\dm\d\ds", "", json.dumps(one)) for one in endpoint.requests)
+
     arms = ("--arms", "none", "words", "chat")
     first = run(*arms)
-    asked, endpoint.requests = sorted(map(json.dumps, endpoint.requests)), []
+    asked, endpoint.requests = requests(), []
     with (tmp_path / "results.jsonl").open("a") as file:
         file.write('{"id": "cut sho')
     assert run(*arms) == first
     assert not endpoint.requests
     assert run(*arms, "--again") == first
-    assert sorted(map(json.dumps, endpoint.requests)) == asked
+    assert requests() == asked
 
 
 @pytest.mark.parametrize(("role", "reply"), [("grader", '{"questions": []}'), ("judge", 401)])

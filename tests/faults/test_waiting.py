@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,7 @@ from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 
 from meclear_guard import GuardWarning, MemoryGuard
+from meclear_guard.steps import run
 from tests.fakes import (
     CORRECTION,
     QUESTION,
@@ -58,6 +60,21 @@ def test_every_turn_gives_up_on_a_hung_store(guard, ids, agent, hang, monkeypatc
     hang()
     with pytest.warns(GuardWarning, match="TimeoutError"):
         assert {say(agent, QUESTION).text, *asyncio.run(many())} == {"I don't know."}
+
+
+def test_a_slow_model_uses_up_none_of_the_stores_time(guard, store, monkeypatch):
+    storage = guard._core.within(30, own=True).storage
+    batch, clock = type(store).batch, time.monotonic
+
+    def slow(*args):
+        time.sleep(0.05)
+        return batch(*args)
+
+    store.put(("memories", "ana"), "city", {"content": "Ana lives in Oslo."})
+    monkeypatch.setattr(type(store), "batch", slow)
+    monkeypatch.setattr("meclear_guard.backends.protocol._LEAST_WAIT", 0.0)
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 150)
+    assert [one.text for one in run(storage.search("Oslo", "ana", 1))] == ["Ana lives in Oslo."]
 
 
 @pytest.mark.parametrize("own_task", [True, False])
