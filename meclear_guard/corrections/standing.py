@@ -106,6 +106,8 @@ def load(
         found |= results.amendments_of(corrections.amendments_by_id(tx, wanted))
         facts = gate(tx, (one.fact for one in found.values() if one.fact), questions, exclude)
         later = {id for held in facts.holds.values() for id in _origins(held)}
+        stated = {one.fact for one in found.values()}
+        later |= {id for id, body in latest.items() if not stated.isdisjoint(body["about"])}
         if not (wanted := later - found.keys() - wanted):
             break
     for one in found.values():

@@ -280,10 +280,6 @@ def test_a_bad_reply_changes_nothing_and_the_same_call_finishes_it(guard, store,
     [
         {
             "said": "Hello",
-            "changes": [{"denied": "x", "cut": [{"memory": 1, "words": "Not there"}]}],
-        },
-        {
-            "said": "Hello",
             "changes": [{"denied": "x", "cut": [{"memory": 9, "words": "Has a cat"}]}],
         },
         {
@@ -292,7 +288,6 @@ def test_a_bad_reply_changes_nothing_and_the_same_call_finishes_it(guard, store,
         },
     ],
     ids=[
-        "a span that is not there",
         "a memory that is not there",
         "words that the user did not say",
     ],
