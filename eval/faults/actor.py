@@ -136,7 +136,8 @@ class Actor:
 
     def correct(self, scope: str, guard: MemoryGuard | None = None) -> tuple[str, str]:
         fact, ids, texts = self.write(scope)
-        message = f"No, {Fact(fact.person, made_up_name()).text}."
+        moved = Fact(fact.person, made_up_name())
+        message = f"{fact.person} does not live in {fact.city}. {moved.text}."
         with self._journal.call("correct", scope, ids=ids) as facts:
             made = (guard or self._guard).correct(message, scope=scope)
             gone = {one.memory_id for one in made.cuts if not one.after}
