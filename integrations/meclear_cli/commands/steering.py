@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 Role = Literal["user", "assistant", "tool", "document", "system"]
 
+Propose = Annotated[bool, typer.Option("--propose", help="Change nothing until approved.")]
+
 
 def remember(
     text: str,
@@ -63,9 +65,7 @@ def correct(
         str | None, typer.Option(help='The id of the answer that it replies to, or "last".')
     ] = None,
     author: Annotated[str | None, typer.Option(help="Who said it, in a shared scope.")] = None,
-    propose: Annotated[
-        bool, typer.Option("--propose", help="Change nothing until approved.")
-    ] = False,
+    propose: Propose = False,
     model: Model = None,
     scope: Scope = None,
     as_json: Json = False,
@@ -137,9 +137,7 @@ def repair(
     action: Annotated[
         Literal["auto", "suppress", "quarantine"], typer.Option(help="For the blamed memories.")
     ] = "auto",
-    propose: Annotated[
-        bool, typer.Option("--propose", help="Change nothing until approved.")
-    ] = False,
+    propose: Propose = False,
     model: Model = None,
     scope: Scope = None,
     as_json: Json = False,
